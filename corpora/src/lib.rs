@@ -1,0 +1,1 @@
+//! Finds and names shaders, and turns them into SPIR-V.

@@ -1,0 +1,3 @@
+//! The `shaderstat` command line.
+
+fn main() {}

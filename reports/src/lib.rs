@@ -1,0 +1,1 @@
+//! Reads, pairs and reports shader compiler statistics.
