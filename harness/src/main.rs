@@ -1,3 +1,5 @@
-//! The `shaderstat` command line.
+//! The `shaderstat` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    shaderstat::main()
+}

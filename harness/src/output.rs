@@ -1,0 +1,86 @@
+//! Where results and messages go.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use atomic_write_file::AtomicWriteFile;
+
+/// Writes a command's result to `path`, or to standard output without one.
+///
+/// A file appears whole or not at all. A closed pipe is no error: the reader has what it wanted,
+/// and the exit status must still tell the command's verdict.
+pub fn write(
+    path: Option<&Path>,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let written = match path {
+        Some(path) => write_file(path, contents),
+        None => write_buffered(io::stdout().lock(), contents),
+    };
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.with_context(|| match path {
+            Some(path) => format!("cannot write {}", path.display()),
+            None => "cannot write to standard output".to_owned(),
+        }),
+    }
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it survives a closed pipe.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{message}");
+}
+
+fn write_file(
+    path: &Path,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // Renaming over a device, a pipe or a link would replace it instead of writing to it.
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return write_buffered(File::create(path)?, contents);
+    }
+    let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?;
+    write_buffered(&mut file, contents)?;
+    file.commit()
+}
+
+fn write_buffered(
+    sink: impl Write,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut sink = BufWriter::with_capacity(1 << 16, sink);
+    contents(&mut sink)?;
+    sink.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file_and_leaves_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.txt");
+        fs::write(&path, "old").unwrap();
+        let error = write(Some(&path), |out| {
+            out.write_all(&vec![b'x'; 1 << 20])?;
+            Err(io::Error::other("disk full"))
+        });
+        assert!(format!("{:#}", error.unwrap_err()).ends_with("out.txt: disk full"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_link_is_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+        fs::write(&real, "old").unwrap();
+        std::os::unix::fs::symlink(&real, &link).unwrap();
+        write(Some(&link), |out| out.write_all(b"new")).unwrap();
+        assert_eq!(fs::read_to_string(&real).unwrap(), "new");
+    }
+}
