@@ -1,1 +1,33 @@
 //! Finds and names shaders, and turns them into SPIR-V.
+//!
+//! [`Corpus::open`] lists shaders without translating or keeping them. [`Shader::load`] gives one
+//! shader's SPIR-V, from any thread, or the [`Problem`] with that one shader.
+//!
+//! ```
+//! use shaderstat_corpora::Corpus;
+//!
+//! let corpus = Corpus::starter();
+//! let shader = &corpus.shaders()[0];
+//! let module = shader.load()?;
+//! println!("{} {}: {} bytes", shader.name(), module.stage(), module.spirv().len());
+//! # Ok::<(), shaderstat_corpora::Problem>(())
+//! ```
+
+mod corpus;
+mod error;
+mod files;
+mod formats;
+mod module;
+mod options;
+mod preprocess;
+mod shader;
+mod stage;
+mod starter;
+mod walk;
+
+pub use corpus::Corpus;
+pub use error::{Error, Problem, ProblemKind};
+pub use module::{ContentHash, Module};
+pub use options::{Options, default_cache_folder};
+pub use shader::Shader;
+pub use stage::Stage;

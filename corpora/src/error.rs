@@ -1,0 +1,105 @@
+//! What can go wrong with a whole corpus, and with one shader of it.
+
+use std::{io, path::PathBuf};
+
+use crate::{Stage, formats};
+
+/// Why a corpus cannot be used at all.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument names nothing.
+    #[error("{}: no such file or folder", .0.display())]
+    Missing(PathBuf),
+    /// An argument cannot be read.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The argument.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// An argument holds no shader.
+    #[error("{}: no shaders in it; shader files end in {}", .0.display(), formats::EXTENSIONS)]
+    Empty(PathBuf),
+    /// Two shaders would share a row.
+    #[error(
+        "two {}shaders are named {name}, from {} and from {}; give each corpus once, and folders different names",
+        stage.map_or(String::new(), |stage| format!("{stage} ")), first.display(), second.display()
+    )]
+    #[non_exhaustive]
+    SameName {
+        /// The name that they share.
+        name: String,
+        /// The stage that they share.
+        stage: Option<Stage>,
+        /// Where the first one is.
+        first: PathBuf,
+        /// Where the second one is.
+        second: PathBuf,
+    },
+}
+
+/// Whose fault a [`Problem`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ProblemKind {
+    /// The input is damaged, wrong or past a limit.
+    Failed,
+    /// The input may be sound, but it cannot be turned into SPIR-V here.
+    Unsupported,
+}
+
+/// Why one shader has no SPIR-V. The rest of the corpus is not affected.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+pub struct Problem {
+    kind: ProblemKind,
+    reason: String,
+}
+
+impl Problem {
+    pub(crate) fn failed(reason: impl ToString) -> Self {
+        Self {
+            kind: ProblemKind::Failed,
+            reason: one_line(&reason.to_string()),
+        }
+    }
+
+    pub(crate) fn unsupported(reason: impl ToString) -> Self {
+        Self {
+            kind: ProblemKind::Unsupported,
+            ..Self::failed(reason)
+        }
+    }
+
+    /// Whether the shader failed or is unsupported.
+    pub fn kind(&self) -> ProblemKind {
+        self.kind
+    }
+
+    /// The reason, on one line. A fault in source text starts with `FILE:LINE:`.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(cause: io::Error) -> Self {
+        Self::failed(format!("cannot be read: {cause}"))
+    }
+}
+
+/// Escapes control characters, so that users' text cannot forge a line of output or drive a terminal.
+pub(crate) fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}

@@ -1,0 +1,94 @@
+//! The kinds of shader file. Each can list its shaders cheaply, and load one of them.
+
+pub(crate) mod spirv;
+pub(crate) mod wgsl;
+
+use std::{collections::HashSet, path::Path};
+
+use crate::{Module, Problem, Stage, shader::ShaderFile, starter::Variant};
+
+/// The extensions that [`Format::of`] knows, for messages.
+pub(crate) const EXTENSIONS: &str = ".spv or .wgsl";
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Format {
+    Spirv,
+    Wgsl,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "spv" => Some(Self::Spirv),
+            "wgsl" => Some(Self::Wgsl),
+            _ => None,
+        }
+    }
+
+    pub fn list(self, file: &ShaderFile) -> Result<Vec<Listed>, Problem> {
+        match self {
+            Self::Spirv => by_entry_point(spirv::list(&file.path)?, Part::Spirv),
+            Self::Wgsl => by_entry_point(wgsl::list(file)?, Part::Wgsl),
+        }
+    }
+}
+
+/// One shader of a file.
+pub(crate) struct Listed {
+    /// Follows the file's name and a colon, where the stage alone does not tell shaders apart.
+    pub suffix: Option<String>,
+    pub stage: Option<Stage>,
+    pub source: Source,
+}
+
+/// Where a shader's code comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Stored(Part),
+    Starter(Variant),
+    Refused(Problem),
+}
+
+/// The way to one shader inside its file.
+#[derive(Clone, Debug)]
+pub(crate) enum Part {
+    Spirv(String),
+    Wgsl(String),
+}
+
+impl Part {
+    pub fn load(&self, file: &ShaderFile, stage: Stage) -> Result<Module, Problem> {
+        match self {
+            Self::Spirv(entry) => spirv::load(&file.path, stage, entry),
+            Self::Wgsl(entry) => wgsl::load(file, stage, entry),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct EntryPoint {
+    pub stage: Stage,
+    pub name: String,
+}
+
+fn by_entry_point(
+    entries: Vec<EntryPoint>,
+    part: fn(String) -> Part,
+) -> Result<Vec<Listed>, Problem> {
+    if entries.is_empty() {
+        return Err(Problem::unsupported("no entry point"));
+    }
+    let mut seen = HashSet::new();
+    if let Some(EntryPoint { stage, name }) = entries.iter().find(|&entry| !seen.insert(entry)) {
+        return Err(Problem::failed(format!(
+            "two {stage} entry points are named `{name}`"
+        )));
+    }
+    let several = entries.len() > 1;
+    let listed = |EntryPoint { stage, name }| Listed {
+        suffix: several.then(|| String::clone(&name)),
+        stage: Some(stage),
+        source: Source::Stored(part(name)),
+    };
+    Ok(entries.into_iter().map(listed).collect())
+}

@@ -1,0 +1,65 @@
+//! A listed shader, not yet loaded.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use crate::{Module, Problem, Stage, error::one_line, formats::Source};
+
+/// A file of a corpus, shared by the shaders in it.
+#[derive(Debug)]
+pub(crate) struct ShaderFile {
+    pub name: String,
+    pub path: PathBuf,
+}
+
+/// One entry point of a corpus. Its name and stage together are unique in that corpus.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    name: String,
+    stage: Option<Stage>,
+    source: Source,
+    file: Option<Arc<ShaderFile>>,
+}
+
+impl Shader {
+    pub(crate) fn new(
+        name: &str,
+        stage: Option<Stage>,
+        source: Source,
+        file: Option<Arc<ShaderFile>>,
+    ) -> Self {
+        Self {
+            name: one_line(name),
+            stage,
+            source,
+            file,
+        }
+    }
+
+    /// The name of its rows, such as `shaders/0ad/6.shader_test`. Control characters are escaped.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its stage, unless the file is too damaged to tell; then [`Shader::load`] says why.
+    pub fn stage(&self) -> Option<Stage> {
+        self.stage
+    }
+
+    /// The file that it comes from. Shaders of the starter corpus have none.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_deref().map(|file| file.path.as_path())
+    }
+
+    /// Reads the shader and translates it to SPIR-V. Nothing is kept in memory between calls.
+    pub fn load(&self) -> Result<Module, Problem> {
+        match (&self.source, self.stage, &self.file) {
+            (Source::Refused(problem), ..) => Err(problem.clone()),
+            (Source::Starter(variant), ..) => variant.load(),
+            (Source::Stored(part), Some(stage), Some(file)) => part.load(file, stage),
+            (Source::Stored(_), ..) => unreachable!("a stored shader has a stage and a file"),
+        }
+    }
+}
