@@ -1,1 +1,42 @@
 //! Reads, pairs and reports shader compiler statistics.
+//!
+//! Every input format is read into a [`Table`], two tables become a comparison, and a [`Report`]
+//! renders it.
+//!
+//! ```
+//! use shaderstat_reports::{Catalogue, Options, Report, Row, Table};
+//!
+//! let side = |instructions: u64| {
+//!     let mut row = Row::new("shaders/game/sky.spv", "FS");
+//!     row.metrics.push(("inst".into(), instructions.into()));
+//!     let mut table = Table::new();
+//!     table.push(&row).map(|()| table)
+//! };
+//! let mut report = Report::new(Options::default(), Catalogue::builtin());
+//! report.add("", &side(40)?, &side(30)?)?;
+//! assert!(report.text().contains("total instructions in shared programs: 40 -> 30 (-25.00%)"));
+//! # Ok::<(), shaderstat_reports::Error>(())
+//! ```
+
+mod catalogue;
+mod compare;
+mod error;
+mod number;
+mod options;
+mod read;
+mod render;
+mod report;
+mod row;
+mod stage;
+mod statistics;
+mod table;
+mod text;
+mod write;
+
+pub use catalogue::Catalogue;
+pub use error::Error;
+pub use options::{Format, Options, Style};
+pub use report::Report;
+pub use row::{Outcome, Provenance, Row, Value};
+pub use table::Table;
+pub use write::ResultFormat;

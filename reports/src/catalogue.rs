@@ -1,0 +1,128 @@
+//! What metrics mean: their kind, direction and other names.
+
+use crate::Error;
+use indexmap::IndexMap;
+use serde::Deserialize;
+use std::collections::HashMap;
+
+/// The kind, direction, aliases and display name of each known metric.
+#[derive(Clone, Debug)]
+pub struct Catalogue {
+    entries: Vec<Entry>,
+    /// From every name and alias, in lower case.
+    index: HashMap<String, usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    #[default]
+    Count,
+    /// A hash of the output: a difference marks the shader as affected.
+    CodeHash,
+    /// A hash of the input.
+    Hash,
+    Label,
+    Timing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Better {
+    #[default]
+    Lower,
+    Higher,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entry {
+    /// The name that all aliases lead to, in lower case.
+    pub id: String,
+    pub kind: Kind,
+    pub better: Better,
+    pub display: Option<String>,
+    /// Limits `display` to results that also have this metric, which tells the driver.
+    pub display_beside: Option<String>,
+    /// The place in the catalogue.
+    pub rank: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct Definition {
+    kind: Option<Kind>,
+    better: Option<Better>,
+    display: Option<String>,
+    display_beside: Option<String>,
+    #[serde(default)]
+    aliases: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct File {
+    #[serde(default)]
+    metrics: IndexMap<String, Definition>,
+}
+
+impl Catalogue {
+    /// The metrics of Mesa's drivers.
+    pub fn builtin() -> Self {
+        let mut catalogue = Self {
+            entries: Vec::new(),
+            index: HashMap::new(),
+        };
+        catalogue
+            .extend(include_str!("metrics.toml"))
+            .expect("the built-in catalogue is valid");
+        catalogue
+    }
+
+    /// Adds the `[metrics]` table of a TOML document, whose other keys are ignored.
+    /// A definition of a known metric changes only what it mentions.
+    pub fn extend(&mut self, document: &str) -> Result<(), Error> {
+        let file: File = toml::from_str(document).map_err(|e| Error::Invalid(e.to_string()))?;
+        for (name, definition) in file.metrics {
+            let entry = self.entry(&name);
+            let rank = entry.rank;
+            for alias in definition.aliases.iter().chain([&name]) {
+                self.index.insert(alias.to_lowercase(), rank);
+            }
+            if rank == self.entries.len() {
+                self.entries.push(entry);
+            }
+            let entry = &mut self.entries[rank];
+            entry.kind = definition.kind.unwrap_or(entry.kind);
+            entry.better = definition.better.unwrap_or(entry.better);
+            if definition.display.is_some() {
+                entry.display = definition.display;
+                entry.display_beside = definition.display_beside;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&Entry> {
+        self.index
+            .get(&name.to_lowercase())
+            .map(|&rank| &self.entries[rank])
+    }
+
+    /// What is known of a metric, or else what is assumed.
+    pub(crate) fn entry(&self, name: &str) -> Entry {
+        self.find(name).cloned().unwrap_or_else(|| {
+            let id = name.to_lowercase();
+            // Fossilize tells a hash in the same way.
+            let kind = if id.ends_with(" hash") {
+                Kind::Hash
+            } else {
+                Kind::Count
+            };
+            Entry {
+                id,
+                kind,
+                rank: self.entries.len(),
+                ..Entry::default()
+            }
+        })
+    }
+}

@@ -1,0 +1,158 @@
+//! Counts and names whatever the numbers of a report leave out.
+
+use super::{AFTER, BEFORE, Comparison, side_name};
+use crate::Outcome;
+use crate::table::{CONTENT_HASH, Cell, Failure, Table};
+use crate::text::{counted, some_of};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, HashMap};
+
+/// How many lost rows are given a line with their reason.
+const REASONS: usize = 20;
+
+impl Comparison<'_> {
+    /// The notes that hold in every format.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes: Vec<String> = self
+            .tables
+            .iter()
+            .flat_map(|t| t.warnings.clone())
+            .collect();
+        notes.dedup();
+        self.note_lost_rows(&mut notes);
+        for side in [BEFORE, AFTER] {
+            self.note_side(side, &mut notes);
+        }
+        self.note_partial_metrics(&mut notes);
+        self.note_different_inputs(&mut notes);
+        notes
+    }
+
+    fn note_lost_rows(&self, notes: &mut Vec<String>) {
+        let [before, after] = self.tables;
+        let (lost, gained) = (self.rows.lost.len(), self.rows.gained.len());
+        if lost + gained > 0 {
+            let rows = counted(lost + gained, "row");
+            notes.push(format!(
+                "left out {rows} that only one side has: {lost} LOST, {gained} GAINED"
+            ));
+        }
+        let mut failures: HashMap<&str, Vec<&Failure>> = HashMap::new();
+        for failure in &after.failures {
+            failures
+                .entry(after.shader(failure.row))
+                .or_default()
+                .push(failure);
+        }
+        let mut explained: Vec<(u32, &Failure)> = (self.rows.lost.iter())
+            .filter_map(|&row| {
+                let all = failures.get(before.shader(row))?;
+                // A shader has only a few rows, and the bound keeps odd input from being slow.
+                let same = all
+                    .iter()
+                    .take(64)
+                    .find(|f| after.stage(f.row) == before.stage(row));
+                Some((row, *same.unwrap_or(&all[0])))
+            })
+            .collect();
+        // The gravest first, so that skipped shaders never crowd out a miscompile.
+        explained.sort_by_key(|(_, failure)| std::cmp::Reverse(failure.outcome));
+        notes.extend(explained.iter().take(REASONS).map(|(row, failure)| {
+            let reason = failure.reason.lines().next().unwrap_or("no reason given");
+            format!(
+                "LOST {}: {}: {reason}",
+                self.row_name(BEFORE, *row),
+                failure.outcome
+            )
+        }));
+        if let Some(rest) = explained.get(REASONS..).filter(|rest| !rest.is_empty()) {
+            let outcomes = by_outcome(rest.iter().map(|(_, failure)| *failure));
+            notes.push(format!(
+                "LOST {}: {outcomes}",
+                counted(rest.len(), "more row")
+            ));
+        }
+    }
+
+    fn note_side(&self, side: usize, notes: &mut Vec<String>) {
+        let (table, name) = (self.tables[side], side_name(self.tables, side));
+        if !table.failures.is_empty() {
+            let (rows, outcomes) = (
+                counted(table.failures.len(), "row"),
+                by_outcome(table.failures.iter()),
+            );
+            notes.push(format!("{name} has {rows} without statistics: {outcomes}"));
+        }
+        let repeats = &self.rows.repeats[side];
+        if !repeats.is_empty() {
+            notes.push(format!(
+                "{name} repeats a shader and stage in {}; repeats are paired in order",
+                counted(repeats.len(), "row")
+            ));
+        }
+        let unshared: Vec<_> = self.unshared[side]
+            .iter()
+            .map(|series| series.name)
+            .collect();
+        if !unshared.is_empty() {
+            let metrics = counted(unshared.len(), "metric");
+            notes.push(format!(
+                "left out {metrics} that only {name} has: {}",
+                unshared.join(", ")
+            ));
+        }
+    }
+
+    fn note_partial_metrics(&self, notes: &mut Vec<String>) {
+        let counts: Vec<_> = self.counts().collect();
+        notes.par_extend(counts.par_iter().filter_map(|metric| {
+            let one_sided = self.rows.pairs.iter().filter(|pair| {
+                let (old, new) = (metric.before.get(pair.before), metric.after.get(pair.after));
+                (old != Cell::Missing || new != Cell::Missing)
+                    && (old.number().is_none() || new.number().is_none())
+            });
+            let rows = Some(one_sided.count()).filter(|&rows| rows > 0)?;
+            Some(format!(
+                "{} leaves out {} where one side has no number for it",
+                metric.name,
+                counted(rows, "row")
+            ))
+        }));
+    }
+
+    fn note_different_inputs(&self, notes: &mut Vec<String>) {
+        let [before, after] = self.tables;
+        if let (Some(old), Some(new)) = (&before.provenance.target, &after.provenance.target)
+            && old != new
+        {
+            notes.push(format!("the targets differ: {old} before, {new} after"));
+        }
+        let content = |table: &'_ Table, row| table.value(table.columns[CONTENT_HASH].get(row));
+        let edited: Vec<_> = (self.rows.pairs.iter())
+            .filter(|pair| {
+                let old = content(before, pair.before);
+                old.is_some_and(|old| content(after, pair.after).is_some_and(|new| old != new))
+            })
+            .collect();
+        if !edited.is_empty() {
+            let names = some_of(edited.iter().map(|pair| self.row_name(BEFORE, pair.before)));
+            let rows = counted(edited.len(), "row");
+            notes.push(format!(
+                "the shader itself differs between the sides in {rows}: {names}"
+            ));
+        }
+    }
+}
+
+/// `3 unsupported, 1 crashed`.
+fn by_outcome<'a>(failures: impl Iterator<Item = &'a Failure>) -> String {
+    let mut counts: BTreeMap<Outcome, usize> = BTreeMap::new();
+    for failure in failures {
+        *counts.entry(failure.outcome).or_default() += 1;
+    }
+    let counts: Vec<_> = counts
+        .iter()
+        .map(|(outcome, count)| format!("{count} {outcome}"))
+        .collect();
+    counts.join(", ")
+}

@@ -1,0 +1,137 @@
+//! Pairs rows by shader, stage, variant and occurrence.
+
+use crate::stage::Stage;
+use crate::table::Table;
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+/// A row of each table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pair {
+    pub before: u32,
+    pub after: u32,
+}
+
+/// Every chosen row that compiled is in exactly one of these lists. Each is in file order.
+pub struct Pairing {
+    pub pairs: Vec<Pair>,
+    pub lost: Vec<u32>,
+    pub gained: Vec<u32>,
+    /// For each side, the rows that repeat a key, with which occurrence they are, from 2 up.
+    pub repeats: [Vec<(u32, u32)>; 2],
+}
+
+/// A key, then the row, so that sorting puts equal keys in order of occurrence.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Keyed {
+    key: (u32, u32),
+    row: u32,
+}
+
+/// Pairs the rows that compiled and that `chosen` accepts, given a side's index and a row.
+pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> Pairing {
+    let [before, after] = tables;
+    let stages = stage_keys(tables);
+    let keyed = |side: usize, shader_key: &dyn Fn(u32) -> u32| {
+        let table = tables[side];
+        let mut rows = Vec::with_capacity(table.len());
+        let wanted = |&row: &u32| table.failure(row).is_none() && chosen(side, row);
+        rows.extend((0..table.len() as u32).filter(wanted).map(|row| {
+            let stage = stages[side][table.stage_ids[row as usize] as usize];
+            Keyed {
+                key: (shader_key(table.shader_ids[row as usize]), stage),
+                row,
+            }
+        }));
+        // Names are numbered as they appear, so the rows are nearly in order: a merge sort's best case.
+        rows.par_sort();
+        rows
+    };
+    let (old, new) = rayon::join(
+        || keyed(0, &|id| id),
+        || {
+            let unshared = before.shaders.len() as u32;
+            let keys: Vec<u32> = (0..after.shaders.len() as u32)
+                .into_par_iter()
+                .map(|id| {
+                    before
+                        .shaders
+                        .find(after.shaders.get(id))
+                        .unwrap_or(unshared + id)
+                })
+                .collect();
+            keyed(1, &|id| keys[id as usize])
+        },
+    );
+
+    let mut pairs = Vec::with_capacity(old.len().min(new.len()));
+    let (mut lost, mut gained) = (Vec::new(), Vec::new());
+    let mut rest = new.iter().peekable();
+    for row in &old {
+        while let Some(extra) = rest.next_if(|other| other.key < row.key) {
+            gained.push(extra.row);
+        }
+        match rest.next_if(|other| other.key == row.key) {
+            Some(other) => pairs.push(Pair {
+                before: row.row,
+                after: other.row,
+            }),
+            None => lost.push(row.row),
+        }
+    }
+    gained.extend(rest.map(|extra| extra.row));
+    pairs.par_sort_by_key(|pair| pair.before);
+    lost.sort_unstable();
+    gained.sort_unstable();
+    Pairing {
+        pairs,
+        lost,
+        gained,
+        repeats: [repeats(&old), repeats(&new)],
+    }
+}
+
+fn repeats(rows: &[Keyed]) -> Vec<(u32, u32)> {
+    let runs = rows.chunk_by(|a, b| a.key == b.key);
+    let mut repeats: Vec<_> = runs
+        .flat_map(|run| run[1..].iter().map(|r| r.row).zip(2..))
+        .collect();
+    repeats.sort_unstable();
+    repeats
+}
+
+/// For each side, a number for each of its stages that is the same however the stage is spelled.
+fn stage_keys(tables: [&Table; 2]) -> [Vec<u32>; 2] {
+    let mut sides = tables.map(|table| {
+        let stages = (0..table.stages.len() as u32).map(|id| table.stage_by_id(id));
+        stages
+            .map(|(stage, variant)| Stage::new(stage, variant))
+            .collect::<Vec<_>>()
+    });
+    let have = |name: &str| {
+        sides
+            .iter()
+            .filter(|stages| stages.iter().any(|stage| stage.name == name))
+            .count()
+    };
+    // Old radeonsi prints no stage, so only the order within a shader can pair its rows.
+    let unstaged = sides
+        .iter()
+        .any(|stages| stages.iter().all(|stage| stage.name.is_empty()));
+    // Panfrost's second half of a vertex shader was renamed from VARYING to VERTEX.
+    let renamed = have("position") == 2 && have("varying") == 1;
+    for stage in sides.iter_mut().flatten() {
+        if unstaged {
+            stage.name.clear();
+        } else if renamed && stage.name == "varying" {
+            stage.name = "vs".into();
+        }
+    }
+    let mut known = IndexSet::new();
+    sides.map(|stages| {
+        stages
+            .into_iter()
+            .map(|stage| known.insert_full(stage).0 as u32)
+            .collect()
+    })
+}

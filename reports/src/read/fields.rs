@@ -1,0 +1,140 @@
+//! The statistics on a shader-db line, in each of the drivers' three layouts.
+
+use super::value::{leading_digits, number};
+use crate::catalogue::{Catalogue, Kind};
+use crate::table::Cell;
+use crate::text::excerpt;
+
+/// The names under which Intel's prose fields are kept.
+pub const SCHEDULED: &str = "scheduled";
+pub const PROMOTED: &str = "promoted constants";
+pub const COMPACTED: &str = "compacted bytes";
+
+pub enum Field<'a> {
+    Number(Cell),
+    Label(&'a str),
+}
+
+pub type Fields<'a> = Vec<(&'a str, Field<'a>)>;
+
+/// The parts of `text` between commas.
+fn parts(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    memchr::memchr_iter(b',', text.as_bytes())
+        .chain([text.len()])
+        .map(move |end| {
+            let part = text[start..end].trim_ascii();
+            start = end + 1;
+            part
+        })
+}
+
+/// Tells statistics, even damaged ones, from the other messages that follow `shader:`.
+pub fn look_like_statistics(text: &str) -> bool {
+    text.is_empty() || parts(text).any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// `54 inst, 0:0 spills:fills, scheduled with mode lifo`: most drivers.
+pub fn values_first<'a>(
+    text: &'a str,
+    fields: &mut Fields<'a>,
+    catalogue: &Catalogue,
+) -> Result<(), String> {
+    parts(text).try_for_each(|part| {
+        value_first(part, fields, catalogue)
+            .ok_or_else(|| format!("{} is not a number and a name", excerpt(part)))
+    })
+}
+
+#[inline]
+fn value_first<'a>(part: &'a str, fields: &mut Fields<'a>, catalogue: &Catalogue) -> Option<()> {
+    let (value, digits) = leading_digits(part.as_bytes());
+    if digits > 0 && part.as_bytes().get(digits) == Some(&b' ') {
+        fields.push((
+            part[digits..].trim_ascii_start(),
+            Field::Number(Cell::Unsigned(value)),
+        ));
+        return Some(());
+    }
+    let space = part.bytes().position(|byte| byte == b' ')?;
+    let (value, name) = (&part[..space], part[space..].trim_ascii_start());
+    let mut count = |name, value| {
+        fields.push((name, Field::Number(number(value)?)));
+        Some(())
+    };
+    match value {
+        _ if name == "spills:fills" => {
+            let (spills, fills) = value.split_once(':')?;
+            count("spills", spills)?;
+            count("fills", fills)?;
+        }
+        "Promoted" => count(PROMOTED, name.strip_suffix(" constants")?)?,
+        "compacted" => {
+            let (_, size) = name
+                .trim_end_matches('.')
+                .strip_suffix(" bytes")?
+                .rsplit_once(' ')?;
+            count(COMPACTED, size)?;
+        }
+        "scheduled" => fields.push((SCHEDULED, Field::Label(name.strip_prefix("with mode ")?))),
+        _ if count(name, value).is_some() => {}
+        _ if is_label(name, value, catalogue) => fields.push((name, Field::Label(value))),
+        _ => return None,
+    }
+    Some(())
+}
+
+/// Whether text that is not a number is a fair value of this metric, rather than damage.
+pub fn is_label(metric: &str, text: &str, catalogue: &Catalogue) -> bool {
+    let is_word = text.starts_with(char::is_alphabetic) && text.parse::<f64>().is_err();
+    match catalogue.entry(metric).kind {
+        Kind::Label | Kind::Hash | Kind::CodeHash => true,
+        Kind::Count | Kind::Timing => is_word && catalogue.find(metric).is_none(),
+    }
+}
+
+/// `4, local: 0, gpr: 12`, after nouveau's `type: `. Gives the stage.
+pub fn nouveau<'a>(text: &'a str, fields: &mut Fields<'a>) -> Result<&'a str, String> {
+    const STAGES: [&str; 6] = ["VS", "TCS", "TES", "GS", "FS", "CS"];
+    let (stage, rest) = text.split_once(',').ok_or("nothing follows the type")?;
+    for part in parts(rest) {
+        let field = part
+            .split_once(':')
+            .and_then(|(name, value)| Some((name, number(value.trim())?)));
+        let (name, cell) = field.ok_or_else(|| not_name_and_number(part))?;
+        fields.push((name, Field::Number(cell)));
+    }
+    let known = stage
+        .parse()
+        .ok()
+        .and_then(|index: usize| STAGES.get(index));
+    Ok(known.copied().unwrap_or(stage))
+}
+
+/// `SGPRS: 24 Code Size: 412 (PS, W64)`, after radeonsi's `Shader Stats: `. Gives the stage, which
+/// old releases leave out.
+pub fn radeonsi<'a>(text: &'a str, fields: &mut Fields<'a>) -> Result<&'a str, String> {
+    let tail = text
+        .strip_suffix(')')
+        .and_then(|text| text.rsplit_once('('));
+    let (mut rest, tail) = tail.unwrap_or((text, ""));
+    loop {
+        let (name, after) = rest
+            .split_once(": ")
+            .ok_or_else(|| not_name_and_number(rest))?;
+        let (value, after) = after.split_once(' ').unwrap_or((after, ""));
+        let cell = number(value.trim_end_matches(',')).ok_or_else(|| not_name_and_number(rest))?;
+        fields.push((name.trim_ascii(), Field::Number(cell)));
+        rest = after.trim_ascii_start();
+        if rest.is_empty() {
+            break;
+        }
+    }
+    let (stage, wave) = tail.split_once(", W").unwrap_or((tail, ""));
+    fields.extend(number(wave).map(|size| ("wave size", Field::Number(size))));
+    Ok(stage)
+}
+
+fn not_name_and_number(text: &str) -> String {
+    format!("{} is not a name and a number", excerpt(text))
+}

@@ -1,0 +1,83 @@
+//! What a reader passed over or had to doubt, counted, with the first few lines of each sort.
+
+use crate::text::{EXAMPLES, counted};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finding {
+    Crash,
+    Unreadable,
+    DummyShader,
+    UnnamedError,
+    DebugCopy,
+}
+
+impl Finding {
+    /// Whether rows are likely to be missing because of it.
+    fn loses_rows(self) -> bool {
+        matches!(self, Self::Crash | Self::Unreadable)
+    }
+
+    /// How many lines are worth quoting.
+    fn examples(self) -> usize {
+        match self {
+            Self::Crash | Self::Unreadable | Self::DummyShader => EXAMPLES,
+            _ => 1,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Lines {
+    count: usize,
+    first: Vec<(u64, String)>,
+}
+
+#[derive(Default)]
+pub struct Findings(BTreeMap<Finding, Lines>);
+
+impl Findings {
+    pub fn add(&mut self, finding: Finding, line: u64, message: &str) {
+        let lines = self.0.entry(finding).or_default();
+        lines.count += 1;
+        if lines.first.len() < finding.examples() {
+            lines.first.push((line, message.to_owned()));
+        }
+    }
+
+    /// Adds the findings of a block that has `offset` lines before it.
+    pub fn append(&mut self, block: Self, offset: u64) {
+        for (finding, more) in block.0 {
+            let lines = self.0.entry(finding).or_default();
+            lines.count += more.count;
+            lines.first.extend(
+                more.first
+                    .into_iter()
+                    .map(|(line, text)| (line + offset, text)),
+            );
+            lines.first.truncate(finding.examples());
+        }
+    }
+
+    pub fn lose_rows(&self) -> bool {
+        self.0.keys().any(|finding| finding.loses_rows())
+    }
+
+    pub fn warnings(self, file: &str) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for Lines { count, first } in self.0.into_values() {
+            warnings.extend(
+                first
+                    .iter()
+                    .map(|(line, text)| format!("{file}:{line}: {text}")),
+            );
+            if let Some(last) = warnings.last_mut().filter(|_| count > first.len()) {
+                *last += &format!(
+                    " (and {} like it)",
+                    counted(count - first.len(), "more line")
+                );
+            }
+        }
+        warnings
+    }
+}

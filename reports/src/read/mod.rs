@@ -1,0 +1,163 @@
+//! Reads any results file: recognises its format, parses blocks of lines in parallel, joins them.
+
+mod blocks;
+pub(crate) mod fields;
+mod findings;
+mod log;
+pub(crate) mod native;
+mod value;
+
+use crate::{Catalogue, Error, Table};
+use blocks::{Blocks, plain_text};
+use findings::{Finding, Findings};
+use rayon::prelude::*;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// A format of lines. The value is whatever one line leaves behind for the next.
+trait Parser: Clone + PartialEq + Send + Sync {
+    /// Parses the lines of `text` into `part`. An error is about line `part.line`, and is fatal.
+    fn parse(&mut self, text: &str, part: &mut Part, catalogue: &Catalogue) -> Result<(), Error>;
+
+    /// Checks the whole file after its last line.
+    fn finish(self, whole: &mut Part) -> Result<(), Error>;
+}
+
+/// What some consecutive lines held.
+#[derive(Default)]
+struct Part {
+    table: Table,
+    findings: Findings,
+    /// The number of the line being parsed, or of the last one.
+    line: u64,
+}
+
+impl Part {
+    fn note(&mut self, finding: Finding, message: &str) {
+        self.findings.add(finding, self.line, message);
+    }
+
+    fn unreadable(&mut self, why: &str) {
+        self.note(
+            Finding::Unreadable,
+            &format!("left out statistics that cannot be read: {why}"),
+        );
+    }
+}
+
+impl Table {
+    /// Reads a file of any supported format, gzipped or not. The path `-` is standard input.
+    pub fn read(path: &Path, catalogue: &Catalogue) -> Result<Self, Error> {
+        if path == Path::new("-") {
+            return Self::read_from(io::stdin(), "standard input", catalogue);
+        }
+        let file = path.display().to_string();
+        match std::fs::File::open(path) {
+            Ok(source) => Self::read_from(source, &file, catalogue),
+            Err(source) => Err(Error::Io { file, source }),
+        }
+    }
+
+    /// Reads a stream of any supported format. Messages call it `file`.
+    pub fn read_from(
+        source: impl Read + Send,
+        file: &str,
+        catalogue: &Catalogue,
+    ) -> Result<Self, Error> {
+        let mut blocks = Blocks::new(source).map_err(|error| io_error(file, error))?;
+        let first = blocks.batch(1).map_err(|error| io_error(file, error))?;
+        let start = first
+            .first()
+            .map(|block| plain_text(block))
+            .unwrap_or_default()
+            .into_owned();
+        let input = Input {
+            blocks,
+            batch: first,
+            file,
+            catalogue,
+        };
+        if native::recognises(&start) {
+            input.parse(native::Native::default())
+        } else {
+            input.parse(log::Log::default())
+        }
+    }
+}
+
+fn io_error(file: &str, source: io::Error) -> Error {
+    Error::Io {
+        file: file.to_owned(),
+        source,
+    }
+}
+
+struct Input<'a> {
+    blocks: Blocks<'a>,
+    /// Read, but not yet parsed.
+    batch: Vec<Vec<u8>>,
+    file: &'a str,
+    catalogue: &'a Catalogue,
+}
+
+impl Input<'_> {
+    fn parse<P: Parser>(self, mut parser: P) -> Result<Table, Error> {
+        let Self {
+            mut blocks,
+            mut batch,
+            file,
+            catalogue,
+        } = self;
+        let at = |line, error: Error| Error::Line {
+            file: file.into(),
+            line,
+            message: error.to_string(),
+        };
+        let parse_block = |mut parser: P, block: &[u8]| {
+            let mut part = Part::default();
+            let result = parser.parse(&plain_text(block), &mut part, catalogue);
+            (parser, part, result)
+        };
+        let mut whole = Part::default();
+        while !batch.is_empty() {
+            // Each block guesses that the ones before it in the batch leave the parser as it is.
+            // The rare block for which that is wrong is parsed again.
+            let guess = parser.clone();
+            let (parsed, next): (Vec<_>, _) = rayon::join(
+                || {
+                    batch
+                        .par_iter()
+                        .map(|block| parse_block(guess.clone(), block))
+                        .collect()
+                },
+                || blocks.batch(2 * rayon::current_num_threads()),
+            );
+            for (block, guessed) in batch.iter().zip(parsed) {
+                let (after, part, result) = if parser == guess {
+                    guessed
+                } else {
+                    parse_block(parser, block)
+                };
+                parser = after;
+                whole.findings.append(part.findings, whole.line);
+                whole.line += part.line;
+                result
+                    .and_then(|()| whole.table.append(part.table))
+                    .map_err(|e| at(whole.line, e))?;
+            }
+            batch = next.map_err(|error| io_error(file, error))?;
+        }
+        parser
+            .finish(&mut whole)
+            .map_err(|error| at(whole.line, error))?;
+        let Part {
+            mut table,
+            findings,
+            ..
+        } = whole;
+        table.incomplete |= findings.lose_rows();
+        table.warnings = findings.warnings(file);
+        table.file = Some(file.to_owned());
+        Ok(table)
+    }
+}

@@ -1,0 +1,120 @@
+//! The native format: a header, a [`Row`] on each line, and an end marker, all in JSON.
+
+use super::blocks::lines;
+use super::{Finding, Parser, Part};
+use crate::{Catalogue, Error, Provenance, Row};
+use serde::{Deserialize, Serialize};
+
+pub const FORMAT: &str = "shaderstat-results";
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub format: String,
+    pub version: u32,
+    #[serde(default)]
+    pub provenance: Provenance,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct End {
+    pub end: bool,
+    pub rows: usize,
+    /// CPU time that belongs to no row, from a log's `Thread` lines.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub thread_seconds: Vec<f64>,
+    /// The rows were read from a file that had lost some.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub incomplete: bool,
+}
+
+pub fn recognises(start: &str) -> bool {
+    let first = start.trim_start().lines().next().unwrap_or_default();
+    first.starts_with('{') && (first.contains(FORMAT) || first.contains("\"outcome\""))
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Native {
+    header: Option<Header>,
+    end: Option<End>,
+}
+
+impl Parser for Native {
+    fn parse(&mut self, text: &str, part: &mut Part, _: &Catalogue) -> Result<(), Error> {
+        for line in lines(text) {
+            part.line += 1;
+            if line.trim_ascii().is_empty() {
+                continue;
+            }
+            if self.header.is_none() {
+                self.header = Some(header(line)?);
+            } else if self.end.is_some() {
+                return Err(Error::Invalid("there is more after the end marker".into()));
+            } else {
+                match serde_json::from_str::<Row>(line) {
+                    Ok(row) => part.table.push(&row)?,
+                    Err(error) if error.is_eof() => part.unreadable("the line is cut off"),
+                    Err(error) => {
+                        self.end = Some(serde_json::from_str(line).map_err(|_| invalid(&error))?);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, whole: &mut Part) -> Result<(), Error> {
+        whole.table.provenance = self
+            .header
+            .map(|header| header.provenance)
+            .unwrap_or_default();
+        let rows = whole.table.len();
+        let loss = match self.end {
+            None => {
+                "there is no end marker, so the run did not finish or the file is cut off".into()
+            }
+            Some(end) => {
+                whole.table.thread_seconds = end.thread_seconds;
+                if end.rows != rows {
+                    format!(
+                        "the end marker counts {} rows, but there are {rows}",
+                        end.rows
+                    )
+                } else if end.incomplete {
+                    "these results were saved from a run or file that had lost rows".into()
+                } else {
+                    return Ok(());
+                }
+            }
+        };
+        whole.note(Finding::Crash, &loss);
+        Ok(())
+    }
+}
+
+fn header(line: &str) -> Result<Header, Error> {
+    // The version comes first, because a later one may lay out the rest differently.
+    let header: serde_json::Value = serde_json::from_str(line).map_err(|error| invalid(&error))?;
+    match header["version"]
+        .as_u64()
+        .filter(|_| header["format"] == FORMAT)
+    {
+        None => Err(Error::Invalid(
+            "the header line of shaderstat's results is missing".into(),
+        )),
+        Some(version) if version > VERSION.into() => Err(Error::Invalid(format!(
+            "these results have format version {version}, and this shaderstat reads up to \
+             {VERSION}; use a newer one"
+        ))),
+        Some(_) => serde_json::from_value(header).map_err(|error| invalid(&error)),
+    }
+}
+
+/// Each line is parsed alone, so the parser's own line number would mislead.
+fn invalid(error: &serde_json::Error) -> Error {
+    Error::Invalid(
+        error
+            .to_string()
+            .replace(" at line 1 column ", " at column "),
+    )
+}

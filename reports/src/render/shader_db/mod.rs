@@ -1,0 +1,126 @@
+//! The format of Mesa's `report.py`.
+
+mod listing;
+mod summary;
+
+use super::figures::change;
+use crate::compare::{BEFORE, Changes, Comparison, Metric, Pair};
+use crate::number::Number;
+use crate::read::fields::{COMPACTED, PROMOTED};
+use crate::table::Cell;
+use crate::text::{counted, printable, some_of};
+use crate::{Error, Options, Style};
+use rayon::prelude::*;
+
+/// A metric as this format shows it.
+struct Section<'a> {
+    name: String,
+    metric: &'a Metric<'a>,
+    changes: Changes,
+}
+
+pub fn render(
+    comparison: &Comparison,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<String, Error> {
+    let sections = sections(comparison, options, notes)?;
+    let full = options.style == Style::Full;
+    let changes_only = options.changes_only || !full;
+    let mut text = String::new();
+    if full && !options.summary_only {
+        text = listing::render(comparison, &sections);
+    }
+
+    let is_decimal = |cell: &Cell| matches!(cell, Cell::Decimal(_));
+    let decimal = comparison
+        .tables
+        .iter()
+        .flat_map(|t| &t.columns)
+        .any(|c| c.any_wide(is_decimal));
+    let shown = sections
+        .par_iter()
+        .filter(|section| !changes_only || !section.changes.is_empty());
+    let summaries: Vec<_> = shown
+        .map(|s| summary::render(s, options.style, decimal))
+        .collect();
+    for summary in &summaries {
+        say!(text, "{summary}");
+    }
+
+    let (lost, gained) = (comparison.rows.lost.len(), comparison.rows.gained.len());
+    if lost + gained > 0 || !changes_only {
+        say!(text, "LOST:   {lost}\nGAINED: {gained}");
+    } else if summaries.is_empty() {
+        say!(text, "No changes.");
+    } else if !full {
+        text.pop();
+    }
+    if full {
+        let [before, after] = comparison
+            .tables
+            .map(|table| Number::Decimal(table.cpu_seconds()));
+        say!(
+            text,
+            "\nTotal CPU time (seconds): {}",
+            change(before, after)
+        );
+    }
+    Ok(text)
+}
+
+fn sections<'a>(
+    comparison: &'a Comparison,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Section<'a>>, Error> {
+    let metrics = match options.metrics.as_slice() {
+        [] => comparison
+            .counts()
+            .filter(|m| ![PROMOTED, COMPACTED].contains(&m.name))
+            .collect(),
+        names => comparison.named(names, notes)?,
+    };
+    let all = &comparison.rows.pairs;
+    let steady = if options.ignore_loops {
+        None
+    } else {
+        steady_pairs(comparison, notes)
+    };
+    let section = |metric: &'a Metric| {
+        let pairs = steady
+            .as_ref()
+            .filter(|_| metric.entry.id != "loops")
+            .unwrap_or(all);
+        let name = match metric.name {
+            "inst" => "instructions",
+            PROMOTED => "promoted",
+            COMPACTED => "bytes",
+            name => name,
+        };
+        Section {
+            name: printable(name).into(),
+            metric,
+            changes: Changes::of(metric, pairs),
+        }
+    };
+    Ok(metrics.into_par_iter().map(section).collect())
+}
+
+/// The pairs whose loop count is the same, if any other exists. Unrolling a loop adds instructions
+/// that make a shader faster, so its other metrics would mislead.
+fn steady_pairs(comparison: &Comparison, notes: &mut Vec<String>) -> Option<Vec<Pair>> {
+    let loops = comparison.metric("loops")?;
+    let is_steady = |pair: &Pair| loops.values(*pair).is_none_or(|(old, new)| old == new);
+    let (steady, changed): (Vec<Pair>, Vec<Pair>) =
+        comparison.rows.pairs.iter().copied().partition(is_steady);
+    if changed.is_empty() {
+        return None;
+    }
+    notes.push(format!(
+        "left {} whose loop count changed out of every metric but loops (--ignore-loops keeps them): {}",
+        counted(changed.len(), "row"),
+        some_of(changed.iter().map(|pair| comparison.row_name(BEFORE, pair.before)))
+    ));
+    Some(steady)
+}

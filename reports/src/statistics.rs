@@ -1,0 +1,86 @@
+//! Means, medians and Student's t intervals.
+
+use crate::number::Number;
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// The 95% interval of a mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    /// Treats the values as independent. There is no interval for fewer than two.
+    pub fn of_mean(values: &[f64]) -> Option<Self> {
+        let freedom = values.len().checked_sub(1).filter(|&freedom| freedom > 0)? as f64;
+        let mean = mean(values);
+        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        let margin = (squares / freedom / values.len() as f64).sqrt() * critical_t(freedom);
+        Some(Self {
+            low: mean - margin,
+            high: mean + margin,
+        })
+    }
+
+    pub fn straddles_zero(self) -> bool {
+        self.low < 0.0 && self.high > 0.0
+    }
+}
+
+/// The 97.5th percentile of Student's t.
+fn critical_t(freedom: f64) -> f64 {
+    if freedom < 2000.0 {
+        let distribution = StudentsT::new(0.0, 1.0, freedom).expect("the freedom is positive");
+        return distribution.inverse_cdf(0.975);
+    }
+    // Inverting the beta function loses digits as the sample grows, while Fisher's expansion about
+    // the normal distribution gains them.
+    let z = Normal::standard().inverse_cdf(0.975);
+    let first = (z.powi(3) + z) / 4.0;
+    let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / 96.0;
+    let third = (3.0 * z.powi(7) + 19.0 * z.powi(5) + 17.0 * z.powi(3) - 15.0 * z) / 384.0;
+    z + (first + (second + third / freedom) / freedom) / freedom
+}
+
+/// The mean of one value or more, rounded once. Python's `statistics.mean` is exact too, so a mean
+/// that lies on a rounding boundary prints as in Mesa's script.
+pub fn mean(values: &[f64]) -> f64 {
+    let (mut sum, mut lost) = (0.0, 0.0);
+    for value in values {
+        let next: f64 = sum + value;
+        let added = next - sum;
+        lost += (sum - (next - added)) + (value - added);
+        sum = next;
+    }
+    let count = values.len() as f64;
+    let rough = sum / count;
+    rough + ((-rough).mul_add(count, sum) + lost) / count
+}
+
+/// The extremes and middle of a sample.
+pub struct Spread {
+    pub min: Number,
+    pub max: Number,
+    /// The sum of the two middle values, which keeps an integer median exact.
+    pub twice_median: Number,
+}
+
+impl Spread {
+    /// Reorders `values`. An empty sample has no spread.
+    pub fn of(values: &mut [Number]) -> Option<Self> {
+        let (min, max) = (*values.iter().min()?, *values.iter().max()?);
+        let count = values.len();
+        let (below, &mut upper, _) = values.select_nth_unstable(count / 2);
+        let lower = if count.is_multiple_of(2) {
+            *below.iter().max()?
+        } else {
+            upper
+        };
+        Some(Self {
+            min,
+            max,
+            twice_median: lower + upper,
+        })
+    }
+}
