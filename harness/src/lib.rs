@@ -1,9 +1,11 @@
 //! The `shaderstat` command line. This library exists for the program, its tests and its
 //! benchmarks, and offers no interface to other crates.
-#![allow(dead_code, unreachable_code)]
 
 mod commands;
+mod compile;
 mod output;
+mod side;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -28,14 +30,14 @@ enum Status {
 /// Bad usage, or input that cannot be judged. `clap` exits with the same status.
 const CANNOT_JUDGE: u8 = 2;
 
-/// Runs the command that the process's arguments name.
+/// Runs the command that the process's arguments name. `serve` is the built-in compiler.
 #[doc(hidden)]
-pub fn main() -> ExitCode {
-    match Cli::parse().command.execute() {
+pub fn main(serve: worker::builtin::Serve) -> ExitCode {
+    match Cli::parse().command.execute(serve) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Failed) => ExitCode::FAILURE,
         Err(error) => {
-            output::note(format_args!("error: {error:#}"));
+            output::error(&error);
             ExitCode::from(CANNOT_JUDGE)
         }
     }

@@ -1,11 +1,13 @@
 //! Where results and messages go.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 /// Writes a command's result to `path`, or to standard output without one.
@@ -29,9 +31,45 @@ pub fn write(
     }
 }
 
+/// Finds out before slow work whether [`write`] could make this file, and that no other output of
+/// the command would overwrite it. It leaves nothing on disk.
+pub fn reserve(path: &Path) -> Result<()> {
+    static RESERVED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    let context = || format!("cannot write {}", path.display());
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => bail!("{}: it is a folder", context()),
+        Ok(found) if !found.is_file() => return Ok(()),
+        _ => {}
+    }
+    let file = resolve(path).with_context(context)?;
+    let trial = AtomicWriteFile::open(&file).and_then(AtomicWriteFile::discard);
+    trial.with_context(context)?;
+    let is_new = RESERVED.lock().expect("no thread panicked").insert(file);
+    ensure!(is_new, "two outputs would go to {}", path.display());
+    Ok(())
+}
+
+/// Escapes control characters, so that a text can neither start a line nor drive a terminal.
+pub fn printable(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}
+
 /// Prints a line on standard error. Unlike `eprintln!`, it survives a closed pipe.
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr().lock(), "{message}");
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+/// Prints an error and its causes on standard error.
+pub fn error(error: &anyhow::Error) {
+    note(format_args!("error: {error:#}"));
 }
 
 fn write_file(
@@ -42,9 +80,20 @@ fn write_file(
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return write_buffered(File::create(path)?, contents);
     }
-    let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?;
+    let mut file = AtomicWriteFile::open(resolve(path)?)?;
     write_buffered(&mut file, contents)?;
     file.commit()
+}
+
+/// Follows the links in the path of a file that need not exist yet.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|missing| {
+        let path = std::path::absolute(path)?;
+        match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) => Ok(fs::canonicalize(folder)?.join(name)),
+            _ => Err(missing),
+        }
+    })
 }
 
 fn write_buffered(

@@ -1,0 +1,85 @@
+//! The ways in which a worker fails to answer.
+
+use std::fmt;
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use shaderstat_reports::Outcome;
+
+use super::limits::Bytes;
+
+/// After a fault, the process is of no more use.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("no answer within {} s (--timeout)", .0.as_secs_f64())]
+    TimedOut(Duration),
+    #[error("the compiler took more than {0} of memory (--memory-limit)")]
+    OutOfMemory(Bytes),
+    #[error("the compiler {0}")]
+    Ended(Ending),
+    #[error("the compiler broke the worker protocol: {0}")]
+    Protocol(String),
+    #[error("cannot talk to the compiler: {0}")]
+    Pipe(io::Error),
+}
+
+impl Fault {
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::TimedOut(_) => Outcome::TimedOut,
+            _ => Outcome::Crashed,
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(cause: io::Error) -> Self {
+        Self::Pipe(cause)
+    }
+}
+
+/// How a process ended, and the last thing that it said.
+#[derive(Debug)]
+pub struct Ending {
+    status: ExitStatus,
+    last_words: Option<String>,
+}
+
+impl Ending {
+    pub fn new(status: ExitStatus, stderr: &[u8]) -> Self {
+        // Rust's runtime follows the cause with a note on how to get a backtrace.
+        let last_words = String::from_utf8_lossy(stderr)
+            .lines()
+            .map(str::trim)
+            .rfind(|line| !line.is_empty() && !line.starts_with("note: "))
+            .map(excerpt);
+        Self { status, last_words }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.status.code(), self.status.signal()) {
+            (Some(code), _) => write!(formatter, "exited with status {code}")?,
+            // Whether a core is dumped depends on the machine, so it stays out of the results.
+            (None, signal) => {
+                let without_core = signal.map_or(self.status, ExitStatus::from_raw);
+                write!(formatter, "was killed by {without_core}")?;
+            }
+        }
+        match &self.last_words {
+            Some(words) => write!(formatter, ": {words}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The start of a text that may be of any length.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(200) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,88 @@
+//! What one shader may cost, and how that is measured.
+
+use std::fmt;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant};
+
+/// How often a busy worker is checked against its limits.
+pub const CHECK_INTERVAL: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory: Bytes,
+}
+
+/// An amount of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bytes(pub u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            bytes @ ..0x10_0000 => write!(formatter, "{bytes} bytes"),
+            bytes => write!(formatter, "{} MiB", bytes >> 20),
+        }
+    }
+}
+
+/// Counts the time spent waiting for a worker, less any for which the harness was suspended, so
+/// that Ctrl-Z and `fg` do not time a shader out.
+pub struct Stopwatch {
+    last_read: Instant,
+    elapsed: Duration,
+}
+
+impl Stopwatch {
+    /// It is read every [`CHECK_INTERVAL`], so a gap this long means that the harness did not run.
+    const LONGEST_GAP: Duration = Duration::from_millis(200);
+
+    pub fn start() -> Self {
+        Self {
+            last_read: Instant::now(),
+            elapsed: Duration::ZERO,
+        }
+    }
+
+    pub fn read(&mut self) -> Duration {
+        let now = Instant::now();
+        self.elapsed += (now - self.last_read).min(Self::LONGEST_GAP);
+        self.last_read = now;
+        self.elapsed
+    }
+}
+
+/// Reads the peak resident memory of a process.
+///
+/// A limit on address space would be simpler, but compilers reserve far more than they touch, and
+/// the crash that it causes cannot be told from any other. The peak also shows a spike that came
+/// and went between two checks.
+pub struct MemoryGauge {
+    status: Option<File>,
+}
+
+impl MemoryGauge {
+    pub fn new(process_id: u32) -> Self {
+        Self {
+            status: File::open(format!("/proc/{process_id}/status")).ok(),
+        }
+    }
+
+    /// Whether this system tells the memory of a process.
+    pub fn works_here() -> bool {
+        Self::new(std::process::id()).peak().is_some()
+    }
+
+    /// Gives nothing once the process has ended.
+    pub fn peak(&self) -> Option<Bytes> {
+        const FIELD: &[u8] = b"\nVmHWM:";
+        let mut status = [0; 8192];
+        let length = self.status.as_ref()?.read_at(&mut status, 0).ok()?;
+        let start = memchr::memmem::find(&status[..length], FIELD)? + FIELD.len();
+        let (kibibytes, _) = str::from_utf8(&status[start..length])
+            .ok()?
+            .split_once("kB")?;
+        Some(Bytes(kibibytes.trim().parse::<u64>().ok()? << 10))
+    }
+}

@@ -1,0 +1,100 @@
+//! A folder with a corpus in it, and the program to run there.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use assert_cmd::assert::Assert;
+use shaderstat_reports::{Catalogue, Row, Table};
+use tempfile::TempDir;
+
+/// Long enough that only a fault in the harness reaches it.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Fixture(TempDir);
+
+impl Fixture {
+    /// Makes `shaders/00.spv` and so on, with these entry points. The first has 100 bytes, which
+    /// the mock takes for 100 instructions, and each has 4 more than the last.
+    pub fn new(entries: &[&str]) -> Self {
+        let fixture = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(fixture.path("shaders")).unwrap();
+        for (index, entry) in entries.iter().enumerate() {
+            fixture.add(&format!("{index:02}"), entry, 100 + 4 * index);
+        }
+        fixture
+    }
+
+    /// Adds a fragment shader of `size` bytes.
+    pub fn add(&self, name: &str, entry: &str, size: usize) {
+        let mut entry = entry.as_bytes().to_vec();
+        entry.resize(20, 0);
+        let mut words = vec![0x0723_0203, 0x1_0000, 0, 4, 0];
+        words.extend([8 << 16 | 15, 4, 1]); // OpEntryPoint
+        words.extend((entry.as_chunks().0.iter()).map(|word| u32::from_le_bytes(*word)));
+        words.extend([5 << 16 | 54, 2, 1, 0, 3]); // OpFunction
+        words.resize(size / 4 - 1, 1 << 16); // OpNop
+        words.push(1 << 16 | 56); // OpFunctionEnd
+        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+        fs::write(self.path(&format!("shaders/{name}.spv")), bytes).unwrap();
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The arguments are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command.env(crate::AS_PROGRAM, "1").current_dir(&self.0);
+        command.args(arguments.split(' '));
+        command
+    }
+
+    /// Runs the program, checks its exit status, and gives its stdout and stderr.
+    #[track_caller]
+    pub fn run(&self, arguments: &str, status: i32) -> (String, String) {
+        let mut command = assert_cmd::Command::from_std(self.command(arguments));
+        let ended: Assert = command.timeout(PATIENCE).assert().code(status);
+        let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
+        (
+            text(&ended.get_output().stdout),
+            text(&ended.get_output().stderr),
+        )
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn table(&self, name: &str) -> Table {
+        Table::read(&self.path(name), &Catalogue::builtin()).unwrap()
+    }
+
+    pub fn rows(&self, name: &str) -> Vec<Row> {
+        self.table(name).rows().collect()
+    }
+
+    /// The process id of each line that `--set log=log` has written.
+    pub fn logged(&self) -> Vec<u32> {
+        let log = fs::read_to_string(self.path("log")).unwrap_or_default();
+        let id = |line: &str| line.split_once(' ')?.0.parse().ok();
+        log.lines().filter_map(id).collect()
+    }
+
+    /// What is in the folder, beside the corpus and the log.
+    pub fn outputs(&self) -> Vec<String> {
+        let mut names: Vec<_> = (fs::read_dir(&self.0).unwrap())
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .filter(|name| name != "shaders" && name != "log")
+            .collect();
+        names.sort();
+        names
+    }
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "`{part}` is not in:\n{text}");
+}

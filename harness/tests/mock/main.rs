@@ -1,0 +1,40 @@
+//! Tests of the harness against a compiler that misbehaves on demand.
+//!
+//! With [`AS_PROGRAM`] set, this program is `shaderstat` with that compiler linked in.
+
+mod compiler;
+mod faults;
+mod fixture;
+mod results;
+mod signals;
+mod usage;
+
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+
+const AS_PROGRAM: &str = "BE_SHADERSTAT";
+
+type Tests = &'static [(&'static str, fn())];
+
+/// Lists a module's tests. One that is left out is an unused function, which the lints catch.
+macro_rules! tests {
+    ($($test:ident),* $(,)?) => {
+        pub const TESTS: crate::Tests = &[$((stringify!($test), $test)),*];
+    };
+}
+use tests;
+
+fn main() -> ExitCode {
+    if std::env::var_os(AS_PROGRAM).is_some() {
+        return shaderstat::main(compiler::serve);
+    }
+    let tests = [faults::TESTS, results::TESTS, signals::TESTS, usage::TESTS].concat();
+    let trials = tests.into_iter().map(|(name, test)| {
+        Trial::test(name, move || {
+            test();
+            Ok(())
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}

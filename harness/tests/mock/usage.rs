@@ -1,0 +1,42 @@
+//! Mistakes are refused before any shader is compiled.
+
+use crate::fixture::{Fixture, assert_contains};
+
+crate::tests![mistakes_are_refused_before_any_work];
+
+/// Each line has arguments, then `=>` and part of the message.
+const MISTAKES: &str = "\
+run shaders --set colour=red => unknown option `colour`; the options are: extra
+compare shaders --after colour=red => unknown option `colour`; the options are: extra
+run shaders --set extra => a setting is KEY=VALUE
+run shaders --target small --set target=large => not with both
+run shaders -j0 => 1..=1024
+run shaders --timeout 0 => seconds above zero
+run shaders --memory-limit 500 => cannot start the compiler: the compiler took more than 500 bytes
+run shaders --filter [ => unclosed character class
+run shaders --filter * --filter 00 => '00' matches no shader; it must match a whole name, such as shaders/00.spv
+run nowhere => nowhere: no such file or folder
+run empty => empty: no shaders in it
+run shaders -o a.xyz => cannot tell how to save a.xyz
+run shaders -o nowhere/a.txt => cannot write nowhere/a.txt
+compare shaders -o nowhere/a.txt => cannot write nowhere/a.txt
+compare shaders -o empty => cannot write empty: it is a folder
+compare shaders --save-after nowhere/a.txt => cannot write nowhere/a.txt
+compare shaders --save-before a.txt --save-after empty/../a.txt => two outputs would go to
+compare shaders -o a.txt --save-after a.txt => two outputs would go to a.txt
+compare shaders --target small --target small => --target small is given twice
+compare shaders --target small --target large --save-after a.txt => one --target at a time
+compare shaders --target small --target large --after target=small => a target of its own";
+
+fn mistakes_are_refused_before_any_work() {
+    let fixture = Fixture::new(&["main"]);
+    std::fs::create_dir(fixture.path("empty")).unwrap();
+    for line in MISTAKES.lines() {
+        let (arguments, message) = line.split_once(" => ").unwrap();
+        let (stdout, stderr) = fixture.run(&format!("{arguments} --set log=log"), 2);
+        assert_contains(&stderr, message);
+        assert_eq!(stdout, "", "{arguments}");
+        assert!(fixture.logged().is_empty(), "{arguments}");
+        assert_eq!(fixture.outputs(), ["empty"], "{arguments}");
+    }
+}
