@@ -60,12 +60,17 @@ impl Stopwatch {
 /// and went between two checks.
 pub struct MemoryGauge {
     status: Option<File>,
+    next_reading: Instant,
 }
 
 impl MemoryGauge {
+    /// A reading costs a tenth of the harness's time for a shader, and little changes so soon.
+    const TIME_BETWEEN_READINGS: Duration = Duration::from_millis(1);
+
     pub fn new(process_id: u32) -> Self {
         Self {
             status: File::open(format!("/proc/{process_id}/status")).ok(),
+            next_reading: Instant::now(),
         }
     }
 
@@ -74,8 +79,18 @@ impl MemoryGauge {
         Self::new(std::process::id()).peak().is_some()
     }
 
+    /// Whether the process has ever held more than `limit`.
+    pub fn has_passed(&mut self, limit: Bytes) -> bool {
+        let now = Instant::now();
+        if now < self.next_reading {
+            return false;
+        }
+        self.next_reading = now + Self::TIME_BETWEEN_READINGS;
+        self.peak().is_some_and(|peak| peak > limit)
+    }
+
     /// Gives nothing once the process has ended.
-    pub fn peak(&self) -> Option<Bytes> {
+    fn peak(&self) -> Option<Bytes> {
         const FIELD: &[u8] = b"\nVmHWM:";
         let mut status = [0; 8192];
         let length = self.status.as_ref()?.read_at(&mut status, 0).ok()?;

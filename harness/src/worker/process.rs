@@ -61,7 +61,7 @@ impl Process {
             let searched = self.stdout.bytes.len();
             self.stdout.read_some()?;
             if let Some(offset) = memchr::memchr(b'\n', &self.stdout.bytes[searched..]) {
-                return self.accept_line(searched + offset, unsent.is_empty(), limits);
+                return self.accept_line(searched + offset, unsent.is_empty());
             }
             if self.stdout.bytes.len() > MAX_REPLY_BYTES {
                 let mebibytes = MAX_REPLY_BYTES >> 20;
@@ -77,11 +77,10 @@ impl Process {
             if !active || self.stdout.closed {
                 exit_status = self.child.try_wait()?;
             }
-            let elapsed = stopwatch.read();
-            if elapsed >= CHECK_INTERVAL {
-                self.check_memory(limits)?;
+            if self.memory.has_passed(limits.memory) {
+                return Err(Fault::OutOfMemory(limits.memory));
             }
-            if elapsed > limits.time {
+            if stopwatch.read() > limits.time {
                 return Err(Fault::TimedOut(limits.time));
             }
         }
@@ -92,21 +91,13 @@ impl Process {
         mem::take(&mut self.stderr.bytes)
     }
 
-    fn accept_line(&self, end: usize, asked: bool, limits: Limits) -> Result<&[u8], Fault> {
+    fn accept_line(&self, end: usize, asked: bool) -> Result<&[u8], Fault> {
         let received = &self.stdout.bytes;
         if !asked || end + 1 < received.len() {
             let text = excerpt(String::from_utf8_lossy(received).trim_end());
             return Err(Fault::Protocol(format!("unexpected output: {text}")));
         }
-        self.check_memory(limits)?;
         Ok(&received[..end])
-    }
-
-    fn check_memory(&self, limits: Limits) -> Result<(), Fault> {
-        match self.memory.peak() {
-            Some(peak) if peak > limits.memory => Err(Fault::OutOfMemory(limits.memory)),
-            _ => Ok(()),
-        }
     }
 
     fn send_some(&mut self, unsent: &mut &[u8]) -> io::Result<()> {

@@ -28,15 +28,7 @@ impl Fixture {
 
     /// Adds a fragment shader of `size` bytes.
     pub fn add(&self, name: &str, entry: &str, size: usize) {
-        let mut entry = entry.as_bytes().to_vec();
-        entry.resize(20, 0);
-        let mut words = vec![0x0723_0203, 0x1_0000, 0, 4, 0];
-        words.extend([8 << 16 | 15, 4, 1]); // OpEntryPoint
-        words.extend((entry.as_chunks().0.iter()).map(|word| u32::from_le_bytes(*word)));
-        words.extend([5 << 16 | 54, 2, 1, 0, 3]); // OpFunction
-        words.resize(size / 4 - 1, 1 << 16); // OpNop
-        words.push(1 << 16 | 56); // OpFunctionEnd
-        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+        let bytes = crate::spirv::module(entry, size);
         fs::write(self.path(&format!("shaders/{name}.spv")), bytes).unwrap();
     }
 

@@ -7,6 +7,7 @@ mod faults;
 mod fixture;
 mod results;
 mod signals;
+mod spirv;
 mod usage;
 
 use std::process::ExitCode;
