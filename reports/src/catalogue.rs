@@ -47,6 +47,19 @@ pub(crate) struct Entry {
     pub rank: usize,
 }
 
+impl Kind {
+    pub fn is_summable(self) -> bool {
+        matches!(self, Self::Count | Self::Timing)
+    }
+}
+
+impl Entry {
+    /// The name in the table formats, given the driver's.
+    pub fn display_or<'a>(&'a self, spelling: &'a str) -> &'a str {
+        self.display.as_deref().unwrap_or(spelling)
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 struct Definition {
@@ -105,6 +118,15 @@ impl Catalogue {
         self.index
             .get(&name.to_lowercase())
             .map(|&rank| &self.entries[rank])
+    }
+
+    /// Whether `name` is any metric's name, alias or display name.
+    pub(crate) fn knows(&self, name: &str) -> bool {
+        let mut displays = self
+            .entries
+            .iter()
+            .filter_map(|entry| entry.display.as_ref());
+        self.find(name).is_some() || displays.any(|display| display.eq_ignore_ascii_case(name))
     }
 
     /// What is known of a metric, or else what is assumed.

@@ -21,8 +21,10 @@
 mod catalogue;
 mod compare;
 mod error;
+mod fossil;
 mod number;
 mod options;
+mod platforms;
 mod read;
 mod render;
 mod report;

@@ -6,6 +6,10 @@
 pub enum Format {
     /// As Mesa's `report.py` prints.
     ShaderDb,
+    /// As Mesa's `report-fossil.py` prints.
+    FossilDb,
+    /// As Mesa's `nv-report.py` prints.
+    Nv,
 }
 
 /// How much the shader-db format says.
@@ -39,4 +43,35 @@ pub struct Options {
     pub changes_only: bool,
     /// Keeps the rows whose loop count changed.
     pub ignore_loops: bool,
+    /// Only these applications.
+    pub applications: Vec<String>,
+    /// Lists the largest relative changes of these metrics or, if it is empty, of all.
+    pub relative_changes: Option<Vec<String>>,
+    /// Likewise, the largest absolute changes.
+    pub absolute_changes: Option<Vec<String>>,
+    /// Likewise, the largest relative changes for the size of the code.
+    pub small_relative_changes: Option<Vec<String>>,
+    /// Likewise, the worst shaders of the before side.
+    pub worst: Option<Vec<String>>,
+    /// Likewise, its best shaders.
+    pub best: Option<Vec<String>>,
+    /// Lists the smallest affected shaders.
+    pub affected: bool,
+    /// Lists the applications in which a total changed.
+    pub affected_applications: bool,
+    /// Leaves out the fossil-db format's table by application.
+    pub hide_table: bool,
+    /// Colours the changes, for a terminal.
+    pub colour: bool,
+}
+
+impl Options {
+    pub(crate) fn lists_changes(&self) -> bool {
+        let lists = [
+            &self.relative_changes,
+            &self.absolute_changes,
+            &self.small_relative_changes,
+        ];
+        lists.iter().any(|list| list.is_some()) || self.affected || self.affected_applications
+    }
 }

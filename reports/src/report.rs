@@ -1,16 +1,16 @@
 //! One message about the comparisons of one platform or more.
 
 use crate::compare::Comparison;
-use crate::render::shader_db;
+use crate::platforms::{self, Movement, Platform};
 use crate::text::printable;
-use crate::{Catalogue, Error, Options, Table};
+use crate::{Catalogue, Error, Format, Options, Table, render};
 
 /// A report, built one platform at a time so that only two tables need be in memory.
 #[derive(Debug)]
 pub struct Report {
     options: Options,
     catalogue: Catalogue,
-    texts: Vec<String>,
+    platforms: Vec<Platform>,
     notes: Vec<String>,
 }
 
@@ -20,7 +20,7 @@ impl Report {
         Self {
             options,
             catalogue,
-            texts: Vec::new(),
+            platforms: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -28,25 +28,76 @@ impl Report {
     /// Compares the two sides of a platform. A report on a single one needs no name for it.
     pub fn add(&mut self, platform: &str, before: &Table, after: &Table) -> Result<(), Error> {
         let comparison = Comparison::new([before, after], &self.options, &self.catalogue)?;
-        let mut notes = comparison.notes();
-        let text = shader_db::render(&comparison, &self.options, &mut notes)?;
-        self.texts.push(if platform.is_empty() {
-            text
+        let usual = if before.is_csv {
+            Format::FossilDb
         } else {
-            format!("{platform}\n{text}")
-        });
-        self.notes
-            .extend(notes.iter().map(|note| printable(note).into_owned()));
+            Format::ShaderDb
+        };
+        let mut notes = comparison.notes();
+        let body = render::render(
+            &comparison,
+            self.options.format.unwrap_or(usual),
+            &self.options,
+            &mut notes,
+        )?;
+        self.keep(platform, before, body.text, Some(body.movement), &notes);
         Ok(())
     }
 
-    /// The report itself.
+    /// Lists the worst or best shaders of results that have no other side.
+    pub fn add_alone(&mut self, platform: &str, results: &Table) -> Result<(), Error> {
+        if self.options.worst.is_none() && self.options.best.is_none() {
+            return Err(Error::Invalid(
+                "one side alone can only show its worst or best shaders".into(),
+            ));
+        }
+        let comparison = Comparison::new([results; 2], &self.options, &self.catalogue)?;
+        let mut notes = comparison.notes();
+        let text = render::extremes(&comparison, &self.options, &mut notes)?;
+        self.keep(platform, results, text, None, &notes);
+        Ok(())
+    }
+
+    /// The report itself. Platforms with similar results share a heading, and the first is shown.
     pub fn text(&self) -> String {
-        self.texts.join("\n")
+        platforms::message(&self.platforms)
     }
 
     /// Warnings, and whatever the numbers leave out, a line each. Show them beside the text.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    fn keep(
+        &mut self,
+        name: &str,
+        input: &Table,
+        text: String,
+        movement: Option<Movement>,
+        notes: &[String],
+    ) {
+        let name = printable(name).into_owned();
+        let prefix = if name.is_empty() {
+            String::new()
+        } else {
+            format!("{name}: ")
+        };
+        let distinct: indexmap::IndexSet<_> = notes.iter().collect();
+        self.notes.extend(
+            distinct
+                .iter()
+                .map(|note| format!("{prefix}{}", printable(note))),
+        );
+        let section = if input.is_csv {
+            "fossil-db"
+        } else {
+            "shader-db"
+        };
+        self.platforms.push(Platform {
+            name,
+            section,
+            text,
+            movement,
+        });
     }
 }

@@ -49,6 +49,14 @@ impl Stage {
             variant: widths.concat() + &variant.to_lowercase(),
         }
     }
+
+    /// `fs` or `fs_simd16`.
+    pub fn short(&self) -> String {
+        match self.variant.as_str() {
+            "" => self.name.clone(),
+            variant => format!("{}_{variant}", self.name),
+        }
+    }
 }
 
 fn is_variant(word: &str) -> bool {

@@ -31,11 +31,16 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// `a, b, c, d, e, and 2 more`.
-pub fn some_of(names: impl ExactSizeIterator<Item = impl Into<String>>) -> String {
+pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
     let rest = names.len().saturating_sub(EXAMPLES);
-    let mut shown: Vec<String> = names.take(EXAMPLES).map(Into::into).collect();
+    let mut shown: Vec<String> = names.take(EXAMPLES).collect();
     if rest > 0 {
         shown.push(format!("and {rest} more"));
     }
     shown.join(", ")
+}
+
+/// `text` and enough spaces to fill `width` characters. Unlike `format!`, it takes any width.
+pub fn padded(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.chars().count()))
 }

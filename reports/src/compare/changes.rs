@@ -11,6 +11,14 @@ pub struct Totals {
 }
 
 impl Totals {
+    /// Whether the sums differ by more than adding decimals in another order could explain.
+    pub fn moved(self) -> bool {
+        match self.after - self.before {
+            Number::Integer(change) => change != 0,
+            Number::Decimal(change) => change.abs() > self.before.to_f64().abs() * 1e-11,
+        }
+    }
+
     #[inline]
     pub fn add(&mut self, before: Number, after: Number) {
         self.before += before;

@@ -1,31 +1,71 @@
 //! Chooses the rows that the user asked for.
 
+use super::applications::Applications;
 use crate::stage::{self, Stage};
+use crate::text::some_of;
 use crate::{Error, Options, Table};
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 pub struct Filter<'a> {
     tables: [&'a Table; 2],
     /// For each side, whether each of its stages is chosen.
     stages: Option<[Vec<bool>; 2]>,
+    /// Whether each application is chosen.
+    applications: Option<(&'a Applications, Vec<bool>)>,
+    pub unknown_applications: Vec<String>,
 }
 
 impl<'a> Filter<'a> {
-    pub fn new(tables: [&'a Table; 2], options: &Options) -> Result<Self, Error> {
+    pub fn new(
+        tables: [&'a Table; 2],
+        options: &Options,
+        applications: &'a OnceLock<Applications>,
+    ) -> Result<Self, Error> {
         let stages = options
             .stage
             .as_deref()
             .map(|name| stages(tables, name))
             .transpose()?;
-        Ok(Self { tables, stages })
+        let mut filter = Self {
+            tables,
+            stages,
+            applications: None,
+            unknown_applications: Vec::new(),
+        };
+        let wanted = &options.applications;
+        if !wanted.is_empty() {
+            let all = applications.get_or_init(|| Applications::new(tables));
+            filter.unknown_applications.extend(
+                wanted
+                    .iter()
+                    .filter(|name| !all.names.contains(name))
+                    .cloned(),
+            );
+            if filter.unknown_applications.len() == wanted.len() {
+                let (wanted, known) = (wanted.join("` or `"), some_of(all.names.iter().cloned()));
+                return Err(Error::Invalid(format!(
+                    "there is no application `{wanted}`; there are {known}"
+                )));
+            }
+            filter.applications = Some((
+                all,
+                all.names.iter().map(|name| wanted.contains(name)).collect(),
+            ));
+        }
+        Ok(filter)
     }
 
     #[inline]
     pub fn accepts(&self, side: usize, row: u32) -> bool {
-        let (table, row) = (self.tables[side], row as usize);
+        let stage = self.tables[side].stage_ids[row as usize] as usize;
         self.stages
             .as_ref()
-            .is_none_or(|chosen| chosen[side][table.stage_ids[row] as usize])
+            .is_none_or(|chosen| chosen[side][stage])
+            && self
+                .applications
+                .as_ref()
+                .is_none_or(|(all, chosen)| chosen[all.of(self.tables, side, row)])
     }
 }
 

@@ -70,7 +70,7 @@ pub struct Metric<'a> {
 impl Metric<'_> {
     /// The name in the table formats.
     pub fn display(&self) -> &str {
-        self.entry.display.as_deref().unwrap_or(self.name)
+        self.entry.display_or(self.name)
     }
 
     /// Whether going from `before` to a different `after` is an improvement.

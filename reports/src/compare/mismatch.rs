@@ -86,11 +86,3 @@ pub fn no_shared_metric(comparison: &Comparison) -> Error {
     });
     Error::NothingToCompare(format!("there is no metric to compare: {before}; {after}"))
 }
-
-pub fn unknown_metric(comparison: &Comparison, name: &str) -> Error {
-    let known: Vec<_> = comparison.counts().map(|metric| metric.name).collect();
-    Error::Invalid(format!(
-        "`{name}` is not a metric of both sides; those are: {}",
-        known.join(", ")
-    ))
-}

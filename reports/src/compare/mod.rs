@@ -1,22 +1,29 @@
 //! Two tables side by side. Every format renders this, and applies its own rules to it.
 
+mod applications;
 mod changes;
 mod filter;
+mod lookup;
 mod metric;
 mod mismatch;
 mod notes;
 mod pairing;
+mod tally;
 
-pub use changes::{Changes, relative};
-pub use metric::Metric;
+pub use changes::{Changes, Totals, relative};
+pub use lookup::find;
+pub use metric::{Metric, Series};
 pub use pairing::Pair;
+pub use tally::{MetricTally, Tally};
 
 use crate::catalogue::Kind;
 use crate::table::Cell;
 use crate::text::printable;
-use crate::{Catalogue, Error, Options, Table, stage};
+use crate::{Catalogue, Error, Options, Table, fossil, stage};
+use applications::Applications;
 use filter::Filter;
 use pairing::Pairing;
+use std::sync::OnceLock;
 
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
@@ -27,8 +34,11 @@ pub struct Comparison<'a> {
     /// The metrics of both sides, in the order of the before side.
     pub metrics: Vec<Metric<'a>>,
     /// For each side, the counts that only it has.
-    pub unshared: [Vec<metric::Series<'a>>; 2],
-    catalogue: &'a Catalogue,
+    pub unshared: [Vec<Series<'a>>; 2],
+    pub catalogue: &'a Catalogue,
+    applications: OnceLock<Applications>,
+    /// Applications that were asked for but do not exist.
+    unknown_applications: Vec<String>,
 }
 
 impl<'a> Comparison<'a> {
@@ -39,7 +49,8 @@ impl<'a> Comparison<'a> {
         catalogue: &'a Catalogue,
     ) -> Result<Self, Error> {
         mismatch::check_not_empty(tables)?;
-        let filter = Filter::new(tables, options)?;
+        let applications = OnceLock::new();
+        let filter = Filter::new(tables, options, &applications)?;
         let rows = pairing::pair(tables, |side, row| filter.accepts(side, row));
         if rows.pairs.is_empty() {
             return Err(mismatch::explain(tables, &rows));
@@ -73,12 +84,15 @@ impl<'a> Comparison<'a> {
             side.retain(|series| series.entry.kind == Kind::Count);
             side
         });
+        let unknown_applications = filter.unknown_applications;
         let comparison = Self {
             tables,
             rows,
             metrics,
             unshared,
             catalogue,
+            applications,
+            unknown_applications,
         };
         if comparison.counts().next().is_none() {
             return Err(mismatch::no_shared_metric(&comparison));
@@ -86,59 +100,49 @@ impl<'a> Comparison<'a> {
         Ok(comparison)
     }
 
-    /// The metrics that are summed unless the user names others.
-    pub fn counts(&self) -> impl Iterator<Item = &Metric<'a>> {
-        self.metrics
-            .iter()
-            .filter(|metric| metric.entry.kind == Kind::Count)
+    /// All the metrics of one side, shared or not.
+    pub fn series(&self, side: usize) -> Vec<Series<'a>> {
+        metric::series(self.tables[side], self.catalogue)
     }
 
-    /// A shared metric, by its spelling, its display name or an alias.
-    pub fn metric(&self, name: &str) -> Option<&Metric<'a>> {
-        let id = self.catalogue.entry(name).id;
-        let find = |test: &dyn Fn(&Metric) -> bool| self.metrics.iter().find(|metric| test(metric));
-        find(&|metric| metric.name == name)
-            .or_else(|| find(&|metric| metric.entry.id == id))
-            .or_else(|| find(&|metric| metric.display().eq_ignore_ascii_case(name)))
+    pub fn applications(&self) -> &Applications {
+        self.applications
+            .get_or_init(|| Applications::new(self.tables))
     }
 
-    /// The metrics that the user named, in that order, less those that cannot be summed.
-    pub fn named(
-        &self,
-        names: &[String],
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<&Metric<'a>>, Error> {
-        let mut named = Vec::new();
-        for name in names {
-            let metric = self
-                .metric(name)
-                .ok_or_else(|| mismatch::unknown_metric(self, name))?;
-            match metric.entry.kind {
-                Kind::Count | Kind::Timing => named.push(metric),
-                _ => notes.push(format!("{name} is a hash or a label, so it is not summed")),
-            }
-        }
-        Ok(named)
-    }
-
-    /// Which occurrence of its key a row is, unless it is the first.
-    pub fn repeat(&self, side: usize, row: u32) -> Option<u32> {
-        let repeats = &self.rows.repeats[side];
-        repeats
-            .binary_search_by_key(&row, |repeat| repeat.0)
-            .ok()
-            .map(|index| repeats[index].1)
-    }
-
-    /// `NAME STAGE`, and `#2` for the second row with both.
+    /// `NAME STAGE`, as in a log.
     pub fn row_name(&self, side: usize, row: u32) -> String {
         let table = self.tables[side];
-        let name = format!("{} {}", table.shader(row), stage::label(table.stage(row)));
-        let repeat = self
-            .repeat(side, row)
-            .map(|nth| format!(" #{nth}"))
-            .unwrap_or_default();
-        printable(name.trim_end()).into_owned() + &repeat
+        self.numbered(
+            side,
+            row,
+            &format!("{} {}", table.shader(row), stage::label(table.stage(row))),
+        )
+    }
+
+    /// `APPLICATION/PIPELINE/STAGE` for a fossil's shader, else `NAME/STAGE`.
+    pub fn short_name(&self, side: usize, row: u32) -> String {
+        let (shader, (stage, variant)) =
+            (self.tables[side].shader(row), self.tables[side].stage(row));
+        let stage = stage::Stage::new(stage, variant).short();
+        let all = self.applications();
+        let name = match fossil::split(shader) {
+            Some((_, pipeline)) => format!(
+                "{}/{pipeline}/{stage}",
+                all.names[all.of(self.tables, side, row)]
+            ),
+            None => format!("{shader}/{stage}"),
+        };
+        self.numbered(side, row, &name)
+    }
+
+    /// Adds `#2` to the name of the second row with one key.
+    fn numbered(&self, side: usize, row: u32, name: &str) -> String {
+        let (name, repeats) = (printable(name.trim_end()), &self.rows.repeats[side]);
+        match repeats.binary_search_by_key(&row, |repeat| repeat.0) {
+            Ok(index) => format!("{name} #{}", repeats[index].1),
+            Err(_) => name.into_owned(),
+        }
     }
 }
 

@@ -18,12 +18,16 @@ impl Comparison<'_> {
             .iter()
             .flat_map(|t| t.warnings.clone())
             .collect();
-        notes.dedup();
+        notes.extend(
+            self.unknown_applications
+                .iter()
+                .map(|name| format!("there is no application `{name}`")),
+        );
         self.note_lost_rows(&mut notes);
         for side in [BEFORE, AFTER] {
             self.note_side(side, &mut notes);
         }
-        self.note_partial_metrics(&mut notes);
+
         self.note_different_inputs(&mut notes);
         notes
     }
@@ -90,20 +94,23 @@ impl Comparison<'_> {
                 counted(repeats.len(), "row")
             ));
         }
-        let unshared: Vec<_> = self.unshared[side]
-            .iter()
-            .map(|series| series.name)
-            .collect();
-        if !unshared.is_empty() {
-            let metrics = counted(unshared.len(), "metric");
-            notes.push(format!(
-                "left out {metrics} that only {name} has: {}",
-                unshared.join(", ")
-            ));
-        }
     }
 
-    fn note_partial_metrics(&self, notes: &mut Vec<String>) {
+    /// Names the metrics that one side lacks, in all rows or in some.
+    pub fn note_metrics(&self, notes: &mut Vec<String>) {
+        for (side, unshared) in self
+            .unshared
+            .iter()
+            .enumerate()
+            .filter(|(_, side)| !side.is_empty())
+        {
+            let names: Vec<_> = unshared.iter().map(|series| series.name).collect();
+            let (metrics, side) = (counted(names.len(), "metric"), side_name(self.tables, side));
+            notes.push(format!(
+                "left out {metrics} that only {side} has: {}",
+                names.join(", ")
+            ));
+        }
         let counts: Vec<_> = self.counts().collect();
         notes.par_extend(counts.par_iter().filter_map(|metric| {
             let one_sided = self.rows.pairs.iter().filter(|pair| {

@@ -1,8 +1,9 @@
 //! The statistics on a shader-db line, in each of the drivers' three layouts.
 
 use super::value::{leading_digits, number};
-use crate::catalogue::{Catalogue, Kind};
-use crate::table::Cell;
+use crate::Catalogue;
+use crate::Error;
+use crate::table::{Cell, Table};
 use crate::text::excerpt;
 
 /// The names under which Intel's prose fields are kept.
@@ -16,6 +17,21 @@ pub enum Field<'a> {
 }
 
 pub type Fields<'a> = Vec<(&'a str, Field<'a>)>;
+
+impl Field<'_> {
+    /// Makes `fields` the values of a row.
+    pub fn store(fields: &Fields, table: &mut Table, row: u32) -> Result<(), Error> {
+        for (metric, field) in fields {
+            let cell = match field {
+                Field::Number(cell) => *cell,
+                Field::Label(label) => Cell::Label(table.labels.intern(label)),
+            };
+            let column = table.column_for(metric)?;
+            table.columns[column].set(row, cell);
+        }
+        Ok(())
+    }
+}
 
 /// The parts of `text` between commas.
 fn parts(text: &str) -> impl Iterator<Item = &str> {
@@ -40,6 +56,15 @@ pub fn values_first<'a>(
     fields: &mut Fields<'a>,
     catalogue: &Catalogue,
 ) -> Result<(), String> {
+    // No name has a colon and a space, but nearly every message does.
+    let mut colons = memchr::memchr_iter(b':', text.as_bytes());
+    if colons.any(|colon| {
+        text.as_bytes()
+            .get(colon + 1)
+            .is_none_or(|&next| next == b' ')
+    }) {
+        return Err("another message is mixed into the line".into());
+    }
     parts(text).try_for_each(|part| {
         value_first(part, fields, catalogue)
             .ok_or_else(|| format!("{} is not a number and a name", excerpt(part)))
@@ -87,10 +112,7 @@ fn value_first<'a>(part: &'a str, fields: &mut Fields<'a>, catalogue: &Catalogue
 /// Whether text that is not a number is a fair value of this metric, rather than damage.
 pub fn is_label(metric: &str, text: &str, catalogue: &Catalogue) -> bool {
     let is_word = text.starts_with(char::is_alphabetic) && text.parse::<f64>().is_err();
-    match catalogue.entry(metric).kind {
-        Kind::Label | Kind::Hash | Kind::CodeHash => true,
-        Kind::Count | Kind::Timing => is_word && catalogue.find(metric).is_none(),
-    }
+    !catalogue.entry(metric).kind.is_summable() || (is_word && catalogue.find(metric).is_none())
 }
 
 /// `4, local: 0, gpr: 12`, after nouveau's `type: `. Gives the stage.

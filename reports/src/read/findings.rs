@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Finding {
-    Crash,
+    Unfinished,
     Unreadable,
+    RoundedKey,
+    RoundedValue,
     DummyShader,
     UnnamedError,
     DebugCopy,
@@ -15,13 +17,13 @@ pub enum Finding {
 impl Finding {
     /// Whether rows are likely to be missing because of it.
     fn loses_rows(self) -> bool {
-        matches!(self, Self::Crash | Self::Unreadable)
+        matches!(self, Self::Unfinished | Self::Unreadable | Self::RoundedKey)
     }
 
     /// How many lines are worth quoting.
     fn examples(self) -> usize {
         match self {
-            Self::Crash | Self::Unreadable | Self::DummyShader => EXAMPLES,
+            Self::Unfinished | Self::Unreadable | Self::DummyShader => EXAMPLES,
             _ => 1,
         }
     }

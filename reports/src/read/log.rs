@@ -2,8 +2,10 @@
 
 use super::blocks::lines;
 use super::fields::{self, Field, Fields};
+use super::torn::{Pattern, find_message};
 use super::{Finding, Parser, Part};
 use crate::table::Cell;
+use crate::text::excerpt;
 use crate::{Catalogue, Error, Outcome, stage};
 use memchr::memmem::Finder;
 use std::sync::LazyLock;
@@ -15,45 +17,114 @@ static SHADER: LazyLock<Finder> = LazyLock::new(|| Finder::new(" shader:"));
 pub struct Log {
     /// Indented lines now name the shaders that were being compiled.
     in_crash: bool,
+    pattern: Option<Pattern>,
+    /// The start of a line that a message has torn.
+    torn: Option<String>,
 }
 
 impl Parser for Log {
     fn parse(&mut self, text: &str, part: &mut Part, catalogue: &Catalogue) -> Result<(), Error> {
         let mut fields = Fields::new();
-        for indented in lines(text) {
+        let has_messages = find_message(text).is_some();
+        for mut line in lines(text) {
             part.line += 1;
-            let line = indented.trim_ascii();
-            if line.is_empty() {
+            let message = if has_messages {
+                find_message(line)
+            } else {
+                None
+            };
+            if let Some(start) = message.filter(|&start| start > 0 && self.torn.is_none())
+                && self
+                    .pattern
+                    .as_ref()
+                    .is_some_and(|pattern| pattern.may_start_with(&line[..start]))
+            {
+                self.torn = Some(line[..start].to_owned());
+                line = &line[start..];
+            } else if message.is_none() && self.mend(line, part, catalogue)? {
                 continue;
             }
-            fields.clear();
-            self.in_crash &= indented.starts_with([' ', '\t']);
-            match statistics(line, &mut fields, catalogue) {
-                _ if remark(line, part) => {}
-                Some(_) if line.starts_with("SHADER-DB") => {
-                    part.note(
-                        Finding::DebugCopy,
-                        "left out a driver's debug copy of a line",
-                    );
-                }
-                Some(Ok((shader, label))) => add_row(shader, label, &fields, part)?,
-                Some(Err(why)) => part.unreadable(&why),
-                None if self.in_crash => fail(part, line, Outcome::Crashed, "the run crashed"),
-                None if line.contains("=> CRASHED <=") => {
-                    self.in_crash = true;
-                    part.note(
-                        Finding::Crash,
-                        "the run crashed here, so shaders may be missing",
-                    );
-                }
-                None => {}
-            }
+            self.line(line, &mut fields, part, catalogue)?;
         }
         Ok(())
     }
 
-    fn finish(self, _: &mut Part) -> Result<(), Error> {
+    fn finish(mut self, whole: &mut Part) -> Result<(), Error> {
+        self.give_up_mending(whole);
         Ok(())
+    }
+}
+
+impl Log {
+    fn line<'a>(
+        &mut self,
+        indented: &'a str,
+        fields: &mut Fields<'a>,
+        part: &mut Part,
+        catalogue: &Catalogue,
+    ) -> Result<(), Error> {
+        let line = indented.trim_ascii().trim_start_matches('\u{feff}');
+        if line.is_empty() || remark(line, part) {
+            return Ok(());
+        }
+        self.in_crash &= indented.starts_with([' ', '\t']);
+        fields.clear();
+        match statistics(line, fields, catalogue) {
+            Some(_) if line.starts_with("SHADER-DB") => {
+                part.note(
+                    Finding::DebugCopy,
+                    "left out a driver's debug copy of a line",
+                );
+            }
+            Some(Ok((shader, label))) => {
+                self.give_up_mending(part);
+                self.pattern
+                    .get_or_insert_with(|| Pattern::new(shader, fields));
+                add_row(shader, label, fields, part)?;
+            }
+            Some(Err(why)) => part.unreadable(&why),
+            None if self.in_crash => fail(part, line, Outcome::Crashed, "the run crashed"),
+            None if line.contains("=> CRASHED <=") => {
+                self.in_crash = true;
+                part.note(
+                    Finding::Unfinished,
+                    "the run crashed here, so shaders may be missing",
+                );
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Takes in the torn line, if `rest` is the rest of it.
+    fn mend(&mut self, rest: &str, part: &mut Part, catalogue: &Catalogue) -> Result<bool, Error> {
+        let (Some(head), Some(pattern)) = (&self.torn, &self.pattern) else {
+            return Ok(false);
+        };
+        let (whole, mut fields) = (format!("{head}{rest}"), Fields::new());
+        match statistics(whole.trim_ascii(), &mut fields, catalogue) {
+            Some(Ok((shader, label)))
+                if !pattern.is_in_folder(rest) && pattern.has_metrics_of(&fields) =>
+            {
+                self.torn = None;
+                add_row(shader, label, &fields, part).map(|()| true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    #[inline]
+    fn give_up_mending(&mut self, part: &mut Part) {
+        if let Some(head) = self
+            .torn
+            .take()
+            .filter(|head| head.contains(" shader:") || head.ends_with(|c: char| c != ' '))
+        {
+            part.unreadable(&format!(
+                "a message cut off an earlier line, {}",
+                excerpt(&head)
+            ));
+        }
     }
 }
 
@@ -66,15 +137,20 @@ fn statistics<'a>(
     let bytes = line.as_bytes();
     if let Some(end) = SHADER.find(bytes) {
         let rest = line[end + " shader:".len()..].trim_ascii_start();
+        if !fields::look_like_statistics(rest) {
+            return None;
+        }
         // The last dash before the stage, because a path may have one too.
-        let dash = memchr::memrchr_iter(b'-', &bytes[..end])
-            .find(|&dash| dash > 0 && bytes[dash - 1] == b' ' && bytes[dash + 1] == b' ')?;
+        let is_spaced =
+            |&dash: &usize| dash > 0 && bytes[dash - 1] == b' ' && bytes[dash + 1] == b' ';
+        let Some(dash) = memchr::memrchr_iter(b'-', &bytes[..end]).find(is_spaced) else {
+            return Some(Err("the line does not start with `PATH - `".into()));
+        };
         let key = (
             line[..dash].trim_ascii_end(),
             line[dash + 1..end].trim_ascii(),
         );
-        return fields::look_like_statistics(rest)
-            .then(|| fields::values_first(rest, fields, catalogue).map(|()| key));
+        return Some(fields::values_first(rest, fields, catalogue).map(|()| key));
     }
     DASH.find_iter(bytes).find_map(|dash| {
         let (shader, message) = (&line[..dash], &line[dash + " - ".len()..]);
@@ -87,18 +163,9 @@ fn statistics<'a>(
 }
 
 fn add_row(shader: &str, label: &str, fields: &Fields, part: &mut Part) -> Result<(), Error> {
-    let table = &mut part.table;
     let (stage, variant) = stage::split(label);
-    let row = table.add_row(shader, stage, variant);
-    for (metric, field) in fields {
-        let cell = match field {
-            Field::Number(cell) => *cell,
-            Field::Label(label) => Cell::Label(table.labels.intern(label)),
-        };
-        let column = table.column_for(metric)?;
-        table.columns[column].set(row, cell);
-    }
-    Ok(())
+    let row = part.table.add_row(shader, stage, variant);
+    Field::store(fields, &mut part.table, row)
 }
 
 /// Takes in a line about the run or about a shader that gave no statistics.

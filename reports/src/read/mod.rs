@@ -1,10 +1,12 @@
 //! Reads any results file: recognises its format, parses blocks of lines in parallel, joins them.
 
 mod blocks;
+pub(crate) mod csv;
 pub(crate) mod fields;
 mod findings;
 mod log;
 pub(crate) mod native;
+mod torn;
 mod value;
 
 use crate::{Catalogue, Error, Table};
@@ -79,6 +81,8 @@ impl Table {
         };
         if native::recognises(&start) {
             input.parse(native::Native::default())
+        } else if csv::recognises(&start) {
+            input.parse(csv::Csv::default())
         } else {
             input.parse(log::Log::default())
         }

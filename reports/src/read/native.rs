@@ -87,7 +87,7 @@ impl Parser for Native {
                 }
             }
         };
-        whole.note(Finding::Crash, &loss);
+        whole.note(Finding::Unfinished, &loss);
         Ok(())
     }
 }

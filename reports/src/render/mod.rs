@@ -9,4 +9,48 @@ macro_rules! say {
 }
 
 mod figures;
-pub mod shader_db;
+mod fossil_db;
+mod lists;
+mod nv;
+mod paint;
+mod shader_db;
+
+pub use lists::extremes;
+
+use crate::compare::Comparison;
+use crate::platforms::Movement;
+use crate::{Error, Format, Options};
+
+/// The report on one platform.
+pub struct Body {
+    pub text: String,
+    pub movement: Movement,
+}
+
+pub fn render(
+    comparison: &Comparison,
+    format: Format,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Body, Error> {
+    // The nv format has a rule of its own for what one side lacks.
+    if format != Format::Nv {
+        comparison.note_metrics(notes);
+    }
+    let mut body = match format {
+        Format::ShaderDb => shader_db::render(comparison, options, notes)?,
+        Format::FossilDb => fossil_db::render(comparison, options, notes)?,
+        Format::Nv => nv::render(comparison, options, notes),
+    };
+    let mut lists = String::new();
+    if format != Format::FossilDb && options.lists_changes() {
+        let tally = lists::tally(comparison, options, &mut Vec::new())?;
+        lists = lists::changes(comparison, &tally, options, notes)?;
+    }
+    lists += &extremes(comparison, options, notes)?;
+    if format != Format::FossilDb && !lists.is_empty() {
+        body.text.push('\n');
+    }
+    body.text += &lists;
+    Ok(body)
+}

@@ -41,6 +41,7 @@ pub struct Table {
     pub(crate) provenance: Provenance,
     /// The file that the table was read from.
     pub(crate) file: Option<String>,
+    pub(crate) is_csv: bool,
     /// The run crashed, or its file is cut off or has lines that cannot be read.
     pub(crate) incomplete: bool,
     pub(crate) warnings: Vec<String>,
@@ -78,6 +79,7 @@ impl Table {
             thread_seconds: Vec::new(),
             provenance: Provenance::default(),
             file: None,
+            is_csv: false,
             incomplete: false,
             warnings: Vec::new(),
         }
@@ -163,6 +165,12 @@ impl Table {
             outcome,
             reason,
         });
+    }
+
+    pub(crate) fn column(&self, metric: &str) -> Option<&Column> {
+        self.metrics
+            .find(metric)
+            .map(|index| &self.columns[index as usize])
     }
 
     /// The index of a metric's column, which is added if it is new.

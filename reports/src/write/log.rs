@@ -14,7 +14,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
     let (seconds, rows) = (table.cpu_seconds(), table.compiled_count());
     writeln!(
         to,
-        "Thread 0 took {seconds:.2} seconds and compiled {rows} shaders"
+        "Thread 0 took {seconds:.6} seconds and compiled {rows} shaders"
     )
 }
 

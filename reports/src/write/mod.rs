@@ -1,5 +1,6 @@
 //! Writes a table as a results file.
 
+mod csv;
 mod log;
 mod native;
 
@@ -15,6 +16,8 @@ pub enum ResultFormat {
     ShaderDb,
     /// `.jsonl`: everything that a table holds.
     Native,
+    /// `.csv`: Fossilize's columns for the rows that compiled.
+    Csv,
 }
 
 impl ResultFormat {
@@ -23,9 +26,10 @@ impl ResultFormat {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {
             Some("txt") => Ok(Self::ShaderDb),
+            Some("csv") => Ok(Self::Csv),
             Some("jsonl") => Ok(Self::Native),
             _ => Err(Error::Invalid(format!(
-                "cannot tell how to save {}: results go to a .jsonl or .txt file",
+                "cannot tell how to save {}: results go to a .jsonl, .txt or .csv file",
                 path.display()
             ))),
         }
@@ -38,6 +42,7 @@ impl Table {
         let mut to = BufWriter::new(to);
         match format {
             ResultFormat::ShaderDb => log::write(self, &mut to)?,
+            ResultFormat::Csv => csv::write(self, &mut to)?,
             ResultFormat::Native => native::write(self, &mut to)?,
         }
         to.flush()

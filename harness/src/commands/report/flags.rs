@@ -1,9 +1,11 @@
-//! The flags that shape a report.
+//! The flags that shape a report. They are those of Mesa's scripts, under the same names.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::Result;
-use shaderstat_reports::{Options, Report};
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+use shaderstat_reports::{Format, Options, Report, Style};
 
 use crate::output;
 
@@ -14,32 +16,110 @@ pub struct Flags {
     /// Write the report to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// The report's format [default: fossil-db for CSV input, else shader-db]
+    #[arg(long)]
+    format: Option<FormatName>,
+    /// How much the shader-db format says
+    #[arg(long, default_value = "full")]
+    style: StyleName,
     /// Show only these metrics, separated by commas
     #[arg(short, long, value_name = "METRICS", value_delimiter = ',')]
     measurements: Vec<String>,
-    /// Leave out the list of helped and HURT shaders
-    #[arg(short, long)]
-    summary_only: bool,
-    /// Leave out the metrics that did not change
-    #[arg(short, long)]
-    changes_only: bool,
+    /// Show only these metrics
+    #[arg(long, value_name = "METRIC", num_args = 0..)]
+    stats: Vec<String>,
     /// Count only this shader stage
     #[arg(short = 'S', long)]
     stage: Option<String>,
-    /// Keep the shaders whose loop count changed
+    /// Count only these applications
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    apps: Vec<String>,
+    /// Leave out the list of helped and HURT shaders (shader-db format)
+    #[arg(short, long)]
+    summary_only: bool,
+    /// Leave out the metrics that did not change (shader-db format)
+    #[arg(short, long)]
+    changes_only: bool,
+    /// Keep the shaders whose loop count changed (shader-db format)
     #[arg(long)]
     ignore_loops: bool,
+    /// Leave out the table by application (fossil-db format)
+    #[arg(long)]
+    hide_table: bool,
+    /// List the largest relative changes, of these metrics or of all
+    #[arg(long, value_name = "METRIC", num_args = 0..)]
+    rel_changes: Option<Vec<String>>,
+    /// List the largest absolute changes
+    #[arg(long, value_name = "METRIC", num_args = 0..)]
+    abs_changes: Option<Vec<String>>,
+    /// List the largest relative changes for the size of the code
+    #[arg(long, value_name = "METRIC", num_args = 0..)]
+    rel_small_changes: Option<Vec<String>>,
+    /// List the smallest affected shaders
+    #[arg(long)]
+    affected: bool,
+    /// List the applications in which a total changed
+    #[arg(long)]
+    affected_apps: bool,
+    /// List the worst shaders before the change
+    #[arg(long, value_name = "METRIC", num_args = 0..)]
+    worst: Option<Vec<String>>,
+    /// List the best shaders before the change
+    #[arg(long, value_name = "METRIC", num_args = 0..)]
+    best: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    ShaderDb,
+    FossilDb,
+    Nv,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum StyleName {
+    Full,
+    Brief,
+    Compact,
 }
 
 impl Flags {
     /// Checks the flags and gives a report with no platform yet.
     pub fn start(&self) -> Result<Report> {
         let mut options = Options::default();
-        options.metrics.clone_from(&self.measurements);
+        options.format = self.format()?;
+        options.style = match self.style {
+            StyleName::Full => Style::Full,
+            StyleName::Brief => Style::Brief,
+            StyleName::Compact => Style::Compact,
+        };
+        let names = self
+            .measurements
+            .iter()
+            .chain(&self.stats)
+            .map(|name| name.trim());
+        options.metrics = names
+            .filter(|name| !name.is_empty())
+            .map(str::to_owned)
+            .collect();
         options.stage.clone_from(&self.stage);
+        options.applications.clone_from(&self.apps);
         options.summary_only = self.summary_only;
         options.changes_only = self.changes_only;
         options.ignore_loops = self.ignore_loops;
+        options.hide_table = self.hide_table;
+        options.relative_changes.clone_from(&self.rel_changes);
+        options.absolute_changes.clone_from(&self.abs_changes);
+        options
+            .small_relative_changes
+            .clone_from(&self.rel_small_changes);
+        options.affected = self.affected;
+        options.affected_applications = self.affected_apps;
+        options.worst.clone_from(&self.worst);
+        options.best.clone_from(&self.best);
+        options.colour = self.output.is_none()
+            && io::stdout().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         Ok(Report::new(options, super::catalogue()?))
     }
 
@@ -52,5 +132,24 @@ impl Flags {
             output::note(format_args!("note: {note}"));
         }
         Ok(())
+    }
+
+    fn format(&self) -> Result<Option<Format>> {
+        // Plain text in a file named like one of these would mislead whoever opens it.
+        const NOT_TEXT: [&str; 8] = [
+            "md", "markdown", "html", "htm", "csv", "json", "jsonl", "xml",
+        ];
+        let extension = self.output.as_ref().and_then(|path| path.extension());
+        let other =
+            extension.and_then(|found| NOT_TEXT.iter().find(|e| found.eq_ignore_ascii_case(e)));
+        Ok(Some(match (self.format, other) {
+            (Some(FormatName::ShaderDb), _) => Format::ShaderDb,
+            (Some(FormatName::FossilDb), _) => Format::FossilDb,
+            (Some(FormatName::Nv), _) => Format::Nv,
+            (None, Some(other)) => {
+                bail!("no report format goes with .{other}; use .txt, or give --format")
+            }
+            (None, None) => return Ok(None),
+        }))
     }
 }

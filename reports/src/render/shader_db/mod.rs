@@ -3,9 +3,11 @@
 mod listing;
 mod summary;
 
+use super::Body;
 use super::figures::change;
 use crate::compare::{BEFORE, Changes, Comparison, Metric, Pair};
 use crate::number::Number;
+use crate::platforms::Movement;
 use crate::read::fields::{COMPACTED, PROMOTED};
 use crate::table::Cell;
 use crate::text::{counted, printable, some_of};
@@ -23,7 +25,7 @@ pub fn render(
     comparison: &Comparison,
     options: &Options,
     notes: &mut Vec<String>,
-) -> Result<String, Error> {
+) -> Result<Body, Error> {
     let sections = sections(comparison, options, notes)?;
     let full = options.style == Style::Full;
     let changes_only = options.changes_only || !full;
@@ -66,7 +68,13 @@ pub fn render(
             change(before, after)
         );
     }
-    Ok(text)
+    let totals = sections
+        .iter()
+        .map(|section| (section.metric.entry.id.as_str(), section.changes.shared));
+    Ok(Body {
+        text,
+        movement: Movement::new(comparison, totals),
+    })
 }
 
 fn sections<'a>(
@@ -74,13 +82,10 @@ fn sections<'a>(
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Section<'a>>, Error> {
-    let metrics = match options.metrics.as_slice() {
-        [] => comparison
-            .counts()
-            .filter(|m| ![PROMOTED, COMPACTED].contains(&m.name))
-            .collect(),
-        names => comparison.named(names, notes)?,
-    };
+    let mut metrics = comparison.chosen(&options.metrics, notes)?;
+    if options.metrics.is_empty() {
+        metrics.retain(|metric| ![PROMOTED, COMPACTED].contains(&metric.name));
+    }
     let all = &comparison.rows.pairs;
     let steady = if options.ignore_loops {
         None

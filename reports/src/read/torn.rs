@@ -1,0 +1,64 @@
+//! Mends lines that stderr has torn. With `2>&1`, stdout is flushed in blocks and stderr at once,
+//! so a message can land in the middle of a line of statistics, whose end follows later.
+
+use super::fields::Fields;
+use memchr::memmem;
+
+/// How the messages of shader-db's `run` and of Mesa start.
+const MESSAGES: [&str; 6] = [
+    "SKIP: ",
+    "ERROR: ",
+    "ATTENTION: ",
+    "WARNING: ",
+    "MESA: ",
+    "SHADER-DB",
+];
+
+/// Where the first message in `text` starts.
+pub fn find_message(text: &str) -> Option<usize> {
+    MESSAGES
+        .iter()
+        .filter_map(|start| memmem::find(text.as_bytes(), start.as_bytes()))
+        .min()
+}
+
+/// What the first whole line of statistics was like. A mended line must be alike, so that stray
+/// text is never taken for the rest of one.
+#[derive(Clone, PartialEq)]
+pub struct Pattern {
+    folder: String,
+    metrics: Vec<String>,
+}
+
+impl Pattern {
+    pub fn new(shader: &str, fields: &Fields) -> Self {
+        let folder = shader
+            .char_indices()
+            .skip(1)
+            .find(|(_, c)| *c == '/')
+            .map_or("", |(at, _)| &shader[..=at]);
+        let metrics = fields
+            .iter()
+            .map(|(metric, _)| (*metric).to_owned())
+            .collect();
+        Self {
+            folder: folder.to_owned(),
+            metrics,
+        }
+    }
+
+    /// Whether a line of statistics could start with `head`.
+    pub fn may_start_with(&self, head: &str) -> bool {
+        head.contains(" - ") || self.is_in_folder(head) || self.folder.starts_with(head)
+    }
+
+    pub fn is_in_folder(&self, shader: &str) -> bool {
+        !self.folder.is_empty() && shader.starts_with(&self.folder)
+    }
+
+    pub fn has_metrics_of(&self, fields: &Fields) -> bool {
+        self.metrics
+            .iter()
+            .eq(fields.iter().map(|(metric, _)| metric))
+    }
+}

@@ -1,0 +1,68 @@
+//! The lists of shaders that the flags of `report-fossil.py` ask for. Every format can show them.
+
+mod changes;
+mod extremes;
+
+pub use changes::changes;
+pub use extremes::extremes;
+
+use crate::catalogue::Entry;
+use crate::compare::{Comparison, Tally};
+use crate::{Error, Options};
+
+/// How many shaders a list shows.
+const LENGTH: usize = 40;
+
+/// Intel's reports have an order of their own.
+const ANV_ORDER: [&str; 8] = [
+    "instructions",
+    "sends",
+    "loops",
+    "cycles",
+    "spills",
+    "fills",
+    "scratch memory size",
+    "max live registers",
+];
+
+/// Sorts metrics as the fossil-db format shows them: those with a display name, then the rest.
+fn sort<T>(metrics: &mut [T], entry: impl Fn(&T) -> &Entry) {
+    let is_anv = metrics.iter().any(|metric| entry(metric).id == "sends");
+    metrics.sort_by_key(|metric| {
+        let entry = entry(metric);
+        let place = match is_anv {
+            true => ANV_ORDER.iter().position(|id| *id == entry.id),
+            false => entry.display.as_ref().map(|_| entry.rank),
+        };
+        place.unwrap_or(usize::MAX)
+    });
+}
+
+/// Tallies the chosen metrics.
+pub fn tally<'a>(
+    comparison: &'a Comparison,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Tally<'a>, Error> {
+    let chosen = comparison.chosen(&options.metrics, notes)?;
+    let mut metrics: Vec<_> = comparison.metrics.iter().collect();
+    sort(&mut metrics, |metric| &metric.entry);
+    metrics.retain(|metric| chosen.iter().any(|other| other.entry.id == metric.entry.id));
+    Ok(Tally::new(comparison, &metrics, options.metrics.is_empty()))
+}
+
+/// The `count` least items, in order, without sorting or keeping the rest.
+fn least<T>(count: usize, items: impl Iterator<Item = T>) -> Vec<T>
+where
+    T: Ord,
+{
+    let mut kept = std::collections::BinaryHeap::with_capacity(count);
+    for item in items {
+        if kept.len() < count {
+            kept.push(item);
+        } else if let Some(mut greatest) = kept.peek_mut().filter(|greatest| item < **greatest) {
+            *greatest = item;
+        }
+    }
+    kept.into_sorted_vec()
+}
