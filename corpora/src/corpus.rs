@@ -6,7 +6,10 @@ use rayon::prelude::*;
 
 use crate::{
     Error, Options, Shader,
-    formats::{Listed, Source},
+    error::one_line,
+    formats::{Listed, Listing, Source},
+    glsl::Translator,
+    shader::ShaderFile,
     starter,
     walk::{self, Found},
 };
@@ -16,25 +19,30 @@ use crate::{
 pub struct Corpus {
     shaders: Vec<Shader>,
     notes: Vec<String>,
+    translator: Option<Arc<Translator>>,
 }
 
 impl Corpus {
     /// Lists the shaders in files and folders. With no argument, gives the starter corpus.
     ///
     /// A bad file is no error here. It is listed, and [`Shader::load`] gives its problem.
-    pub fn open(arguments: &[impl AsRef<Path>], _options: &Options) -> Result<Self, Error> {
+    pub fn open(arguments: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         if arguments.is_empty() {
             return Ok(Self::starter());
         }
-        let mut shaders = Vec::new();
+        let translator = Arc::new(Translator::new(options));
+        let (mut shaders, mut notes) = (Vec::new(), Vec::new());
         for argument in arguments {
             let argument = argument.as_ref();
             let listed_before = shaders.len();
-            shaders.par_extend(
-                walk::find(argument)?
-                    .into_par_iter()
-                    .flat_map_iter(list_file),
-            );
+            let files: Vec<_> = walk::find(argument)?
+                .into_par_iter()
+                .map(|found| list_file(found, &translator))
+                .collect();
+            for (its_shaders, its_notes) in files {
+                shaders.extend(its_shaders);
+                notes.extend(its_notes);
+            }
             if shaders.len() == listed_before {
                 return Err(Error::Empty(argument.to_owned()));
             }
@@ -42,7 +50,8 @@ impl Corpus {
         check_names(&shaders)?;
         Ok(Self {
             shaders,
-            notes: Vec::new(),
+            notes,
+            translator: Some(translator),
         })
     }
 
@@ -51,6 +60,7 @@ impl Corpus {
         Self {
             shaders: starter::shaders(),
             notes: Vec::new(),
+            translator: None,
         }
     }
 
@@ -61,19 +71,43 @@ impl Corpus {
 
     /// What the user should be told once, on stderr. Loading can add to it, so ask after the run.
     pub fn notes(&self) -> Vec<String> {
-        self.notes.clone()
+        let from_loading = self
+            .translator
+            .iter()
+            .flat_map(|translator| translator.notes());
+        self.notes
+            .iter()
+            .chain(from_loading)
+            .map(|note| one_line(note))
+            .collect()
     }
 }
 
-fn list_file(Found { file, format }: Found) -> Vec<Shader> {
-    let listed = format.and_then(|format| format.list(&file));
-    let listed = listed.unwrap_or_else(|problem| {
-        vec![Listed {
-            suffix: None,
-            stage: None,
-            source: Source::Refused(problem),
-        }]
-    });
+fn list_file(
+    Found {
+        name,
+        path,
+        depth,
+        format,
+    }: Found,
+    translator: &Arc<Translator>,
+) -> (Vec<Shader>, Vec<String>) {
+    let file = ShaderFile {
+        name,
+        path,
+        depth,
+        translator: translator.clone(),
+    };
+    let listing = format
+        .and_then(|format| format.list(&file))
+        .unwrap_or_else(|problem| Listing {
+            shaders: vec![Listed {
+                suffix: None,
+                stage: None,
+                source: Source::Refused(problem),
+            }],
+            notes: Vec::new(),
+        });
     let file = Arc::new(file);
     let shader = |Listed {
                       suffix,
@@ -86,7 +120,14 @@ fn list_file(Found { file, format }: Found) -> Vec<Shader> {
         };
         Shader::new(&name, stage, source, Some(file.clone()))
     };
-    listed.into_iter().map(shader).collect()
+    let notes = listing
+        .notes
+        .iter()
+        .map(|note| format!("{}: {note}", file.name));
+    (
+        listing.shaders.into_iter().map(shader).collect(),
+        notes.collect(),
+    )
 }
 
 fn check_names(shaders: &[Shader]) -> Result<(), Error> {

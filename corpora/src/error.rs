@@ -74,6 +74,14 @@ impl Problem {
         }
     }
 
+    /// The same problem, said of a part of the file.
+    pub(crate) fn of(&self, part: impl std::fmt::Display) -> Self {
+        Self {
+            kind: self.kind,
+            reason: one_line(&format!("{part}: {}", self.reason)),
+        }
+    }
+
     /// Whether the shader failed or is unsupported.
     pub fn kind(&self) -> ProblemKind {
         self.kind

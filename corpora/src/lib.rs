@@ -17,6 +17,7 @@ mod corpus;
 mod error;
 mod files;
 mod formats;
+mod glsl;
 mod module;
 mod options;
 mod preprocess;

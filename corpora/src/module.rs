@@ -23,6 +23,13 @@ impl Module {
         }
     }
 
+    pub(crate) fn specialized(self, specialization: Vec<(u32, u64)>) -> Self {
+        Self {
+            specialization,
+            ..self
+        }
+    }
+
     /// The stage of the entry point.
     pub fn stage(&self) -> Stage {
         self.stage

@@ -17,7 +17,7 @@ pub fn default_cache_folder() -> Option<PathBuf> {
     }
 }
 
-/// Where a corpus keeps what outlasts a run.
+/// How a corpus is translated, and where it keeps what outlasts a run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -25,6 +25,9 @@ pub struct Options {
     pub cache_folder: Option<PathBuf>,
     /// Whether translations to SPIR-V are read from that folder and kept in it; on by default.
     pub cache_translations: bool,
+    /// The program that translates GLSL; `$SHADERSTAT_GLSLANG` by default. With none,
+    /// `glslangValidator` and then `glslang` are looked for in `$PATH`.
+    pub glslang: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -32,6 +35,9 @@ impl Default for Options {
         Self {
             cache_folder: default_cache_folder(),
             cache_translations: true,
+            glslang: env::var_os("SHADERSTAT_GLSLANG")
+                .filter(|path| !path.is_empty())
+                .map(PathBuf::from),
         }
     }
 }

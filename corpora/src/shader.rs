@@ -5,13 +5,16 @@ use std::{
     sync::Arc,
 };
 
-use crate::{Module, Problem, Stage, error::one_line, formats::Source};
+use crate::{Module, Problem, Stage, error::one_line, formats::Source, glsl::Translator};
 
 /// A file of a corpus, shared by the shaders in it.
 #[derive(Debug)]
 pub(crate) struct ShaderFile {
     pub name: String,
     pub path: PathBuf,
+    /// How many of the folders that hold it belong to the corpus.
+    pub depth: usize,
+    pub translator: Arc<Translator>,
 }
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.

@@ -7,11 +7,14 @@ use std::{
 
 use walkdir::WalkDir;
 
-use crate::{Error, Problem, formats::Format, shader::ShaderFile};
+use crate::{Error, Problem, formats::Format};
 
 /// A file to list, or a place that could not be searched.
 pub(crate) struct Found {
-    pub file: ShaderFile,
+    pub name: String,
+    pub path: PathBuf,
+    /// How many of the folders that hold it were searched.
+    pub depth: usize,
     pub format: Result<Format, Problem>,
 }
 
@@ -31,14 +34,13 @@ pub(crate) fn find(argument: &Path) -> Result<Vec<Found>, Error> {
             &folder_name(argument).map_err(unreadable)?,
         ));
     }
-    let file = ShaderFile {
+    // Build systems give SPIR-V all kinds of extensions, and its reader checks the magic number.
+    let format = Ok(Format::of(argument).unwrap_or(Format::Spirv));
+    Ok(vec![Found {
         name: argument.to_string_lossy().into_owned(),
         path: argument.to_owned(),
-    };
-    // Build systems give SPIR-V all kinds of extensions, and its reader checks the magic number.
-    Ok(vec![Found {
-        file,
-        format: Ok(Format::of(argument).unwrap_or(Format::Spirv)),
+        depth: 1,
+        format,
     }])
 }
 
@@ -56,13 +58,16 @@ fn folder_name(folder: &Path) -> io::Result<PathBuf> {
 
 fn search(folder: &Path, prefix: &Path) -> Vec<Found> {
     let found = |path: &Path, format| {
-        let name = prefix.join(path.strip_prefix(folder).unwrap_or(path));
-        let name: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
+        let inside = path.strip_prefix(folder).unwrap_or(path);
+        let name: Vec<_> = prefix
+            .iter()
+            .chain(inside)
+            .map(|part| part.to_string_lossy())
+            .collect();
         Found {
-            file: ShaderFile {
-                name: name.join("/"),
-                path: path.to_owned(),
-            },
+            name: name.join("/"),
+            path: path.to_owned(),
+            depth: inside.iter().count(),
             format,
         }
     };

@@ -1,19 +1,28 @@
 //! The kinds of shader file. Each can list its shaders cheaply, and load one of them.
 
+mod fossil;
+mod glsl;
+mod shader_test;
 pub(crate) mod spirv;
 pub(crate) mod wgsl;
 
-use std::{collections::HashSet, path::Path};
+use std::{collections::HashSet, path::Path, sync::Arc};
 
-use crate::{Module, Problem, Stage, shader::ShaderFile, starter::Variant};
+use crate::{
+    Module, Problem, Stage, glsl::stage_of_extension, shader::ShaderFile, starter::Variant,
+};
 
 /// The extensions that [`Format::of`] knows, for messages.
-pub(crate) const EXTENSIONS: &str = ".spv or .wgsl";
+pub(crate) const EXTENSIONS: &str =
+    ".spv, .wgsl, .shader_test, .foz, or a GLSL stage such as .vert, .frag or .comp";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Format {
     Spirv,
     Wgsl,
+    Glsl(Stage),
+    ShaderTest,
+    Fossil,
 }
 
 impl Format {
@@ -21,16 +30,35 @@ impl Format {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "spv" => Some(Self::Spirv),
             "wgsl" => Some(Self::Wgsl),
-            _ => None,
+            "shader_test" => Some(Self::ShaderTest),
+            "foz" => Some(Self::Fossil),
+            "glsl" => stage_of_extension(Path::new(path.file_stem()?).extension()?.to_str()?)
+                .map(Self::Glsl),
+            extension => stage_of_extension(extension).map(Self::Glsl),
         }
     }
 
-    pub fn list(self, file: &ShaderFile) -> Result<Vec<Listed>, Problem> {
-        match self {
-            Self::Spirv => by_entry_point(spirv::list(&file.path)?, Part::Spirv),
-            Self::Wgsl => by_entry_point(wgsl::list(file)?, Part::Wgsl),
-        }
+    pub fn list(self, file: &ShaderFile) -> Result<Listing, Problem> {
+        let shaders = match self {
+            Self::Spirv => by_entry_point(spirv::list(&file.path)?, Part::Spirv)?,
+            Self::Wgsl => by_entry_point(wgsl::list(file)?, Part::Wgsl)?,
+            Self::Glsl(stage) => glsl::list(stage),
+            Self::ShaderTest => shader_test::list(file)?,
+            Self::Fossil => return fossil::list(file),
+        };
+        Ok(Listing {
+            shaders,
+            notes: Vec::new(),
+        })
     }
+}
+
+/// What a file holds.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub shaders: Vec<Listed>,
+    /// What the user should know about the file.
+    pub notes: Vec<String>,
 }
 
 /// One shader of a file.
@@ -54,6 +82,9 @@ pub(crate) enum Source {
 pub(crate) enum Part {
     Spirv(String),
     Wgsl(String),
+    Glsl,
+    ShaderTest,
+    Fossil(Arc<fossil::Code>),
 }
 
 impl Part {
@@ -61,6 +92,9 @@ impl Part {
         match self {
             Self::Spirv(entry) => spirv::load(&file.path, stage, entry),
             Self::Wgsl(entry) => wgsl::load(file, stage, entry),
+            Self::Glsl => glsl::load(file, stage),
+            Self::ShaderTest => shader_test::load(file, stage),
+            Self::Fossil(code) => code.load(&file.path, stage),
         }
     }
 }

@@ -1,0 +1,188 @@
+//! The container of a `.foz` file: a header, then entries that each have a tag, a hash and a payload.
+
+use std::{
+    collections::HashSet,
+    io::{self, BufReader, Read, Seek, SeekFrom},
+};
+
+use flate2::read::ZlibDecoder;
+
+use crate::{Problem, files};
+
+const MAGIC: &[u8; 15] = b"\x81FOSSILIZEDB\0\0\0";
+const ENTRY_HEADER_BYTES: usize = 56;
+/// The largest payload, stored or unpacked.
+const MAX_PAYLOAD_BYTES: u64 = 128 << 20;
+
+/// Where a payload is, and what its header says of it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub tag: u64,
+    pub hash: u64,
+    offset: u64,
+    stored_size: u32,
+    size: u32,
+    checksum: u32,
+    compressed: bool,
+    /// Its stored size runs into the next entry.
+    overruns: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    /// In the order of the file. Of several with one tag and hash, only the first.
+    pub entries: Vec<Entry>,
+    pub is_cut_off: bool,
+    /// Bytes that belong to no entry.
+    pub stray_bytes: u64,
+}
+
+/// Reads the headers and skips the payloads. After damage it goes on from the next header.
+pub(super) fn index(input: impl Read + Seek) -> Result<Index, Problem> {
+    let mut scanner = Scanner::new(input)?;
+    scanner.check_magic()?;
+    let mut index = Index::default();
+    let mut seen = HashSet::new();
+    let mut expected = scanner.position;
+    let mut next = scanner.search(expected)?;
+    while let Some(mut entry) = next {
+        index.stray_bytes += (entry.offset - ENTRY_HEADER_BYTES as u64).saturating_sub(expected);
+        expected = entry.offset + u64::from(entry.stored_size);
+        next = scanner.header_at(expected)?;
+        if next.is_none() && expected != scanner.length {
+            next = scanner.search(entry.offset)?;
+            entry.overruns =
+                next.is_some_and(|next| next.offset - (ENTRY_HEADER_BYTES as u64) < expected);
+        }
+        if (next.is_some() || expected <= scanner.length) && seen.insert((entry.tag, entry.hash)) {
+            index.entries.push(entry);
+        }
+    }
+    match scanner.length.checked_sub(expected) {
+        Some(rest) if rest >= ENTRY_HEADER_BYTES as u64 => index.stray_bytes += rest,
+        rest => index.is_cut_off = rest != Some(0),
+    }
+    Ok(index)
+}
+
+struct Scanner<R> {
+    input: BufReader<R>,
+    position: u64,
+    length: u64,
+}
+
+impl<R: Read + Seek> Scanner<R> {
+    fn new(mut input: R) -> io::Result<Self> {
+        let length = input.seek(SeekFrom::End(0))?;
+        input.rewind()?;
+        Ok(Self {
+            input: BufReader::new(input),
+            position: 0,
+            length,
+        })
+    }
+
+    /// False if the file ends too soon.
+    fn read_at(&mut self, position: u64, bytes: &mut [u8]) -> io::Result<bool> {
+        let end = position + bytes.len() as u64;
+        if end > self.length {
+            return Ok(false);
+        }
+        self.input
+            .seek_relative(position as i64 - self.position as i64)?;
+        self.input.read_exact(bytes)?;
+        self.position = end;
+        Ok(true)
+    }
+
+    fn check_magic(&mut self) -> Result<(), Problem> {
+        let mut header = [0; 16];
+        if !self.read_at(0, &mut header)? || !header.starts_with(MAGIC) {
+            return Err(Problem::failed("not a Fossilize archive"));
+        }
+        match header[15] {
+            5 | 6 => Ok(()),
+            version => Err(Problem::unsupported(format!(
+                "Fossilize archive of version {version}; 5 and 6 are known"
+            ))),
+        }
+    }
+
+    fn header_at(&mut self, position: u64) -> io::Result<Option<Entry>> {
+        let mut header = [0; ENTRY_HEADER_BYTES];
+        Ok(if self.read_at(position, &mut header)? {
+            Entry::parse(&header, position)
+        } else {
+            None
+        })
+    }
+
+    /// The first header at or after a position.
+    fn search(&mut self, mut position: u64) -> io::Result<Option<Entry>> {
+        let mut block = [0; 4096];
+        while position + ENTRY_HEADER_BYTES as u64 <= self.length {
+            let block = &mut block[..(self.length - position).min(4096) as usize];
+            self.read_at(position, block)?;
+            let mut headers = block.array_windows().zip(position..);
+            if let Some(entry) =
+                headers.find_map(|(header, position)| Entry::parse(header, position))
+            {
+                return Ok(Some(entry));
+            }
+            position += (block.len() - ENTRY_HEADER_BYTES + 1) as u64;
+        }
+        Ok(None)
+    }
+}
+
+impl Entry {
+    fn parse(header: &[u8; ENTRY_HEADER_BYTES], position: u64) -> Option<Self> {
+        let (digits, numbers) = header.split_at(40);
+        let number = |index: usize| u32::from_le_bytes(numbers.as_chunks().0[index]);
+        if !matches!(number(1), 1 | 2) || !digits.iter().all(u8::is_ascii_hexdigit) {
+            return None;
+        }
+        let hexadecimal = |digits| u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
+        Some(Self {
+            tag: hexadecimal(&digits[8..24])?,
+            hash: hexadecimal(&digits[24..])?,
+            offset: position + ENTRY_HEADER_BYTES as u64,
+            stored_size: number(0),
+            compressed: number(1) == 2,
+            checksum: number(2),
+            size: number(3),
+            overruns: false,
+        })
+    }
+
+    /// The payload, checked and unpacked. No more is unpacked than the header declares.
+    pub fn read(&self, mut input: impl Read + Seek) -> Result<Vec<u8>, Problem> {
+        if self.overruns {
+            return Err(Problem::failed("its stored size runs into the next entry"));
+        }
+        files::check_size(self.size.max(self.stored_size).into(), MAX_PAYLOAD_BYTES)?;
+        let mut stored = vec![0; self.stored_size as usize];
+        input.seek(SeekFrom::Start(self.offset))?;
+        input.read_exact(&mut stored)?;
+        if self.checksum != 0 && self.checksum != crc32fast::hash(&stored) {
+            return Err(Problem::failed("its checksum is wrong"));
+        }
+        let payload = if self.compressed {
+            let mut payload = Vec::new();
+            let unpacked = ZlibDecoder::new(&stored[..])
+                .take(u64::from(self.size) + 1)
+                .read_to_end(&mut payload);
+            unpacked.map_err(|cause| Problem::failed(format!("it does not unpack: {cause}")))?;
+            payload
+        } else {
+            stored
+        };
+        if payload.len() != self.size as usize {
+            return Err(Problem::failed(format!(
+                "it does not have its declared size of {} bytes",
+                self.size
+            )));
+        }
+        Ok(payload)
+    }
+}

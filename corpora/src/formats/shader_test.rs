@@ -1,0 +1,173 @@
+//! The `.shader_test` files of shader-db and piglit: one program, in sections under `[headings]`.
+
+use std::collections::BTreeSet;
+
+use super::{Listed, Part, Source};
+use crate::{
+    Module, Problem, Stage, files,
+    glsl::{Program, Text, Version},
+    shader::ShaderFile,
+};
+
+const STAGES: [(&str, Stage); 6] = [
+    ("vertex", Stage::Vertex),
+    ("tessellation control", Stage::TessellationControl),
+    ("tessellation evaluation", Stage::TessellationEvaluation),
+    ("geometry", Stage::Geometry),
+    ("fragment", Stage::Fragment),
+    ("compute", Stage::Compute),
+];
+
+/// What `[vertex shader passthrough]` stands for.
+const PASSTHROUGH: &str =
+    "attribute vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Heading {
+    Require,
+    Glsl(Stage),
+    Passthrough,
+    /// Code in a language that has no translation, with the name of that language.
+    Foreign(Stage, &'static str),
+    Other,
+}
+
+struct Section<'a> {
+    heading: Heading,
+    lines_before: usize,
+    body: &'a str,
+}
+
+pub(super) fn list(file: &ShaderFile) -> Result<Vec<Listed>, Problem> {
+    let text = files::read_text(&file.path)?;
+    let stages: BTreeSet<Stage> = sections(&text)
+        .iter()
+        .filter_map(|section| section.heading.stage())
+        .collect();
+    if stages.is_empty() {
+        return Err(Problem::failed(
+            "no section such as [vertex shader] or [fragment shader]",
+        ));
+    }
+    let listed = |stage| Listed {
+        suffix: None,
+        stage: Some(stage),
+        source: Source::Stored(Part::ShaderTest),
+    };
+    Ok(stages.into_iter().map(listed).collect())
+}
+
+pub(super) fn load(file: &ShaderFile, stage: Stage) -> Result<Module, Problem> {
+    let text = files::read_text(&file.path)?;
+    let mut program = Program {
+        stage,
+        version: Version::OLDEST,
+        units: Vec::new(),
+        headers: Vec::new(),
+    };
+    let mut language = "";
+    for Section {
+        heading,
+        lines_before,
+        body,
+    } in sections(&text)
+    {
+        let unit = |code: &str| Text {
+            name: file.name.clone(),
+            lines_before,
+            code: code.to_owned(),
+        };
+        match heading {
+            Heading::Require => {
+                program.version = body
+                    .lines()
+                    .find_map(required_version)
+                    .unwrap_or(program.version)
+            }
+            _ if heading.stage() != Some(stage) => {}
+            Heading::Foreign(_, name) => language = name,
+            Heading::Passthrough => program.units.push(unit(PASSTHROUGH)),
+            _ => program.units.push(unit(body)),
+        }
+    }
+    match (program.units.is_empty(), language) {
+        (false, _) => program.translate(&file.translator),
+        (true, "") => Err(Problem::failed("the file changed after it was listed")),
+        (true, language) => Err(Problem::unsupported(language)),
+    }
+}
+
+fn sections(text: &str) -> Vec<Section<'_>> {
+    let mut sections: Vec<Section> = Vec::new();
+    let (mut body_start, mut end) = (0, 0);
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        end += line.len();
+        if let Some(heading) = Heading::of(line) {
+            sections.push(Section {
+                heading,
+                lines_before: index + 1,
+                body: "",
+            });
+            body_start = end;
+        } else if let Some(section) = sections.last_mut() {
+            section.body = &text[body_start..end];
+        }
+    }
+    sections
+}
+
+impl Heading {
+    /// A line of GLSL can start with a bracket too, so only known words make a heading.
+    fn of(line: &str) -> Option<Self> {
+        let (title, _) = line.trim_start().strip_prefix('[')?.split_once(']')?;
+        let title = title
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .to_ascii_lowercase();
+        match title.as_str() {
+            "require" => return Some(Self::Require),
+            "test" => return Some(Self::Other),
+            "vertex shader passthrough" => return Some(Self::Passthrough),
+            _ => {}
+        }
+        let (stage, kind) = STAGES.iter().find_map(|&(name, stage)| {
+            Some((stage, title.strip_prefix(name)?.strip_prefix(' ')?))
+        })?;
+        match kind {
+            "shader" => Some(Self::Glsl(stage)),
+            "program" => Some(Self::Foreign(stage, "ARB assembly")),
+            "shader spirv" => Some(Self::Foreign(stage, "SPIR-V assembly")),
+            "data" | "layout" | "shader specializations" => Some(Self::Other),
+            _ => None,
+        }
+    }
+
+    fn stage(self) -> Option<Stage> {
+        match self {
+            Self::Glsl(stage) | Self::Foreign(stage, _) => Some(stage),
+            Self::Passthrough => Some(Stage::Vertex),
+            Self::Require | Self::Other => None,
+        }
+    }
+}
+
+/// Reads `GLSL >= 1.30` or `GLSL ES >= 3.00`.
+fn required_version(line: &str) -> Option<Version> {
+    let line = line
+        .split('#')
+        .next()?
+        .split_whitespace()
+        .collect::<String>()
+        .to_ascii_uppercase();
+    let (language, number) = line.split_once(">=").or(line.split_once("=="))?;
+    let es = match language {
+        "GLSL" => false,
+        "GLSLES" => true,
+        _ => return None,
+    };
+    Some(Version {
+        number: (number.parse::<f64>().ok()? * 100.0).round() as u32,
+        es,
+    })
+}

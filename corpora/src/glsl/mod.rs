@@ -1,0 +1,101 @@
+//! GLSL to SPIR-V: gather what a shader includes, bring it up to date, and run glslang on it.
+
+mod cache;
+mod diagnostics;
+mod glslang;
+mod includes;
+mod legacy;
+mod numbering;
+mod tokens;
+mod translator;
+mod upgrade;
+mod version;
+
+use crate::{Module, Problem, Stage};
+
+pub(crate) use includes::Includes;
+pub(crate) use translator::Translator;
+pub(crate) use version::Version;
+
+/// glslang's names for stages, which are also the extensions of GLSL files.
+const STAGES: [(&str, Stage); 6] = [
+    ("vert", Stage::Vertex),
+    ("tesc", Stage::TessellationControl),
+    ("tese", Stage::TessellationEvaluation),
+    ("geom", Stage::Geometry),
+    ("frag", Stage::Fragment),
+    ("comp", Stage::Compute),
+];
+
+pub(crate) fn stage_of_extension(extension: &str) -> Option<Stage> {
+    let found = STAGES
+        .iter()
+        .find(|(name, _)| extension.eq_ignore_ascii_case(name));
+    found.map(|&(_, stage)| stage)
+}
+
+/// Source text, and where the user will find it.
+pub(crate) struct Text {
+    pub name: String,
+    /// The lines of its file that come before it.
+    pub lines_before: usize,
+    pub code: String,
+}
+
+/// One stage's source.
+pub(crate) struct Program {
+    pub stage: Stage,
+    /// The version of a unit that names none.
+    pub version: Version,
+    /// Compiled apart, then linked.
+    pub units: Vec<Text>,
+    /// What the units include, as [`Includes::gather`] leaves it.
+    pub headers: Vec<Text>,
+}
+
+/// What glslang is given. It holds no path or line offset, so equal sources share a translation.
+struct Job {
+    stage: &'static str,
+    units: Vec<String>,
+    headers: Vec<String>,
+}
+
+/// What glslang gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Output {
+    Spirv(Vec<u8>),
+    Refusal(String),
+}
+
+impl Program {
+    pub fn translate(&self, translator: &Translator) -> Result<Module, Problem> {
+        match translator.run(&self.job())? {
+            Output::Spirv(spirv) => Ok(Module::new(self.stage, "main", spirv)),
+            Output::Refusal(log) => Err(diagnostics::explain(&log, self)),
+        }
+    }
+
+    fn job(&self) -> Job {
+        let &(stage, _) = STAGES
+            .iter()
+            .find(|(_, stage)| *stage == self.stage)
+            .expect("GLSL is listed with these stages");
+        let mut job = Job {
+            stage,
+            units: Vec::new(),
+            headers: Vec::new(),
+        };
+        for unit in &self.units {
+            let upgrade = upgrade::Upgrade::plan(self, unit);
+            job.units
+                .push(upgrade.preamble() + &upgrade.rewrite(&unit.code));
+            // Only a GLSL file has headers, and it is one unit.
+            job.headers = self
+                .headers
+                .iter()
+                .map(|header| upgrade.rewrite(&header.code))
+                .collect();
+        }
+        job
+    }
+}

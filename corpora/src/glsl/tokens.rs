@@ -1,0 +1,127 @@
+//! Splits GLSL into tokens, just finely enough to rename words and to find directives.
+
+use std::ops::Range;
+
+use super::numbering::BREAK;
+
+/// A word, a number, a mark of punctuation or a line end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    pub start: usize,
+}
+
+impl Token<'_> {
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+}
+
+pub(super) fn is_word(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+}
+
+/// The tokens of `code`, without spaces, comments and escaped line ends.
+pub(super) fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let rest = &code[start..];
+            let first = rest.chars().next()?;
+            let (length, kept) = match first {
+                '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), false),
+                '/' if rest.starts_with("/*") => (
+                    rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+                    false,
+                ),
+                '\\' if rest.starts_with("\\\n") => (2, false),
+                _ if is_word_part(first) => (
+                    rest.find(|next| !is_word_part(next)).unwrap_or(rest.len()),
+                    true,
+                ),
+                _ => (
+                    first.len_utf8(),
+                    is_line_end(&rest[..first.len_utf8()]) || !first.is_whitespace(),
+                ),
+            };
+            let token = Token {
+                text: &rest[..length],
+                start,
+            };
+            start += length;
+            if kept {
+                return Some(token);
+            }
+        }
+    })
+}
+
+fn is_line_end(text: &str) -> bool {
+    text == "\n" || text == BREAK
+}
+
+fn is_word_part(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// The tokens of each line that has any. Only one line is held at a time.
+pub(super) fn lines(code: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
+    let mut tokens = tokens(code).peekable();
+    std::iter::from_fn(move || {
+        while tokens.next_if(|token| is_line_end(token.text)).is_some() {}
+        tokens.peek()?;
+        Some(
+            tokens
+                .by_ref()
+                .take_while(|token| !is_line_end(token.text))
+                .collect(),
+        )
+    })
+}
+
+/// If the line is a preprocessor directive, its name and what follows.
+pub(super) fn directive<'line, 'code>(
+    line: &'line [Token<'code>],
+) -> Option<(&'code str, &'line [Token<'code>])> {
+    match line {
+        [hash, name, rest @ ..] if hash.text == "#" => Some((name.text, rest)),
+        _ => None,
+    }
+}
+
+/// From the first of some tokens to the last.
+pub(super) fn span(tokens: &[Token]) -> Range<usize> {
+    tokens
+        .first()
+        .zip(tokens.last())
+        .map_or(0..0, |(first, last)| first.start..last.span().end)
+}
+
+/// A copy of some code with parts replaced, from left to right.
+pub(super) struct Rewriter<'a> {
+    code: &'a str,
+    copied: usize,
+    output: String,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(code: &'a str) -> Self {
+        Self {
+            code,
+            copied: 0,
+            output: String::with_capacity(code.len()),
+        }
+    }
+
+    /// Line ends inside the span stay, so that later lines keep their numbers.
+    pub fn replace(&mut self, span: Range<usize>, text: &str) {
+        self.output
+            .extend([&self.code[self.copied..span.start], text]);
+        self.output.extend(self.code[span.clone()].matches('\n'));
+        self.copied = span.end;
+    }
+
+    pub fn finish(self) -> String {
+        self.output + &self.code[self.copied..] + "\n"
+    }
+}

@@ -1,0 +1,145 @@
+//! Finds glslang, and runs it only for source that it has not seen before.
+
+use std::{
+    collections::HashMap,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use super::{Job, Output, cache::Cache, glslang};
+use crate::{ContentHash, Options, Problem};
+
+const MISSING: &str = "GLSL needs the glslangValidator program";
+const ADVICE: &str = "install it, on Debian or Ubuntu with `apt-get install glslang-tools`, or give its path in SHADERSTAT_GLSLANG";
+
+#[derive(Debug)]
+pub(crate) struct Translator {
+    cache: Option<Cache>,
+    program: Option<PathBuf>,
+    /// Looked for when the first GLSL shader is loaded. The error is a note for the user.
+    tool: OnceLock<Result<Tool, String>>,
+    cache_fault: OnceLock<String>,
+    /// A lock for each job under way, so that its twins wait for the cache.
+    running: Mutex<HashMap<ContentHash, Arc<Mutex<()>>>>,
+}
+
+#[derive(Debug)]
+struct Tool {
+    path: PathBuf,
+    version: Vec<u8>,
+}
+
+impl Translator {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            cache: options
+                .cache_folder
+                .as_deref()
+                .filter(|_| options.cache_translations)
+                .map(Cache::new),
+            program: options.glslang.clone(),
+            tool: OnceLock::new(),
+            cache_fault: OnceLock::new(),
+            running: Mutex::default(),
+        }
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = &String> {
+        self.tool
+            .get()
+            .and_then(|tool| tool.as_ref().err())
+            .into_iter()
+            .chain(self.cache_fault.get())
+    }
+
+    pub(super) fn run(&self, job: &Job) -> Result<Output, Problem> {
+        let tool = self.tool().map_err(|_| Problem::unsupported(MISSING))?;
+        let key = key(tool, job);
+        let running = || self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = running().entry(key).or_default().clone();
+        let _turn = lock.lock();
+        let bytes = self.cached(key, || {
+            glslang::run(&tool.path, job).map(Output::into_bytes)
+        });
+        running().remove(&key);
+        bytes.map(Output::from_bytes)
+    }
+
+    fn tool(&self) -> Result<&Tool, &str> {
+        let find = || {
+            let path = match &self.program {
+                Some(program) => which::which(program),
+                None => which::which("glslangValidator").or_else(|_| which::which("glslang")),
+            };
+            let path = path.map_err(|_| format!("{MISSING}, which was not found; {ADVICE}"))?;
+            let version = self.version(&path).map_err(|cause| {
+                format!("{MISSING}, but {} does not run: {cause}", path.display())
+            })?;
+            Ok(Tool { path, version })
+        };
+        self.tool.get_or_init(find).as_ref().map_err(String::as_str)
+    }
+
+    /// Asks once for each installed file, so that a run with nothing new starts no process.
+    fn version(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let file = fs::metadata(path)?;
+        let identity = format!(
+            "{:?} {} {:?}",
+            path.canonicalize()?,
+            file.len(),
+            file.modified()?
+        );
+        self.cached(ContentHash::of(&[identity.as_bytes()]), || {
+            glslang::version(path)
+        })
+    }
+
+    fn cached<E>(
+        &self,
+        key: ContentHash,
+        make: impl FnOnce() -> Result<Vec<u8>, E>,
+    ) -> Result<Vec<u8>, E> {
+        let Some(cache) = &self.cache else {
+            return make();
+        };
+        if let Some(value) = cache.get(key) {
+            return Ok(value);
+        }
+        let value = make()?;
+        if let Err(cause) = cache.put(key, &value) {
+            self.cache_fault.get_or_init(|| {
+                format!(
+                    "translations cannot be kept in {}: {cause}",
+                    cache.folder().display()
+                )
+            });
+        }
+        Ok(value)
+    }
+}
+
+fn key(tool: &Tool, job: &Job) -> ContentHash {
+    let command = format!("{:?} {} {}", glslang::FLAGS, job.stage, job.units.len());
+    let mut fields = vec![&tool.version[..], command.as_bytes()];
+    fields.extend(job.units.iter().chain(&job.headers).map(String::as_bytes));
+    ContentHash::of(&fields)
+}
+
+/// SPIR-V starts with its magic number, which no log does.
+impl Output {
+    fn into_bytes(self) -> Vec<u8> {
+        match self {
+            Self::Spirv(spirv) => spirv,
+            Self::Refusal(log) => log.into_bytes(),
+        }
+    }
+
+    fn from_bytes(bytes: Vec<u8>) -> Self {
+        if bytes.starts_with(&spirv::MAGIC_NUMBER.to_le_bytes()) {
+            Self::Spirv(bytes)
+        } else {
+            Self::Refusal(String::from_utf8_lossy(&bytes).into_owned())
+        }
+    }
+}
