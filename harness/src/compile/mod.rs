@@ -2,6 +2,7 @@
 
 mod filter;
 mod flags;
+mod load;
 mod pool;
 mod results;
 mod save;

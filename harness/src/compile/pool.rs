@@ -12,8 +12,9 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use rustix::process::{Resource, getrlimit, setrlimit};
-use shaderstat_corpora::{ContentHash, Module, Problem, Shader};
+use shaderstat_corpora::{ContentHash, Module, Shader};
 
+use super::load::{self, NotLoaded};
 use crate::output;
 use crate::side::Side;
 use crate::worker::{Answer, Worker, protocol};
@@ -21,7 +22,7 @@ use crate::worker::{Answer, Worker, protocol};
 /// What came of a list of shaders. Nothing in it depends on which thread did what.
 pub struct Answers {
     /// For each shader, what it holds or why it cannot be loaded.
-    pub contents: Vec<Result<ContentHash, Problem>>,
+    pub contents: Vec<Result<ContentHash, NotLoaded>>,
     /// For each distinct shader, the answer of each side.
     pub by_content: HashMap<ContentHash, Vec<Answer>>,
 }
@@ -58,7 +59,7 @@ pub fn compile(shaders: &[&Shader], sides: &[Side]) -> Result<Answers> {
     // Slow shaders come in clusters, so any single one must be free to go to an idle thread.
     let contents = (shaders.par_iter().with_max_len(1))
         .map(|shader| {
-            let content = match shader.load() {
+            let content = match load::guarded(|| shader.load()) {
                 Ok(module) => Ok(compile_if_new(shader, &module)?),
                 Err(problem) => Err(problem),
             };

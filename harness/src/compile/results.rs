@@ -1,10 +1,11 @@
 //! Turns one side's answers into its table of results.
 
 use anyhow::Result;
-use shaderstat_corpora::{ProblemKind, Shader};
+use shaderstat_corpora::Shader;
 use shaderstat_reports::{Outcome, Row, Table};
 
 use super::Flags;
+use super::load::NotLoaded;
 use super::pool::Answers;
 use super::summary::Tally;
 use crate::side::Side;
@@ -30,12 +31,8 @@ impl Results {
         for (position, (shader, content)) in shaders.iter().zip(&answers.contents).enumerate() {
             let rows = match content {
                 Ok(content) => rows(shader, side, &answers.by_content[content][index])?,
-                Err(problem) => {
-                    let outcome = match problem.kind() {
-                        ProblemKind::Unsupported => Outcome::Unsupported,
-                        _ => Outcome::Failed,
-                    };
-                    vec![(failed_row(shader, side, outcome, problem), None)]
+                Err(NotLoaded { outcome, reason }) => {
+                    vec![(failed_row(shader, side, *outcome, reason), None)]
                 }
             };
             for (mut row, verification) in rows {

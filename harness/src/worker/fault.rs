@@ -49,11 +49,13 @@ pub struct Ending {
 
 impl Ending {
     pub fn new(status: ExitStatus, stderr: &[u8]) -> Self {
-        // Rust's runtime follows the cause with a note on how to get a backtrace.
+        // Rust's runtime follows the cause with a backtrace, or a note on how to get one.
         let last_words = String::from_utf8_lossy(stderr)
             .lines()
+            .take_while(|line| *line != "stack backtrace:")
             .map(str::trim)
-            .rfind(|line| !line.is_empty() && !line.starts_with("note: "))
+            .filter(|line| !line.is_empty() && !line.starts_with("note: "))
+            .last()
             .map(excerpt);
         Self { status, last_words }
     }

@@ -1,7 +1,7 @@
 //! A worker that does to each shader what the name of its entry point says.
 //!
-//! `faults=off` makes it behave, `extra=N` adds instructions, and `log=FILE` gets a line with the
-//! process id and entry point of each request.
+//! `faults=off` makes it behave, `extra=N` adds instructions (or takes them away, on the `large`
+//! target), and `log=FILE` gets a line with the process id and entry point of each request.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -67,9 +67,12 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
         }
         misbehave(action, &mut output, &mut log)?;
 
-        let scale = if options["target"] == "large" { 10 } else { 1 };
         let extra = options["extra"].parse::<u64>().unwrap() + u64::from(has_panicked);
-        let rows = rows(action, (size + extra) * scale, hello["verify"] == true);
+        let instructions = match options["target"] {
+            "large" => 10 * size - extra,
+            _ => size + extra,
+        };
+        let rows = rows(action, instructions, hello["verify"] == true);
         let reply = format!("{}\n", json!({"cpu_ns": 10_000_000, "rows": rows}));
         let times = if action == "answer-twice" { 2 } else { 1 };
         output.write_all(reply.repeat(times).as_bytes())?;
@@ -87,7 +90,7 @@ fn misbehave(action: &str, output: &mut impl Write, log: &mut File) -> io::Resul
     let touch = |mebibytes: usize| hint::black_box(vec![1_u8; mebibytes << 20]);
     match action {
         "exit" => {
-            eprintln!("first words\nlast words\n");
+            eprintln!("first words\nlast words\nnote: a hint\nstack backtrace:\n  0: main");
             process::exit(3);
         }
         "killed" => {

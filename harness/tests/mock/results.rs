@@ -24,14 +24,18 @@ fn run_prints_a_line_for_each_row() {
 shaders/00.spv - FS shader: 100 inst
 shaders/01.spv - FS SIMD8 shader: 104 inst, 1.500000 cycles
 shaders/01.spv - FS SIMD16 shader: 104 inst, 1.500000 cycles
-Thread 0 took 0.02 seconds and compiled 3 shaders
-";
-    assert_eq!(fixture.run("run shaders", 0), (expected.into(), "".into()));
+Thread 0 took 0.02";
+    let (stdout, stderr) = fixture.run("run shaders", 0);
+    assert!(stdout.starts_with(expected), "{stdout}");
+    assert_eq!(stderr, "");
     assert_eq!(
         fixture.run("run shaders -o a.txt", 0),
         ("".into(), "".into())
     );
-    assert_eq!(fixture.read("a.txt"), expected);
+    assert_eq!(fixture.read("a.txt"), stdout);
+    fixture.run("run shaders -o a.csv", 0);
+    let (report, _) = fixture.run("report a.txt a.csv --format shader-db", 0);
+    assert_contains(&report, "in shared programs: 308 -> 308 ");
 }
 
 fn output_is_the_same_for_any_number_of_jobs() {
@@ -116,11 +120,11 @@ fn each_target_is_a_platform() {
         "compare shaders --target small --target large --after extra=1",
         0,
     );
-    // The two change alike, so a report may show either one for both.
-    let heading = stdout.lines().next().unwrap();
-    assert_contains(heading, "small");
-    assert_contains(&stdout, "large");
-    assert_contains(&stdout, "in shared programs: 100 -> 101 (1.00%)");
+    let totals = "total instructions in shared programs:";
+    let (small, large) = stdout.split_once("\nlarge\n").unwrap();
+    assert!(small.starts_with("small\n"));
+    assert_contains(small, &format!("{totals} 100 -> 101 "));
+    assert_contains(large, &format!("{totals} 1000 -> 999 "));
 }
 
 fn filters_choose_shaders_and_are_recorded() {
