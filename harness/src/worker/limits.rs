@@ -101,3 +101,16 @@ impl MemoryGauge {
         Some(Bytes(kibibytes.trim().parse::<u64>().ok()? << 10))
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spike_is_seen_after_it_is_over() {
+        drop(std::hint::black_box(vec![1_u8; 80 << 20]));
+        let has_passed = |limit| MemoryGauge::new(std::process::id()).has_passed(Bytes(limit));
+        assert!(has_passed(70 << 20));
+        assert!(!has_passed(1 << 30));
+    }
+}
