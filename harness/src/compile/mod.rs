@@ -21,6 +21,10 @@ use crate::side::Side;
 use crate::{Status, output};
 use results::Results;
 
+/// Translating WGSL recurses once for each term of an expression, and generated shaders have long
+/// ones. Only the part of a stack that is used costs memory.
+const STACK_BYTES: usize = 256 << 20;
+
 /// Compiles the corpus, and hands `finish` a table for each side to write the command's result.
 ///
 /// Problems are named before that result and summed up after it, where a terminal shows them last.
@@ -29,8 +33,11 @@ pub fn run(
     sides: &[Side],
     finish: impl FnOnce(&[Table]) -> Result<()>,
 ) -> Result<Status> {
-    let threads = ThreadPoolBuilder::new().num_threads(flags.jobs()).build();
-    let threads = threads.context("cannot start threads")?;
+    let threads = ThreadPoolBuilder::new()
+        .num_threads(flags.jobs())
+        .stack_size(STACK_BYTES)
+        .build()
+        .context("cannot start threads")?;
     let results = threads.install(|| compile(flags, sides))?;
     let (tables, tallies): (Vec<_>, Vec<_>) = (results.into_iter())
         .map(|results| (results.table, results.tally))

@@ -16,6 +16,7 @@ crate::tests![
     a_request_larger_than_the_pipe_cannot_block_the_harness,
     memory_that_is_leaked_or_only_reserved_costs_no_shader,
     a_damaged_file_costs_one_shader,
+    a_long_expression_does_not_end_the_run,
     a_shader_that_crashes_on_one_side_is_lost,
     what_the_compiler_prints_goes_to_stderr,
     a_compiler_that_changes_during_the_run_ends_it,
@@ -138,6 +139,16 @@ fn a_damaged_file_costs_one_shader() {
     assert_contains(&stderr, "failed: shaders/01.spv FS: truncated SPIR-V");
     assert_contains(&stderr, "failed: shaders/02.spv: not SPIR-V");
     assert_contains(&stderr, "compiled 1 of 3 shaders: 2 failed\n");
+}
+
+fn a_long_expression_does_not_end_the_run() {
+    let fixture = Fixture::new(&["main"]);
+    let sum = ["a"; 2000].join("+");
+    let source =
+        format!("@fragment fn f(@location(0) a: f32) -> @location(0) f32 {{ return {sum}; }}");
+    fs::write(fixture.path("shaders/long.wgsl"), source).unwrap();
+    fixture.run("run shaders -o a.jsonl", 0);
+    assert_eq!(fixture.rows("a.jsonl").len(), 2);
 }
 
 fn a_shader_that_crashes_on_one_side_is_lost() {
