@@ -17,7 +17,8 @@ pub fn join(database: &str, pipeline: &str, name: &mut String) {
 /// The fossil's path and the pipeline's hash, if `name` has them.
 #[inline]
 pub fn split(name: &str) -> Option<(&str, &str)> {
-    let (path, hash) = name.rsplit_once(':')?;
+    let colon = memchr::memrchr(b':', name.as_bytes())?;
+    let (path, hash) = (&name[..colon], &name[colon + 1..]);
     let is_hash = || hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
     (path.ends_with(".foz") || is_hash()).then_some((path, hash))
 }

@@ -16,7 +16,10 @@ impl Number {
     #[inline]
     pub fn to_f64(self) -> f64 {
         match self {
-            Self::Integer(value) => value as f64,
+            // The conversion from 128 bits is a slow library call.
+            Self::Integer(value) => {
+                i64::try_from(value).map_or_else(|_| wide_to_f64(value), |value| value as f64)
+            }
             Self::Decimal(value) => value,
         }
     }
@@ -38,6 +41,18 @@ impl Number {
         } else {
             (after - self).to_f64() / self.to_f64().abs()
         }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn wide_to_f64(value: i128) -> f64 {
+    value as f64
+}
+
+impl From<i64> for Number {
+    fn from(value: i64) -> Self {
+        Self::Integer(value.into())
     }
 }
 
@@ -102,3 +117,9 @@ impl PartialEq for Number {
 }
 
 impl Eq for Number {}
+
+/// What the loops over millions of rows add up: `i64` where that is enough, else [`Number`].
+pub trait Amount: Copy + Default + Ord + AddAssign + Sub<Output = Self> + Into<Number> {}
+
+impl Amount for i64 {}
+impl Amount for Number {}

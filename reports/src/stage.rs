@@ -65,7 +65,11 @@ fn is_variant(word: &str) -> bool {
 }
 
 /// Splits `FS SIMD16` into its stage and variant.
+#[inline]
 pub fn split(label: &str) -> (&str, &str) {
+    if !label.ends_with(|c: char| c.is_ascii_digit()) {
+        return (label, "");
+    }
     let space = memchr::memrchr(b' ', label.as_bytes());
     let parts = space.map(|space| (&label[..space], &label[space + 1..]));
     parts

@@ -51,9 +51,14 @@ impl Applications {
 /// The fossils and folders of a table, and which of them each shader comes from.
 fn origins(table: &Table) -> (Names, Vec<u32>) {
     let mut origins = Names::default();
+    let mut last = 0;
     let of_shader = table.shaders.iter().map(|name| {
         let folder = || name.rfind(FOLDER_END).map_or("", |end| &name[..=end]);
-        origins.intern(fossil::split(name).map_or_else(folder, |(path, _)| path))
+        let origin = fossil::split(name).map_or_else(folder, |(path, _)| path);
+        if !origins.has_at(last, origin) {
+            last = origins.intern(origin);
+        }
+        last
     });
     let of_shader = of_shader.collect();
     (origins, of_shader)

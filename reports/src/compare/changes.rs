@@ -1,13 +1,28 @@
 //! What happened to one metric over a set of pairs.
 
 use super::{Metric, Pair};
-use crate::number::Number;
+use crate::number::{Amount, Number};
 
 /// A sum on each side.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Totals {
-    pub before: Number,
-    pub after: Number,
+pub struct Totals<T = Number> {
+    pub before: T,
+    pub after: T,
+}
+
+impl<T: Amount> Totals<T> {
+    #[inline]
+    pub fn add(&mut self, before: T, after: T) {
+        self.before += before;
+        self.after += after;
+    }
+
+    pub fn widen(self) -> Totals {
+        Totals {
+            before: self.before.into(),
+            after: self.after.into(),
+        }
+    }
 }
 
 impl Totals {
@@ -18,16 +33,9 @@ impl Totals {
             Number::Decimal(change) => change.abs() > self.before.to_f64().abs() * 1e-11,
         }
     }
-
-    #[inline]
-    pub fn add(&mut self, before: Number, after: Number) {
-        self.before += before;
-        self.after += after;
-    }
 }
 
 /// The pairs in which a metric differs, each list in the order of the before side.
-#[derive(Default)]
 pub struct Changes {
     /// Over every pair that has the metric.
     pub shared: Totals,
@@ -39,21 +47,40 @@ pub struct Changes {
 
 impl Changes {
     pub fn of(metric: &Metric, pairs: &[Pair]) -> Self {
-        let mut changes = Self::default();
-        metric.scan(pairs, |index, before, after| {
-            changes.shared.add(before, after);
+        match metric.small_values() {
+            Some(values) => Self::gather(metric, pairs, values),
+            None => Self::gather(metric, pairs, |pair| metric.values(pair)),
+        }
+    }
+
+    fn gather<T: Amount>(
+        metric: &Metric,
+        pairs: &[Pair],
+        values: impl Fn(Pair) -> Option<(T, T)>,
+    ) -> Self {
+        let (mut shared, mut affected) = (Totals::default(), Totals::default());
+        let (mut helped, mut hurt) = (Vec::new(), Vec::new());
+        for &pair in pairs {
+            let Some((before, after)) = values(pair) else {
+                continue;
+            };
+            shared.add(before, after);
             if before != after {
-                changes.affected.add(before, after);
-                let helps = metric.helps(before, after);
-                if helps {
-                    &mut changes.helped
+                affected.add(before, after);
+                if metric.helps(before, after) {
+                    &mut helped
                 } else {
-                    &mut changes.hurt
+                    &mut hurt
                 }
-                .push(pairs[index]);
+                .push(pair);
             }
-        });
-        changes
+        }
+        Self {
+            shared: shared.widen(),
+            affected: affected.widen(),
+            helped,
+            hurt,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

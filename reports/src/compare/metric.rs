@@ -75,7 +75,7 @@ impl Metric<'_> {
 
     /// Whether going from `before` to a different `after` is an improvement.
     #[inline]
-    pub fn helps(&self, before: Number, after: Number) -> bool {
+    pub fn helps<T: Ord>(&self, before: T, after: T) -> bool {
         (after > before) == (self.entry.better == Better::Higher)
     }
 
@@ -88,28 +88,20 @@ impl Metric<'_> {
             .zip(self.after.get(pair.after).number())
     }
 
-    /// Calls `visit` with the index and numbers of each pair in which both rows have one.
+    /// A faster [`Self::values`] for the usual metric, whose values all have 32 bits, so that any
+    /// sum of them fits in 64.
     #[inline]
-    pub fn scan(&self, pairs: &[Pair], mut visit: impl FnMut(usize, Number, Number)) {
-        if let (Column::Narrow(before), Column::Narrow(after)) = (&*self.before, &*self.after) {
-            // A loop of its own lets the compiler drop the decimal cases from `visit`.
-            let value = |column: &[u32], row: u32| *column.get(row as usize).unwrap_or(&GAP);
-            for (index, pair) in pairs.iter().enumerate() {
-                let (old, new) = (value(before, pair.before), value(after, pair.after));
-                if old != GAP && new != GAP {
-                    visit(
-                        index,
-                        Number::Integer(old.into()),
-                        Number::Integer(new.into()),
-                    );
-                }
-            }
-        } else {
-            for (index, &pair) in pairs.iter().enumerate() {
-                if let Some((old, new)) = self.values(pair) {
-                    visit(index, old, new);
-                }
-            }
-        }
+    pub fn small_values(&self) -> Option<impl Fn(Pair) -> Option<(i64, i64)>> {
+        let (Column::Narrow(before), Column::Narrow(after)) = (&*self.before, &*self.after) else {
+            return None;
+        };
+        let (before, after) = (before.as_slice(), after.as_slice());
+        Some(move |pair: Pair| {
+            let (&old, &new) = (
+                before.get(pair.before as usize)?,
+                after.get(pair.after as usize)?,
+            );
+            (old != GAP && new != GAP).then_some((old.into(), new.into()))
+        })
     }
 }

@@ -112,7 +112,11 @@ impl Comparison<'_> {
             ));
         }
         let counts: Vec<_> = self.counts().collect();
-        notes.par_extend(counts.par_iter().filter_map(|metric| {
+        let [before, after] = self.tables.map(Table::len);
+        let partial = counts
+            .par_iter()
+            .filter(|m| !m.before.is_full(before) || !m.after.is_full(after));
+        notes.par_extend(partial.filter_map(|metric| {
             let one_sided = self.rows.pairs.iter().filter(|pair| {
                 let (old, new) = (metric.before.get(pair.before), metric.after.get(pair.after));
                 (old != Cell::Missing || new != Cell::Missing)
@@ -133,6 +137,9 @@ impl Comparison<'_> {
             && old != new
         {
             notes.push(format!("the targets differ: {old} before, {new} after"));
+        }
+        if before.columns[CONTENT_HASH].cells().next().is_none() {
+            return;
         }
         let content = |table: &'_ Table, row| table.value(table.columns[CONTENT_HASH].get(row));
         let edited: Vec<_> = (self.rows.pairs.iter())

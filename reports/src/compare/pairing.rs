@@ -2,8 +2,11 @@
 
 use crate::stage::Stage;
 use crate::table::Table;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 use indexmap::IndexSet;
 use rayon::prelude::*;
+use std::hash::BuildHasher;
 
 /// A row of each table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,16 +33,18 @@ struct Keyed {
 
 /// Pairs the rows that compiled and that `chosen` accepts, given a side's index and a row.
 pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> Pairing {
-    let [before, after] = tables;
-    let stages = stage_keys(tables);
-    let keyed = |side: usize, shader_key: &dyn Fn(u32) -> u32| {
+    let (stages, shaders) = (stage_keys(tables), shader_keys(tables));
+    let keyed = |side: usize| {
         let table = tables[side];
         let mut rows = Vec::with_capacity(table.len());
         let wanted = |&row: &u32| table.failure(row).is_none() && chosen(side, row);
         rows.extend((0..table.len() as u32).filter(wanted).map(|row| {
             let stage = stages[side][table.stage_ids[row as usize] as usize];
             Keyed {
-                key: (shader_key(table.shader_ids[row as usize]), stage),
+                key: (
+                    shaders[side][table.shader_ids[row as usize] as usize],
+                    stage,
+                ),
                 row,
             }
         }));
@@ -47,22 +52,7 @@ pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> 
         rows.par_sort();
         rows
     };
-    let (old, new) = rayon::join(
-        || keyed(0, &|id| id),
-        || {
-            let unshared = before.shaders.len() as u32;
-            let keys: Vec<u32> = (0..after.shaders.len() as u32)
-                .into_par_iter()
-                .map(|id| {
-                    before
-                        .shaders
-                        .find(after.shaders.get(id))
-                        .unwrap_or(unshared + id)
-                })
-                .collect();
-            keyed(1, &|id| keys[id as usize])
-        },
-    );
+    let (old, new) = rayon::join(|| keyed(0), || keyed(1));
 
     let mut pairs = Vec::with_capacity(old.len().min(new.len()));
     let (mut lost, mut gained) = (Vec::new(), Vec::new());
@@ -98,6 +88,37 @@ fn repeats(rows: &[Keyed]) -> Vec<(u32, u32)> {
         .collect();
     repeats.sort_unstable();
     repeats
+}
+
+/// For each side, a number for each of its shader names that is the same for the same name.
+fn shader_keys([before, after]: [&Table; 2]) -> [Vec<u32>; 2] {
+    // The two lists are numbered as one, and a name's key is the place where it first appears.
+    let split = before.shaders.len() as u32;
+    let name = |place: u32| match place.checked_sub(split) {
+        None => before.shaders.get(place),
+        Some(place) => after.shaders.get(place),
+    };
+    let hasher = RandomState::default();
+    let hash = |&place: &u32| hasher.hash_one(name(place));
+    let mut index = HashTable::with_capacity(before.shaders.len());
+    let mut key = |place: u32| {
+        let entry = index.entry(hash(&place), |&first| name(first) == name(place), hash);
+        *entry.or_insert(place).get()
+    };
+    let old: Vec<u32> = (0..split).map(&mut key).collect();
+    // Both runs mostly go in one order, and trying the next name first saves a cache miss.
+    let mut next = 0;
+    let new = after.shaders.iter().zip(split..).map(|(shader, place)| {
+        let found = if before.shaders.has_at(next, shader) {
+            next
+        } else {
+            key(place)
+        };
+        next = found + 1;
+        old.get(found as usize).copied().unwrap_or(found)
+    });
+    let new = new.collect();
+    [old, new]
 }
 
 /// For each side, a number for each of its stages that is the same however the stage is spelled.

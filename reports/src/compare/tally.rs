@@ -1,9 +1,9 @@
 //! Totals by application, and over the shaders in which anything changed.
 
 use super::changes::Totals;
-use super::{BEFORE, Comparison, Metric};
+use super::{BEFORE, Comparison, Metric, Pair};
 use crate::catalogue::Kind;
-use crate::number::Number;
+use crate::number::{Amount, Number};
 use crate::table::Cell;
 use rayon::prelude::*;
 
@@ -42,11 +42,16 @@ impl<'a> Tally<'a> {
             .zip(pairs.par_chunks(CHUNK))
             .for_each(|(marks, pairs)| {
                 for metric in metrics {
-                    metric.scan(pairs, |index, before, after| {
-                        marks[index] |= before != after
-                    });
+                    match metric.small_values() {
+                        Some(values) => mark_changes(marks, pairs, values),
+                        None => mark_changes(marks, pairs, |pair| metric.values(pair)),
+                    }
                 }
                 for hash in hashes.clone() {
+                    if let Some(values) = hash.small_values() {
+                        mark_changes(marks, pairs, values);
+                        continue;
+                    }
                     for (mark, pair) in marks.iter_mut().zip(pairs) {
                         *mark |= match (hash.before.get(pair.before), hash.after.get(pair.after)) {
                             (Cell::Missing, _) | (_, Cell::Missing) => false,
@@ -60,39 +65,24 @@ impl<'a> Tally<'a> {
             });
 
         let applications = comparison.applications();
-        let owners: Vec<u32> = pairs
-            .par_iter()
-            .map(|pair| applications.of(comparison.tables, BEFORE, pair.before) as u32)
-            .collect();
+        let owner = |pair: &Pair| applications.of(comparison.tables, BEFORE, pair.before);
         let mut sizes = vec![0; applications.names.len()];
-        owners.iter().for_each(|&owner| sizes[owner as usize] += 1);
-
-        let tally = |&metric: &&'a Metric| {
-            let (mut all, mut of_affected) = (Totals::default(), Totals::default());
-            let (mut helped, mut hurt) = (Number::ZERO, Number::ZERO);
-            let mut by_application = vec![Totals::default(); sizes.len()];
-            metric.scan(pairs, |index, before, after| {
-                all.add(before, after);
-                by_application[owners[index] as usize].add(before, after);
-                if affected[index] {
-                    of_affected.add(before, after);
-                    if before != after {
-                        *if metric.helps(before, after) {
-                            &mut helped
-                        } else {
-                            &mut hurt
-                        } += after - before;
-                    }
-                }
-            });
-            MetricTally {
-                metric,
-                all,
-                affected: of_affected,
-                helped,
-                hurt,
-                by_application,
+        let mut rest = affected.as_slice();
+        let runs = pairs.chunk_by(|a, b| owner(a) == owner(b)).map(|pairs| {
+            let (application, affected);
+            (application, (affected, rest)) = (owner(&pairs[0]), rest.split_at(pairs.len()));
+            sizes[application] += pairs.len();
+            Run {
+                application,
+                pairs,
+                affected,
             }
+        });
+        let runs: Vec<Run> = runs.collect();
+
+        let tally = |&metric: &&'a Metric| match metric.small_values() {
+            Some(values) => MetricTally::new(metric, &runs, sizes.len(), values),
+            None => MetricTally::new(metric, &runs, sizes.len(), |pair| metric.values(pair)),
         };
         let metrics = metrics.par_iter().map(tally).collect();
         let affected_count = affected.iter().filter(|&&mark| mark).count();
@@ -101,6 +91,66 @@ impl<'a> Tally<'a> {
             affected,
             affected_count,
             sizes,
+        }
+    }
+}
+
+fn mark_changes<T: Amount>(
+    marks: &mut [bool],
+    pairs: &[Pair],
+    values: impl Fn(Pair) -> Option<(T, T)>,
+) {
+    for (mark, &pair) in marks.iter_mut().zip(pairs) {
+        *mark |= values(pair).is_some_and(|(before, after)| before != after);
+    }
+}
+
+/// Consecutive pairs of one application.
+struct Run<'a> {
+    application: usize,
+    pairs: &'a [Pair],
+    affected: &'a [bool],
+}
+
+impl<'a> MetricTally<'a> {
+    fn new<T: Amount>(
+        metric: &'a Metric,
+        runs: &[Run],
+        applications: usize,
+        values: impl Fn(Pair) -> Option<(T, T)>,
+    ) -> Self {
+        let (mut all, mut affected) = (Totals::default(), Totals::default());
+        let zero = T::default();
+        let (mut fall, mut rise) = (zero, zero);
+        let mut by_application = vec![Totals::default(); applications];
+        for run in runs {
+            let mut totals = Totals::default();
+            for (&pair, &is_affected) in run.pairs.iter().zip(run.affected) {
+                let Some((before, after)) = values(pair) else {
+                    continue;
+                };
+                totals.add(before, after);
+                if is_affected {
+                    affected.add(before, after);
+                    fall += (after - before).min(zero);
+                    rise += (after - before).max(zero);
+                }
+            }
+            all.add(totals.before, totals.after);
+            by_application[run.application].add(totals.before, totals.after);
+        }
+        let (helped, hurt) = if metric.helps(0, 1) {
+            (rise, fall)
+        } else {
+            (fall, rise)
+        };
+        Self {
+            metric,
+            all: all.widen(),
+            affected: affected.widen(),
+            helped: helped.into(),
+            hurt: hurt.into(),
+            by_application: by_application.into_iter().map(Totals::widen).collect(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::value::{leading_digits, number};
 use crate::Catalogue;
 use crate::Error;
-use crate::table::{Cell, Table};
+use crate::table::{Cell, FIXED_COLUMNS, Table};
 use crate::text::excerpt;
 
 /// The names under which Intel's prose fields are kept.
@@ -21,12 +21,17 @@ pub type Fields<'a> = Vec<(&'a str, Field<'a>)>;
 impl Field<'_> {
     /// Makes `fields` the values of a row.
     pub fn store(fields: &Fields, table: &mut Table, row: u32) -> Result<(), Error> {
+        let mut column = FIXED_COLUMNS.len() - 1;
         for (metric, field) in fields {
             let cell = match field {
                 Field::Number(cell) => *cell,
                 Field::Label(label) => Cell::Label(table.labels.intern(label)),
             };
-            let column = table.column_for(metric)?;
+            // Nearly every line has the metrics of the first, in the same order.
+            column += 1;
+            if !table.metrics.has_at(column as u32, metric) {
+                column = table.column_for(metric)?;
+            }
             table.columns[column].set(row, cell);
         }
         Ok(())
@@ -47,7 +52,9 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
 
 /// Tells statistics, even damaged ones, from the other messages that follow `shader:`.
 pub fn look_like_statistics(text: &str) -> bool {
-    text.is_empty() || parts(text).any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
+    text.is_empty()
+        || text.as_bytes()[0].is_ascii_digit()
+        || parts(text).any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// `54 inst, 0:0 spills:fills, scheduled with mode lifo`: most drivers.
@@ -56,31 +63,43 @@ pub fn values_first<'a>(
     fields: &mut Fields<'a>,
     catalogue: &Catalogue,
 ) -> Result<(), String> {
-    // No name has a colon and a space, but nearly every message does.
-    let mut colons = memchr::memchr_iter(b':', text.as_bytes());
-    if colons.any(|colon| {
-        text.as_bytes()
-            .get(colon + 1)
-            .is_none_or(|&next| next == b' ')
-    }) {
-        return Err("another message is mixed into the line".into());
+    let mut rest = Some(text);
+    while let Some(text) = rest {
+        if let Some(after) = plain_count(text, fields) {
+            rest = after;
+            continue;
+        }
+        let comma = text.bytes().position(|byte| byte == b',');
+        let part = text[..comma.unwrap_or(text.len())].trim_ascii();
+        rest = comma.map(|comma| text[comma + 1..].trim_ascii_start());
+        // No name has a colon but `spills:fills`, while nearly every message does.
+        if part.strip_suffix("spills:fills").is_none() && part.contains(':') {
+            return Err(format!("another message is mixed into {}", excerpt(part)));
+        }
+        other_field(part, fields, catalogue)
+            .ok_or_else(|| format!("{} is not a number and a name", excerpt(part)))?;
     }
-    parts(text).try_for_each(|part| {
-        value_first(part, fields, catalogue)
-            .ok_or_else(|| format!("{} is not a number and a name", excerpt(part)))
-    })
+    Ok(())
 }
 
+/// The fast path, for `54 inst` at the start of `text`. Gives the text after its comma, if any.
 #[inline]
-fn value_first<'a>(part: &'a str, fields: &mut Fields<'a>, catalogue: &Catalogue) -> Option<()> {
-    let (value, digits) = leading_digits(part.as_bytes());
-    if digits > 0 && part.as_bytes().get(digits) == Some(&b' ') {
-        fields.push((
-            part[digits..].trim_ascii_start(),
-            Field::Number(Cell::Unsigned(value)),
-        ));
-        return Some(());
-    }
+fn plain_count<'a>(text: &'a str, fields: &mut Fields<'a>) -> Option<Option<&'a str>> {
+    let (value, digits) = leading_digits(text.as_bytes());
+    let rest = text[digits..].strip_prefix(' ').filter(|_| digits > 0)?;
+    let (name, after) = match rest.bytes().position(|byte| matches!(byte, b',' | b':')) {
+        None => (rest, None),
+        Some(end) => (
+            &rest[..end],
+            Some(rest[end..].strip_prefix(',')?.trim_ascii_start()),
+        ),
+    };
+    let name = Some(name.trim_ascii()).filter(|name| !name.is_empty())?;
+    fields.push((name, Field::Number(Cell::Unsigned(value))));
+    Some(after)
+}
+
+fn other_field<'a>(part: &'a str, fields: &mut Fields<'a>, catalogue: &Catalogue) -> Option<()> {
     let space = part.bytes().position(|byte| byte == b' ')?;
     let (value, name) = (&part[..space], part[space..].trim_ascii_start());
     let mut count = |name, value| {

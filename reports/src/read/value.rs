@@ -7,19 +7,30 @@ use crate::table::Cell;
 #[inline(always)]
 pub fn leading_digits(bytes: &[u8]) -> (u64, usize) {
     let (mut value, mut length) = (0, 0);
-    for byte in bytes.iter().take(19) {
-        let digit = byte.wrapping_sub(b'0');
-        if digit > 9 {
-            break;
+    // With a length that it knows, the compiler unrolls the loop and drops its checks of bounds.
+    let mut read = |bytes: &[u8]| {
+        for byte in bytes {
+            let digit = byte.wrapping_sub(b'0');
+            if digit > 9 {
+                break;
+            }
+            value = value * 10 + u64::from(digit);
+            length += 1;
         }
-        value = value * 10 + u64::from(digit);
-        length += 1;
+    };
+    match bytes.first_chunk::<19>() {
+        Some(start) => read(start),
+        None => read(bytes),
     }
     (value, length)
 }
 
 /// Reads an integer, a `0x` hash, a decimal or a truth value.
 pub fn number(text: &str) -> Option<Cell> {
+    let (value, digits) = leading_digits(text.as_bytes());
+    if digits == text.len() {
+        return (digits > 0).then_some(Cell::Unsigned(value));
+    }
     if let Some(digits) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         return u64::from_str_radix(digits, 16).ok().map(Cell::Unsigned);
     }

@@ -107,6 +107,32 @@ impl Column {
         }
     }
 
+    /// Sets the rows from `first` on.
+    #[inline]
+    pub fn set_run(&mut self, first: usize, values: impl Iterator<Item = u64> + Clone) {
+        if let Self::Narrow(narrow) = self
+            && narrow.len() == first
+        {
+            let mut all_bits = 0;
+            narrow.extend(values.clone().map(|value| {
+                all_bits |= value.saturating_add(1);
+                value as u32
+            }));
+            if all_bits <= GAP.into() {
+                return;
+            }
+            narrow.truncate(first);
+        }
+        for (row, value) in (first as u32..).zip(values) {
+            self.set(row, Cell::Unsigned(value));
+        }
+    }
+
+    /// Whether each of a table's `rows` has a small count.
+    pub fn is_full(&self, rows: usize) -> bool {
+        matches!(self, Self::Narrow(values) if values.len() == rows && !values.contains(&GAP))
+    }
+
     /// Puts `other` at row `start`, which is at or past the end, renumbering its labels.
     pub fn append(&mut self, start: usize, other: &Self, labels: &[u32]) {
         match (&mut *self, other) {

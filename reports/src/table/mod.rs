@@ -3,9 +3,11 @@
 mod column;
 mod names;
 mod rows;
+mod strings;
 
 pub(crate) use column::{Cell, Column, GAP};
 pub(crate) use names::Names;
+pub(crate) use strings::Strings;
 
 use crate::{Error, Outcome, Provenance};
 
@@ -26,7 +28,9 @@ const VARIANT_MARK: char = '\0';
 /// The results of one run. Rows with one shader, stage and variant are told apart by their order.
 #[derive(Clone, Debug)]
 pub struct Table {
-    pub(crate) shaders: Names,
+    /// A name is listed again if other shaders come between its rows. Pairing finds such repeats,
+    /// which costs less than a second index of millions of names.
+    pub(crate) shaders: Strings,
     pub(crate) stages: Names,
     pub(crate) labels: Names,
     pub(crate) metrics: Names,
@@ -68,7 +72,7 @@ impl Table {
             metrics.intern(name);
         }
         Self {
-            shaders: Names::default(),
+            shaders: Strings::default(),
             stages: Names::default(),
             labels: Names::default(),
             metrics,
@@ -145,6 +149,7 @@ impl Table {
     }
 
     /// Adds a row that compiled and has no values yet.
+    #[inline]
     pub(crate) fn add_row(&mut self, shader: &str, stage: &str, variant: &str) -> u32 {
         let stage = match variant {
             "" => self.stages.intern(stage),
@@ -153,7 +158,7 @@ impl Table {
                 .intern(&[stage, variant].join(VARIANT_MARK.encode_utf8(&mut [0]))),
         };
         self.stage_ids.push(stage);
-        self.shader_ids.push(self.shaders.intern(shader));
+        self.shader_ids.push(self.shaders.push_unless_last(shader));
         self.len() as u32 - 1
     }
 
@@ -197,9 +202,10 @@ impl Table {
             let index = self.column_for(metric)?;
             self.columns[index].append(start, column, &labels);
         }
-        let shaders = self.shaders.absorb(&other.shaders);
+        let shaders = self.shaders.len() as u32;
+        self.shaders.append(&other.shaders);
         self.shader_ids
-            .extend(other.shader_ids.iter().map(|&id| shaders[id as usize]));
+            .extend(other.shader_ids.iter().map(|&id| shaders + id));
         let stages = self.stages.absorb(&other.stages);
         self.stage_ids
             .extend(other.stage_ids.iter().map(|&id| stages[id as usize]));

@@ -8,11 +8,12 @@ mod plain;
 use super::blocks::lines;
 use super::fields::{Field, Fields};
 use super::{Finding, Parser, Part};
-use crate::table::{CONTENT_HASH, Cell, Table};
+use crate::table::Table;
 use crate::text::excerpt;
 use crate::{Catalogue, Error, fossil, stage};
 use cells::{Damage, Splitter, is_rounded, unguarded};
 use layout::{Layout, Role, is_pipeline_type};
+use plain::Plain;
 use std::sync::Arc;
 
 pub fn recognises(start: &str) -> bool {
@@ -35,6 +36,7 @@ struct Key<'a> {
 
 impl Key<'_> {
     /// Adds a row with this key. `name` is scratch space.
+    #[inline]
     fn add_to(&self, table: &mut Table, name: &mut String) -> u32 {
         fossil::join(self.database, self.pipeline, name);
         let (stage, variant) = stage::split(self.executable);
@@ -43,22 +45,31 @@ impl Key<'_> {
 }
 
 impl Parser for Csv {
-    fn parse(&mut self, text: &str, part: &mut Part, catalogue: &Catalogue) -> Result<(), Error> {
+    fn parse(
+        &mut self,
+        mut text: &str,
+        part: &mut Part,
+        catalogue: &Catalogue,
+    ) -> Result<(), Error> {
         let mut splitter = Splitter::default();
-        let (mut name, mut values) = (String::new(), Vec::new());
-        let mut columns = self.columns(&mut part.table)?;
-        for line in lines(text) {
+        let plain = self
+            .layout
+            .as_ref()
+            .map(|layout| Plain::new(layout, &mut part.table));
+        let mut plain = plain.transpose()?.flatten();
+        loop {
+            if let Some(plain) = &mut plain {
+                text = plain.rows(text, part);
+            }
+            if text.is_empty() {
+                return Ok(());
+            }
+            let line;
+            (line, text) = text.split_once('\n').unwrap_or((text, ""));
             part.line += 1;
-            if let Some((layout, columns)) = self.layout.as_ref().zip(columns.as_ref())
-                && let Some(key) = plain::row(line, layout, &mut values)
-            {
-                let row = key.add_to(&mut part.table, &mut name);
-                for (&column, &value) in columns.iter().zip(&values) {
-                    part.table.columns[column].set(row, Cell::Unsigned(value));
-                }
-            } else if let Some(layout) = Layout::of(line, &mut splitter) {
+            if let Some(layout) = Layout::of(line, &mut splitter) {
+                plain = Plain::new(&layout, &mut part.table)?;
                 self.layout = Some(Arc::new(layout));
-                columns = self.columns(&mut part.table)?;
             } else if let Some(layout) = &self.layout {
                 let cells: Vec<_> = splitter.split(line, layout.delimiter).iter().collect();
                 general_row(&cells, layout, part, catalogue)?;
@@ -70,25 +81,11 @@ impl Parser for Csv {
                 part.unreadable("no header comes before this row");
             }
         }
-        Ok(())
     }
 
     fn finish(self, whole: &mut Part) -> Result<(), Error> {
         whole.table.is_csv = true;
         Ok(())
-    }
-}
-
-impl Csv {
-    /// The table's column for each of the header's metrics, unless the fast path cannot fill them.
-    fn columns(&self, table: &mut Table) -> Result<Option<Vec<usize>>, Error> {
-        let roles = self.layout.iter().flat_map(|layout| &layout.roles);
-        let columns = roles.filter_map(|role| match role {
-            Role::Metric(metric) => Some(table.column_for(metric)),
-            _ => None,
-        });
-        let columns: Vec<usize> = columns.collect::<Result<_, _>>()?;
-        Ok(Some(columns).filter(|columns| !columns.contains(&CONTENT_HASH)))
     }
 }
 

@@ -35,11 +35,17 @@ pub fn render(
     }
 
     let is_decimal = |cell: &Cell| matches!(cell, Cell::Decimal(_));
-    let decimal = comparison
-        .tables
+    let shared = comparison
+        .counts()
+        .flat_map(|metric| [&metric.before, &metric.after]);
+    let unshared = comparison
+        .unshared
         .iter()
-        .flat_map(|t| &t.columns)
-        .any(|c| c.any_wide(is_decimal));
+        .flatten()
+        .map(|series| &series.column);
+    let decimal = shared
+        .chain(unshared)
+        .any(|column| column.any_wide(is_decimal));
     let shown = sections
         .par_iter()
         .filter(|section| !changes_only || !section.changes.is_empty());
@@ -117,8 +123,8 @@ fn sections<'a>(
 fn steady_pairs(comparison: &Comparison, notes: &mut Vec<String>) -> Option<Vec<Pair>> {
     let loops = comparison.metric("loops")?;
     let is_steady = |pair: &Pair| loops.values(*pair).is_none_or(|(old, new)| old == new);
-    let (steady, changed): (Vec<Pair>, Vec<Pair>) =
-        comparison.rows.pairs.iter().copied().partition(is_steady);
+    let pairs = comparison.rows.pairs.iter().copied();
+    let changed: Vec<Pair> = pairs.clone().filter(|pair| !is_steady(pair)).collect();
     if changed.is_empty() {
         return None;
     }
@@ -127,5 +133,5 @@ fn steady_pairs(comparison: &Comparison, notes: &mut Vec<String>) -> Option<Vec<
         counted(changed.len(), "row"),
         some_of(changed.iter().map(|pair| comparison.row_name(BEFORE, pair.before)))
     ));
-    Some(steady)
+    Some(pairs.filter(is_steady).collect())
 }
