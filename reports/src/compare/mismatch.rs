@@ -19,6 +19,7 @@ pub fn check_not_empty(tables: [&Table; 2]) -> Result<(), Error> {
             failure.reason
         ),
         (None, Some(warning)) => warning.clone(),
+        (None, None) if table.is_csv => "it has a header but no rows".into(),
         (None, None) => "it is empty, or is not a shader-db log, a Fossilize CSV file or \
                          shaderstat's results. Did the run fail, or was only its stderr saved?"
             .into(),

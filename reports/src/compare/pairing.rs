@@ -49,7 +49,7 @@ pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> 
             }
         }));
         // Names are numbered as they appear, so the rows are nearly in order: a merge sort's best case.
-        rows.par_sort();
+        rows.sort();
         rows
     };
     let (old, new) = rayon::join(|| keyed(0), || keyed(1));

@@ -52,9 +52,8 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
 
 /// Tells statistics, even damaged ones, from the other messages that follow `shader:`.
 pub fn look_like_statistics(text: &str) -> bool {
-    text.is_empty()
-        || text.as_bytes()[0].is_ascii_digit()
-        || parts(text).any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
+    let is_number = |part: &str| part.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+    text.is_empty() || is_number(text) || parts(text).any(is_number)
 }
 
 /// `54 inst, 0:0 spills:fills, scheduled with mode lifo`: most drivers.

@@ -44,7 +44,13 @@ impl Parser for Log {
             } else if message.is_none() && self.mend(line, part, catalogue)? {
                 continue;
             }
-            self.line(line, &mut fields, part, catalogue)?;
+            let is_unended =
+                line.as_bytes().as_ptr_range().end == text.as_bytes().as_ptr_range().end;
+            if is_unended && self.is_cut_short(line, catalogue) {
+                part.unreadable("the file ends in the middle of this line");
+            } else {
+                self.line(line, &mut fields, part, catalogue)?;
+            }
         }
         Ok(())
     }
@@ -96,6 +102,17 @@ impl Log {
         Ok(())
     }
 
+    fn is_cut_short(&self, line: &str, catalogue: &Catalogue) -> bool {
+        let mut fields = Fields::new();
+        matches!(
+            statistics(line.trim_ascii(), &mut fields, catalogue),
+            Some(Ok(_))
+        ) && self
+            .pattern
+            .as_ref()
+            .is_some_and(|pattern| pattern.is_cut_short(&fields))
+    }
+
     /// Takes in the torn line, if `rest` is the rest of it.
     fn mend(&mut self, rest: &str, part: &mut Part, catalogue: &Catalogue) -> Result<bool, Error> {
         let (Some(head), Some(pattern)) = (&self.torn, &self.pattern) else {
@@ -115,15 +132,10 @@ impl Log {
 
     #[inline]
     fn give_up_mending(&mut self, part: &mut Part) {
-        if let Some(head) = self
-            .torn
-            .take()
-            .filter(|head| head.contains(" shader:") || head.ends_with(|c: char| c != ' '))
-        {
-            part.unreadable(&format!(
-                "a message cut off an earlier line, {}",
-                excerpt(&head)
-            ));
+        // `PATH - ERROR: ...` may be a driver's whole message rather than a torn line.
+        let was_statistics = |head: &String| head.contains(" shader:") || !head.ends_with(' ');
+        if let Some(head) = self.torn.take().filter(was_statistics) {
+            part.unreadable(&format!("a message cut off an earlier line, {}", excerpt(&head)));
         }
     }
 }

@@ -56,6 +56,14 @@ impl Pattern {
         !self.folder.is_empty() && shader.starts_with(&self.folder)
     }
 
+    /// Whether `fields` look like the start of such a line, and no more.
+    pub fn is_cut_short(&self, fields: &Fields) -> bool {
+        let mut pairs = self.metrics.iter().zip(fields);
+        fields.len() <= self.metrics.len()
+            && pairs.all(|(whole, (start, _))| whole.starts_with(start))
+            && !self.has_metrics_of(fields)
+    }
+
     pub fn has_metrics_of(&self, fields: &Fields) -> bool {
         self.metrics
             .iter()

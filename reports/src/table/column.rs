@@ -156,7 +156,14 @@ impl Column {
         }
     }
 
-    fn wide(&mut self) -> &mut Vec<Cell> {
+    pub fn reserve_times(&mut self, times: usize) {
+    match self {
+        Self::Narrow(values) => super::reserve_times(values, times),
+        Self::Wide(cells) => super::reserve_times(cells, times),
+    }
+}
+
+fn wide(&mut self) -> &mut Vec<Cell> {
         match self {
             Self::Wide(cells) => cells,
             Self::Narrow(values) => {

@@ -219,10 +219,24 @@ impl Table {
         Ok(())
     }
 
-    fn check_room(&self, rows: usize) -> Result<(), Error> {
+    /// Makes room for `times` as many rows again, so that growing does not copy the columns.
+pub(crate) fn reserve_times(&mut self, times: usize) {
+    let times = times.min(MAX_ROWS / self.len().max(1));
+    self.columns.iter_mut().for_each(|column| column.reserve_times(times));
+    self.shaders.reserve_times(times);
+    reserve_times(&mut self.shader_ids, times);
+    reserve_times(&mut self.stage_ids, times);
+}
+
+fn check_room(&self, rows: usize) -> Result<(), Error> {
         if self.len() + rows > MAX_ROWS {
             return Err(Error::Invalid(format!("there are over {MAX_ROWS} rows")));
         }
         Ok(())
     }
+}
+
+fn reserve_times<T>(items: &mut Vec<T>, times: usize) {
+    // It is only a guess, so a refusal is no error.
+    let _ = items.try_reserve_exact(items.len() * times);
 }

@@ -50,8 +50,13 @@ impl Strings {
         self.ends.extend(other.ends.iter().map(|end| start + end));
     }
 
-    #[inline]
-    fn range(&self, id: u32) -> std::ops::Range<usize> {
+    pub fn reserve_times(&mut self, times: usize) {
+    let _ = self.text.try_reserve_exact(self.text.len() * times);
+    super::reserve_times(&mut self.ends, times);
+}
+
+#[inline]
+fn range(&self, id: u32) -> std::ops::Range<usize> {
         let id = id as usize;
         id.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[id]
     }

@@ -77,12 +77,7 @@ pub fn value<'a>(
             excerpt(text)
         )))
     };
-    // Where commas do not part cells, they are the usual decimal sign.
-    let pointed = if delimiter == b',' {
-        text.to_owned()
-    } else {
-        text.replace(',', ".")
-    };
+    let pointed = text.replace(',', ".");
     let usual_sign = if delimiter == b';' { ',' } else { '.' };
     let ambiguous = could_be_thousands(&pointed) && !text.contains(usual_sign);
     match (kind, number(&pointed)) {
@@ -95,11 +90,17 @@ pub fn value<'a>(
             }
             _ => Err(Damage::Rounded),
         },
-        _ if is_rounded(text) => Err(Damage::Rounded),
+        (_, Some(Cell::Decimal(value))) if is_rounded(text) => match value {
+            // Spreadsheets turn to exponents by themselves, and round, from twelve digits on.
+            1e11.. => Err(Damage::Rounded),
+            1.0.. if value.fract() == 0.0 => Ok(Field::Number(Cell::Unsigned(value as u64))),
+            _ => Ok(Field::Number(Cell::Decimal(value))),
+        },
+        (Kind::Hash | Kind::CodeHash, None) if is_rounded(text) => Err(Damage::Rounded),
         _ if ambiguous => unreadable("may have a thousands separator; save numbers without one"),
         (_, Some(cell)) => Ok(Field::Number(cell)),
         (_, None) if is_label(metric, text, catalogue) => Ok(Field::Label(unguarded(text))),
-        (_, None) => unreadable("is not a plain number"),
+        (_, None) => unreadable("is not a plain number, with no separator or unit"),
     }
 }
 

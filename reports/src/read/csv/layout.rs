@@ -1,6 +1,7 @@
 //! What a header line says about the rows below it.
 
 use super::cells::{Splitter, unguarded};
+use crate::Error;
 
 pub const DATABASE: &str = "Database";
 pub const PIPELINE_TYPE: &str = "Pipeline type";
@@ -28,18 +29,26 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The layout that `line` declares, if it is a header.
-    pub fn of(line: &str, splitter: &mut Splitter) -> Option<Self> {
-        if !line.to_ascii_lowercase().contains("executable name") {
+    /// The layout that `line` declares, if it is a header. A header needs all the key's columns.
+    pub fn of(line: &str, splitter: &mut Splitter) -> Option<Result<Self, Error>> {
+        let lower = line.to_ascii_lowercase();
+        if !lower.contains("database") && !lower.contains("executable name") {
             return None;
         }
         DELIMITERS.into_iter().find_map(|delimiter| {
             let mut roles: Vec<_> = splitter.split(line, delimiter).iter().map(role).collect();
             while roles.pop_if(|role| *role == Role::Unnamed).is_some() {}
-            let key = [Role::Database, Role::PipelineHash, Role::Executable];
-            key.iter()
-                .all(|role| roles.contains(role))
-                .then_some(Self { delimiter, roles })
+            let key = [DATABASE, PIPELINE_HASH, EXECUTABLE].into_iter();
+            let missing: Vec<_> = key
+                .filter(|heading| !roles.contains(&role(heading)))
+                .collect();
+            match missing[..] {
+                [] => Some(Ok(Self { delimiter, roles })),
+                [heading] => Some(Err(Error::Invalid(format!(
+                    "the header has no `{heading}` column"
+                )))),
+                _ => None,
+            }
         })
     }
 

@@ -67,7 +67,7 @@ impl Parser for Csv {
             let line;
             (line, text) = text.split_once('\n').unwrap_or((text, ""));
             part.line += 1;
-            if let Some(layout) = Layout::of(line, &mut splitter) {
+            if let Some(layout) = Layout::of(line, &mut splitter).transpose()? {
                 plain = Plain::new(&layout, &mut part.table)?;
                 self.layout = Some(Arc::new(layout));
             } else if let Some(layout) = &self.layout {

@@ -3,7 +3,7 @@
 use super::Section;
 use crate::Style;
 use crate::catalogue::Better;
-use crate::compare::{Metric, Pair, relative};
+use crate::compare::{Changes, Metric, Pair, relative};
 use crate::number::Number;
 use crate::render::figures::{change, percent, shortest};
 use crate::statistics::{Interval, Spread, mean};
@@ -61,7 +61,8 @@ pub fn render(section: &Section, style: Style, decimal: bool) -> String {
             Interval::of_mean(&values).zip(Interval::of_mean(&fractions))
     {
         let start = format!("95% mean confidence interval for {name}");
-        say!(text, "{start} value: {:.2} {:.2}", value.low, value.high);
+        let [low, high] = ends(changes, value);
+        say!(text, "{start} value: {low} {high}");
         say!(
             text,
             "{start} %-change: {} {}",
@@ -120,18 +121,37 @@ fn statistics(min: &str, max: &str, mean: &str, median: &str) -> String {
     format!("min: {min} max: {max} x\u{304}: {mean} x\u{303}: {median}")
 }
 
-/// The mean to two decimals, in integer arithmetic where a float would lose digits.
+/// Where a float no longer holds two decimals of a mean, the mean in exact hundredths.
+fn huge_mean(sum: Number, count: usize) -> Option<i128> {
+    let (Number::Integer(sum), count) = (sum, count as i128) else {
+        return None;
+    };
+    (sum.abs() / count >= 1 << 44).then(|| (sum * 100 + sum.signum() * count / 2) / count)
+}
+
+fn hundredths(value: i128) -> String {
+    let sign = if value < 0 { "-" } else { "" };
+    format!("{sign}{}.{:02}", value.abs() / 100, value.abs() % 100)
+}
+
 fn mean_size(sizes: &[Number]) -> String {
-    let count = sizes.len() as i128;
-    match sizes.iter().fold(Number::ZERO, |sum, &size| sum + size) {
-        Number::Integer(sum) if sum / count >= 1 << 44 => {
-            let hundredths = (sum * 100 + count / 2) / count;
-            format!("{}.{:02}", hundredths / 100, hundredths % 100)
-        }
-        _ => format!(
-            "{:.2}",
-            mean(&sizes.iter().map(|size| size.to_f64()).collect::<Vec<_>>())
-        ),
+    let sum = sizes.iter().fold(Number::ZERO, |sum, &size| sum + size);
+    huge_mean(sum, sizes.len())
+        .map(hundredths)
+        .unwrap_or_else(|| {
+            format!(
+                "{:.2}",
+                mean(&sizes.iter().map(|size| size.to_f64()).collect::<Vec<_>>())
+            )
+        })
+}
+
+fn ends(changes: &Changes, interval: Interval) -> [String; 2] {
+    let sum = changes.affected.after - changes.affected.before;
+    let margin = ((interval.high - interval.low) * 50.0).round() as i128;
+    match huge_mean(sum, changes.helped.len() + changes.hurt.len()) {
+        Some(mean) => [mean - margin, mean + margin].map(hundredths),
+        None => [interval.low, interval.high].map(|end| format!("{end:.2}")),
     }
 }
 

@@ -1,0 +1,118 @@
+//! The native format. The sample of each version must stay readable for ever.
+
+use crate::*;
+use shaderstat_reports::{Outcome, Row};
+
+const VERSION_1: &str = include_str!("samples/version-1.jsonl");
+
+#[test]
+fn version_1_is_read_and_written() {
+    let table = read("v1", VERSION_1).unwrap();
+    assert_eq!(table.provenance().target.as_deref(), Some("v3d"));
+    assert_eq!(table.warnings(), [""; 0]);
+    let rows: Vec<_> = table.rows().collect();
+    assert_eq!(
+        (rows[0].code_hash, rows[0].cpu_ns),
+        (Some(0x0f3c_1a5e_0b7d_2c48), Some(1_500_000_000))
+    );
+    assert_eq!(rows[2].outcome, Outcome::TimedOut);
+    assert_eq!(saved(&table, ResultFormat::Native), VERSION_1);
+}
+
+#[test]
+fn shader_db_lines_hold_the_rows_that_compiled() {
+    assert_eq!(
+        saved(&read("v1", VERSION_1).unwrap(), ResultFormat::ShaderDb),
+        "s/a.spv - FS SIMD16 shader: 41 inst, 1:2 spills:fills, 0.750000 cycles\n\
+         s/b.spv - VS shader: 7 inst\nThread 0 took 1.500000 seconds and compiled 2 shaders\n"
+    );
+}
+
+#[test]
+fn a_row_that_stops_compiling_is_lost_with_its_reason() {
+    for outcome in [
+        "unsupported",
+        "failed",
+        "crashed",
+        "timed-out",
+        "miscompiled",
+    ] {
+        let after = VERSION_1.replacen(
+            "\"compiled\"",
+            &format!("\"{outcome}\",\"reason\":\"why\""),
+            1,
+        );
+        let found = report(VERSION_1, after, |o| {
+            o.style = shaderstat_reports::Style::Compact
+        });
+        assert_eq!(found.text, "LOST:   1\nGAINED: 0\n");
+        assert_has(
+            &found.notes,
+            &format!("LOST s/a.spv FS SIMD16: {}: why", outcome.replace('-', " ")),
+        );
+    }
+}
+
+#[test]
+fn a_file_that_is_not_whole_says_so_even_when_saved_again() {
+    let lines: Vec<_> = VERSION_1.split_inclusive('\n').collect();
+    let cut = read("v1", lines[..3].concat()).unwrap();
+    assert_has(&cut.warnings()[0], "v1:3: there is no end marker");
+    assert_has(
+        &read("v1", saved(&cut, ResultFormat::Native))
+            .unwrap()
+            .warnings()[0],
+        "had lost rows",
+    );
+    let gap = read("v1", [lines[0], lines[1], lines[4]].concat()).unwrap();
+    assert_has(&gap.warnings()[0], "counts 3 rows, but there are 1");
+    assert_has(
+        &error(VERSION_1.repeat(2), ""),
+        "before:6: there is more after the end marker",
+    );
+    assert_has(&error(lines[1..].concat(), ""), "before:1: the header line");
+}
+
+#[test]
+fn unknown_fields_are_ignored_and_a_later_version_is_refused() {
+    assert_eq!(
+        read("v1", VERSION_1.replace("}\n", ",\"later\":[1]}\n"))
+            .unwrap()
+            .len(),
+        3
+    );
+    assert_has(
+        &error(VERSION_1.replace("\"version\":1", "\"version\":2"), ""),
+        "format version 2",
+    );
+}
+
+#[test]
+fn differing_targets_and_shaders_are_noted() {
+    let notes = report(
+        VERSION_1,
+        VERSION_1.replace("v3d", "agx").replace("c0ffee", "decade"),
+        |_| {},
+    )
+    .notes;
+    assert_has(&notes, "the targets differ: v3d before, agx after");
+    assert_has(
+        &notes,
+        "the shader itself differs between the sides in 1 row: s/a.spv",
+    );
+}
+
+#[test]
+fn control_characters_in_a_name_stay_text() {
+    let named = VERSION_1.replace("s/a.spv", "s/\\u001b[2J\\nx");
+    let found = report(&named, named.replace("41", "42"), |_| {});
+    assert_has(&found.text, "s/\\u{1b}[2J\\nx FS SIMD16");
+}
+
+#[test]
+fn a_value_that_is_not_finite_is_refused() {
+    let mut row = Row::new("a", "FS");
+    row.metrics.push(("cycles".into(), f64::NAN.into()));
+    let mut table = Table::new();
+    assert!(table.push(&row).is_err() && table.is_empty());
+}
