@@ -90,13 +90,25 @@ mod tests {
     use super::*;
 
     fn assert_close(found: f64, expected: f64) {
-        assert!((found / expected - 1.0).abs() < 1e-9, "{found} is not {expected}");
+        assert!(
+            (found / expected - 1.0).abs() < 1e-9,
+            "{found} is not {expected}"
+        );
     }
 
     /// The expected values are from `scipy.stats.t.ppf(0.975, freedom)`.
     #[test]
     fn critical_values_agree_with_scipy() {
-        for (freedom, expected) in [(1.0, 12.706204736174694), (3.0, 3.1824463052837078), (30.0, 2.0422724563012378), (500.0, 1.9647198374673676), (1999.0, 1.9611514201705613), (2000.0, 1.9611508260994377), (50000.0, 1.9600114310936798), (2000000.0, 1.9599651706763748)] {
+        for (freedom, expected) in [
+            (1.0, 12.706204736174694),
+            (3.0, 3.1824463052837078),
+            (30.0, 2.0422724563012378),
+            (500.0, 1.9647198374673676),
+            (1999.0, 1.9611514201705613),
+            (2000.0, 1.9611508260994377),
+            (50000.0, 1.9600114310936798),
+            (2000000.0, 1.9599651706763748),
+        ] {
             assert_close(critical_t(freedom), expected);
         }
     }
@@ -104,7 +116,10 @@ mod tests {
     /// The expected values are from `scipy.stats.t.interval`.
     #[test]
     fn intervals_agree_with_scipy() {
-        for (count, low, high) in [(4_u64, -32.930851808629775, -20.069148191370225), (300_000, 19.890721385223298, 20.108505281443367)] {
+        for (count, low, high) in [
+            (4_u64, -32.930851808629775, -20.069148191370225),
+            (300_000, 19.890721385223298, 20.108505281443367),
+        ] {
             let values: Vec<f64> = (0..count).map(|i| (i * i % 101) as f64 - 30.0).collect();
             let interval = Interval::of_mean(&values).unwrap();
             assert_close(interval.low, low);
@@ -114,7 +129,13 @@ mod tests {
 
     #[test]
     fn equal_values_have_an_exact_mean_and_no_width() {
-        assert_eq!(Interval::of_mean(&[0.1; 1001]), Some(Interval { low: 0.1, high: 0.1 }));
+        assert_eq!(
+            Interval::of_mean(&[0.1; 1001]),
+            Some(Interval {
+                low: 0.1,
+                high: 0.1
+            })
+        );
         assert_eq!(Interval::of_mean(&[0.1]), None);
     }
 }

@@ -52,7 +52,10 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
 
 /// Tells statistics, even damaged ones, from the other messages that follow `shader:`.
 pub fn look_like_statistics(text: &str) -> bool {
-    let is_number = |part: &str| part.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+    let is_number = |part: &str| {
+        part.trim_start_matches('-')
+            .starts_with(|c: char| c.is_ascii_digit())
+    };
     text.is_empty() || is_number(text) || parts(text).any(is_number)
 }
 

@@ -135,7 +135,10 @@ impl Log {
         // `PATH - ERROR: ...` may be a driver's whole message rather than a torn line.
         let was_statistics = |head: &String| head.contains(" shader:") || !head.ends_with(' ');
         if let Some(head) = self.torn.take().filter(was_statistics) {
-            part.unreadable(&format!("a message cut off an earlier line, {}", excerpt(&head)));
+            part.unreadable(&format!(
+                "a message cut off an earlier line, {}",
+                excerpt(&head)
+            ));
         }
     }
 }

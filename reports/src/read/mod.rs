@@ -56,9 +56,9 @@ impl Table {
         let file = path.display().to_string();
         match std::fs::File::open(path) {
             Ok(source) => {
-    let bytes = source.metadata().map_or(0, |metadata| metadata.len());
-    read(source, bytes, &file, catalogue)
-}
+                let bytes = source.metadata().map_or(0, |metadata| metadata.len());
+                read(source, bytes, &file, catalogue)
+            }
             Err(source) => Err(Error::Io { file, source }),
         }
     }
@@ -73,12 +73,27 @@ impl Table {
     }
 }
 
-fn read(source: impl Read + Send, bytes: u64, file: &str, catalogue: &Catalogue) -> Result<Table, Error> {
+fn read(
+    source: impl Read + Send,
+    bytes: u64,
+    file: &str,
+    catalogue: &Catalogue,
+) -> Result<Table, Error> {
     let mut blocks = Blocks::new(source).map_err(|error| io_error(file, error))?;
     let first = blocks.batch(1).map_err(|error| io_error(file, error))?;
-    let start = first.first().map(|block| plain_text(block)).unwrap_or_default().into_owned();
+    let start = first
+        .first()
+        .map(|block| plain_text(block))
+        .unwrap_or_default()
+        .into_owned();
     let expected_blocks = bytes as usize / start.len().max(1);
-    let input = Input { blocks, batch: first, expected_blocks, file, catalogue };
+    let input = Input {
+        blocks,
+        batch: first,
+        expected_blocks,
+        file,
+        catalogue,
+    };
     if native::recognises(&start) {
         input.parse(native::Native::default())
     } else if csv::recognises(&start) {
@@ -99,15 +114,19 @@ struct Input<'a> {
     blocks: Blocks<'a>,
     /// Read, but not yet parsed.
     batch: Vec<Vec<u8>>,
-/// A guess from the size of the file, or zero.
-expected_blocks: usize,
+    /// A guess from the size of the file, or zero.
+    expected_blocks: usize,
     file: &'a str,
     catalogue: &'a Catalogue,
 }
 
 impl Input<'_> {
     fn parse<P: Parser>(self, mut parser: P) -> Result<Table, Error> {
-        let Self { mut blocks, mut batch, mut expected_blocks, file,
+        let Self {
+            mut blocks,
+            mut batch,
+            mut expected_blocks,
+            file,
             catalogue,
         } = self;
         let at = |line, error: Error| Error::Line {
@@ -147,8 +166,10 @@ impl Input<'_> {
                     .and_then(|()| whole.table.append(part.table))
                     .map_err(|e| at(whole.line, e))?;
             }
-            whole.table.reserve_times(std::mem::take(&mut expected_blocks) * 9 / 8);
-batch = next.map_err(|error| io_error(file, error))?;
+            whole
+                .table
+                .reserve_times(std::mem::take(&mut expected_blocks) * 9 / 8);
+            batch = next.map_err(|error| io_error(file, error))?;
         }
         parser
             .finish(&mut whole)

@@ -157,13 +157,13 @@ impl Column {
     }
 
     pub fn reserve_times(&mut self, times: usize) {
-    match self {
-        Self::Narrow(values) => super::reserve_times(values, times),
-        Self::Wide(cells) => super::reserve_times(cells, times),
+        match self {
+            Self::Narrow(values) => super::reserve_times(values, times),
+            Self::Wide(cells) => super::reserve_times(cells, times),
+        }
     }
-}
 
-fn wide(&mut self) -> &mut Vec<Cell> {
+    fn wide(&mut self) -> &mut Vec<Cell> {
         match self {
             Self::Wide(cells) => cells,
             Self::Narrow(values) => {

@@ -220,15 +220,17 @@ impl Table {
     }
 
     /// Makes room for `times` as many rows again, so that growing does not copy the columns.
-pub(crate) fn reserve_times(&mut self, times: usize) {
-    let times = times.min(MAX_ROWS / self.len().max(1));
-    self.columns.iter_mut().for_each(|column| column.reserve_times(times));
-    self.shaders.reserve_times(times);
-    reserve_times(&mut self.shader_ids, times);
-    reserve_times(&mut self.stage_ids, times);
-}
+    pub(crate) fn reserve_times(&mut self, times: usize) {
+        let times = times.min(MAX_ROWS / self.len().max(1));
+        self.columns
+            .iter_mut()
+            .for_each(|column| column.reserve_times(times));
+        self.shaders.reserve_times(times);
+        reserve_times(&mut self.shader_ids, times);
+        reserve_times(&mut self.stage_ids, times);
+    }
 
-fn check_room(&self, rows: usize) -> Result<(), Error> {
+    fn check_room(&self, rows: usize) -> Result<(), Error> {
         if self.len() + rows > MAX_ROWS {
             return Err(Error::Invalid(format!("there are over {MAX_ROWS} rows")));
         }

@@ -51,12 +51,12 @@ impl Strings {
     }
 
     pub fn reserve_times(&mut self, times: usize) {
-    let _ = self.text.try_reserve_exact(self.text.len() * times);
-    super::reserve_times(&mut self.ends, times);
-}
+        let _ = self.text.try_reserve_exact(self.text.len() * times);
+        super::reserve_times(&mut self.ends, times);
+    }
 
-#[inline]
-fn range(&self, id: u32) -> std::ops::Range<usize> {
+    #[inline]
+    fn range(&self, id: u32) -> std::ops::Range<usize> {
         let id = id as usize;
         id.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[id]
     }

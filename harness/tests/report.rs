@@ -1,0 +1,191 @@
+//! `shaderstat report` as a user runs it. The formats themselves are tested in the reports crate.
+
+use std::fs;
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+/// A folder of files, in which the command runs.
+struct Folder(TempDir);
+
+fn log(instructions: u64) -> String {
+    format!("shaders/game/1.glsl - FS shader: {instructions} inst, 3 luck\n")
+}
+
+fn csv(instructions: u64) -> String {
+    let rows = ["sky", "sea"]
+        .map(|app| format!("f/{app}.foz,GRAPHICS,00000000000000ab,vertex,{instructions}\n"));
+    format!(
+        "Database,Pipeline type,Pipeline hash,Executable name,Instructions\n{}",
+        rows.concat()
+    )
+}
+
+impl Folder {
+    fn new(files: &[(&str, String)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Self(folder)
+    }
+
+    /// Checks the exit status, and gives stdout and stderr. Standard input holds a log.
+    #[track_caller]
+    fn report(&self, words: &str, status: i32) -> (String, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_shaderstat"));
+        command
+            .current_dir(&self.0)
+            .arg("report")
+            .args(words.split(' '))
+            .write_stdin(log(20));
+        let output = command.assert().code(status).get_output().clone();
+        (
+            String::from_utf8(output.stdout).unwrap(),
+            String::from_utf8(output.stderr).unwrap(),
+        )
+    }
+}
+
+const COMPACT: &str = "total instructions in shared programs: 40 -> 20 (-50.00%)\n\
+    instructions in affected programs: 40 -> 20 (-50.00%)\nhelped: 1 / HURT: 0\n";
+
+#[test]
+fn a_side_can_come_from_standard_input_and_the_report_go_to_a_file() {
+    let folder = Folder::new(&[("old", log(40))]);
+    assert_eq!(
+        folder.report("old - --style compact", 0),
+        (COMPACT.into(), String::new())
+    );
+    assert_eq!(folder.report("old - --style compact -o out.txt", 0).0, "");
+    assert_eq!(
+        fs::read_to_string(folder.0.path().join("out.txt")).unwrap(),
+        COMPACT
+    );
+}
+
+#[test]
+fn the_format_follows_the_content_unless_it_is_given() {
+    let folder = Folder::new(&[("old.txt", csv(40)), ("new.txt", csv(20))]);
+    for (flags, start) in [
+        ("", "Totals:\nInstrs: 80 -> 40 (-50.00%)\n"),
+        (
+            " --apps sky --stats Instrs",
+            "Totals:\nInstrs: 40 -> 20 (-50.00%)\n",
+        ),
+        (
+            " --format shader-db -s -c -S VS -m inst",
+            "total Instructions in shared programs: 80 -> 40",
+        ),
+        (" --format nv", "total inst in shared programs : 80 -> 40"),
+    ] {
+        let (text, _) = folder.report(&format!("old.txt new.txt{flags}"), 0);
+        assert!(text.starts_with(start), "{text}");
+    }
+}
+
+#[test]
+fn each_list_has_its_flag() {
+    let folder = Folder::new(&[("old", csv(40)), ("new", csv(20))]);
+    for (flag, heading) in [
+        ("--rel-changes", "\n RELATIVE IMPROVEMENTS - Instrs"),
+        ("--abs-changes", "\n ABSOLUTE IMPROVEMENTS - Instrs"),
+        (
+            "--rel-small-changes",
+            "\n SMALL RELATIVE IMPROVEMENTS - Instrs",
+        ),
+        (
+            "--affected",
+            "\n AFFECTED SHADERS\n sky/00000000000000ab/vs\n",
+        ),
+        ("--affected-apps", "\n AFFECTED APPLICATIONS\n sea\n sky\n"),
+        ("--worst", "\n WORST SHADERS - Instrs"),
+        ("--best", "\n BEST SHADERS - Instrs"),
+    ] {
+        let (text, _) = folder.report(&format!("old new --hide-table {flag}"), 0);
+        assert!(text.contains(heading) && !text.contains("DELTAS"), "{text}");
+    }
+    assert!(
+        folder
+            .report("old --worst Instrs", 0)
+            .0
+            .starts_with(" WORST SHADERS - Instrs\n sky/")
+    );
+}
+
+#[test]
+fn two_folders_give_one_message_with_a_section_for_each_kind() {
+    let folder = Folder::new(&[
+        ("old/gfx10.3", log(40)),
+        ("new/gfx10.3.txt", log(20)),
+        ("old/gfx11.log", log(40)),
+        ("new/gfx11.log", log(22)),
+        ("old/gfx11.csv", csv(40)),
+        ("new/gfx11.csv", csv(40)),
+        ("old/gfx12.txt", log(40)),
+    ]);
+    let (text, notes) = folder.report("old new --style compact --hide-table", 0);
+    assert_eq!(
+        text,
+        format!(
+            "shader-db:\n\ngfx10.3 and gfx11 had similar results. (gfx10.3 shown)\n{COMPACT}\n\
+             fossil-db:\n\ngfx11\nTotals:\n\nTotals from 0 (0.00% of 2) affected shaders:\n"
+        )
+    );
+    assert!(notes.contains("old/gfx12.txt"), "{notes}");
+}
+
+#[test]
+fn the_configuration_file_adds_metrics() {
+    let folder = Folder::new(&[
+        ("old", log(20).replace("3 luck", "2 luck")),
+        (
+            "shaderstat.toml",
+            "version = 1\n[metrics.luck]\nbetter = 'higher'\n".into(),
+        ),
+    ]);
+    assert!(
+        folder
+            .report("old - --style compact", 0)
+            .0
+            .ends_with("helped: 1 / HURT: 0\n")
+    );
+    fs::write(
+        folder.0.path().join("shaderstat.toml"),
+        "[metrics.luck]\nbetter = 'up'\n",
+    )
+    .unwrap();
+    let (_, message) = folder.report("old -", 2);
+    assert!(
+        message.contains("shaderstat.toml") && message.contains("line 2"),
+        "{message}"
+    );
+}
+
+#[test]
+fn what_cannot_be_judged_exits_with_2_and_its_cause() {
+    let folder = Folder::new(&[
+        ("old", log(40)),
+        ("empty", String::new()),
+        ("a/x", log(1)),
+        ("b/y", log(1)),
+    ]);
+    for (words, cause) in [
+        ("old", "<AFTER>"),
+        ("old empty", "empty has no statistics"),
+        ("old missing", "cannot read missing"),
+        ("- -", "only one side"),
+        ("a old", "a is a folder but old is not"),
+        ("a b", "no file name in common"),
+        ("old old -m isnt", "those are: inst, luck"),
+        ("old old -o out.jsonl", "no report format goes with .jsonl"),
+    ] {
+        let (text, message) = folder.report(words, 2);
+        assert!(
+            text.is_empty() && message.contains(cause),
+            "{words}: {message}"
+        );
+    }
+}
