@@ -1,0 +1,44 @@
+//! Register allocation: spill until the pressure fits, then assign in dominance order.
+//!
+//! Every value is one register wide, and runs exist only at the instruction that needs them. So
+//! once no point needs more registers than there are, assignment cannot fail: it may move any
+//! value out of the way.
+
+mod assign;
+mod edges;
+mod hints;
+mod intervals;
+mod parallel_copy;
+mod register_file;
+mod runs;
+mod slots;
+mod spill;
+mod victims;
+
+use self::intervals::Intervals;
+use crate::error::Result;
+use crate::ir::{Cfg, Liveness, Reg, Shader};
+use crate::pass::{Context, enter};
+
+/// Returns `None` if the shader does not fit without spilling to memory, and it may not. Loading
+/// a uniform or a constant again is always allowed.
+pub fn allocate(
+    shader: &Shader,
+    context: &Context,
+    may_spill: bool,
+) -> Result<Option<Shader<Reg>>> {
+    enter("spill");
+    let cfg = Cfg::new(&shader.blocks);
+    let liveness = Liveness::new(shader, &cfg);
+    let intervals = Intervals::new(shader, &cfg);
+    let analysis = victims::Analysis { cfg: &cfg, liveness: &liveness, intervals: &intervals };
+    let Some(fates) = victims::choose(shader, &analysis, context.registers, may_spill)? else {
+        return Ok(None);
+    };
+    if fates.iter().all(|fate| *fate == victims::Fate::Register) {
+        return Ok(Some(assign::run(shader, &liveness, context)));
+    }
+    let spilled = spill::rewrite(shader, &fates, &intervals, context.target);
+    context.check(&spilled);
+    Ok(Some(assign::run(&spilled, &Liveness::new(&spilled, &cfg), context)))
+}

@@ -1,0 +1,99 @@
+//! Products, transposes, determinants and inverses. Matrices are stored column by column.
+
+use spirv::Op as Spv;
+
+use super::Reader;
+use super::binary::{Id, Instruction};
+use super::types::Shape;
+use super::values::{View, Words};
+use crate::error::Result;
+use crate::ir::{Emitter, Float, Op, Operand};
+
+/// A matrix, or a vector as one column.
+pub struct Matrix {
+    pub words: Words,
+    rows: usize,
+}
+
+impl Matrix {
+    fn columns(&self) -> std::slice::Chunks<'_, Operand> {
+        self.words.chunks(self.rows)
+    }
+
+    fn transposed(&self) -> Matrix {
+        let row = |row: usize| self.columns().map(move |column| column[row]);
+        Matrix { words: (0..self.rows).flat_map(row).collect(), rows: self.columns().len() }
+    }
+
+    fn times(&self, code: &Emitter, other: &Matrix) -> Words {
+        let rows = self.transposed();
+        let column = |column| rows.columns().map(move |row| dot(code, row, column).operand);
+        other.columns().flat_map(column).collect()
+    }
+
+    fn without(&self, column: usize, row: usize) -> Matrix {
+        let kept = |&(at, _): &(usize, &Operand)| at / self.rows != column && at % self.rows != row;
+        let words = self.words.iter().enumerate().filter(kept).map(|(_, &word)| word).collect();
+        Matrix { words, rows: self.rows - 1 }
+    }
+
+    fn determinant<'e>(&self, code: &'e Emitter) -> Float<'e> {
+        if self.rows == 1 {
+            return code.float(self.words[0]);
+        }
+        let term = |row: usize| self.without(0, row).determinant(code) * self.words[row];
+        (1..self.rows)
+            .fold(term(0), |sum, row| if row % 2 == 0 { sum + term(row) } else { sum - term(row) })
+    }
+
+    fn inverse(&self, code: &Emitter) -> Words {
+        let scale = 1.0 / self.determinant(code);
+        let scales = [scale, -scale];
+        let element = |at: usize| {
+            let (column, row) = (at / self.rows, at % self.rows);
+            (self.without(row, column).determinant(code) * scales[(row + column) % 2]).operand
+        };
+        (0..self.words.len()).map(element).collect()
+    }
+}
+
+pub fn dot<'e>(code: &'e Emitter, a: &[Operand], b: &[Operand]) -> Float<'e> {
+    let products = a.iter().zip(b).map(|(&a, &b)| code.binary(Op::FMul, a, b));
+    code.float(code.combine(Op::FAdd, products).unwrap_or(Operand::ZERO))
+}
+
+impl Reader<'_> {
+    fn as_matrix(&self, id: Id) -> Result<Matrix> {
+        let words = self.viewed(id, View::Float)?;
+        let rows = match &self.typed(id)?.0.shape {
+            Shape::Matrix(column, _) => column.words,
+            _ => words.len(),
+        };
+        Ok(Matrix { words, rows })
+    }
+
+    pub(super) fn matrix(&mut self, inst: Instruction) -> Result<()> {
+        let left = self.as_matrix(inst.word(2)?)?;
+        let right = || self.as_matrix(inst.word(3)?);
+        let words = match inst.op {
+            Spv::Transpose => left.transposed().words,
+            Spv::Dot | Spv::VectorTimesMatrix => left.transposed().times(&self.code, &right()?),
+            Spv::OuterProduct => left.times(&self.code, &right()?.transposed()),
+            _ => left.times(&self.code, &right()?),
+        };
+        self.define_narrowed(inst, words)
+    }
+
+    /// The extended instructions on one square matrix: its inverse, or else its determinant.
+    pub(super) fn square_matrix(&mut self, inst: Instruction, inverts: bool) -> Result<()> {
+        let matrix = self.as_matrix(inst.word(4)?)?;
+        if !(2..=4).contains(&matrix.rows) || matrix.columns().len() != matrix.rows {
+            return Err(inst.malformed("needs a square matrix"));
+        }
+        let words = match inverts {
+            true => matrix.inverse(&self.code),
+            false => Words::from_slice(&[matrix.determinant(&self.code).operand]),
+        };
+        self.define_narrowed(inst, words)
+    }
+}

@@ -1,0 +1,103 @@
+//! Reads SPIR-V into scalar SSA.
+//!
+//! Calls are inlined, composites are split into words, specialisation constants are applied and
+//! control flow becomes a tree. Variables, phis and return values all become local memory, so
+//! that promoting them is a pass like any other and `--verify` checks it.
+//!
+//! No input may cause a panic: every id, index and length that comes from the module is checked.
+
+mod arithmetic;
+mod atomic;
+mod binary;
+mod call;
+mod composite;
+mod constants;
+mod control;
+mod convert;
+mod dispatch;
+mod escape;
+mod geometry;
+mod glsl;
+mod glsl_float;
+mod image;
+mod int64;
+mod layout;
+mod matrix;
+mod memory;
+mod module;
+mod pack;
+mod subgroup;
+mod switch;
+mod texture;
+mod types;
+mod values;
+mod variables;
+
+use rustc_hash::FxHashMap;
+
+use self::binary::Id;
+use self::control::Flow;
+use self::module::Module;
+use self::values::Entry;
+use self::variables::Variables;
+use crate::Source;
+use crate::error::{Result, within_limit};
+use crate::ir::tree::Destination;
+use crate::ir::{Emitter, Shader};
+
+/// Bounds time and memory, however calls and large values multiply a small module.
+const MOST_OPERATIONS: usize = 2_000_000;
+
+struct Reader<'a> {
+    module: &'a Module<'a>,
+    specialization: &'a [(u32, u64)],
+    /// SPIR-V has no recursion, so inlining a function again can overwrite its entries.
+    entries: FxHashMap<Id, Entry>,
+    code: Emitter,
+    variables: Variables,
+    flow: Flow,
+    operations: usize,
+}
+
+pub fn read(source: &Source) -> Result<Shader> {
+    let words = binary::body_words(source.spirv)?;
+    let instructions = binary::instructions(&words)?;
+    let module = Module::new(&instructions)?;
+    let (function, stage) = module.entry_point(source.entry, source.stage)?;
+    let mut reader = Reader {
+        module: &module,
+        specialization: source.specialization,
+        entries: FxHashMap::with_capacity_and_hasher(instructions.len(), Default::default()),
+        code: Emitter::new(0),
+        variables: Variables::default(),
+        flow: Flow::default(),
+        operations: 0,
+    };
+    let body = reader.region(|reader| {
+        module.declarations.iter().try_for_each(|&inst| reader.declare(inst))?;
+        reader.initialise_globals()?;
+        if !reader.inline(function, &[], None)? {
+            return Ok(Destination::Unreachable);
+        }
+        reader.write_outputs()?;
+        Ok(Destination::Return)
+    })?;
+    let mut shader = Shader {
+        stage,
+        resources: reader.variables.resources,
+        uniforms: Vec::new(),
+        blocks: body.into_blocks(),
+        places: reader.code.value_count(),
+    };
+    escape::route_through_locals(&mut shader)?;
+    Ok(shader)
+}
+
+impl Reader<'_> {
+    /// Accounts for work that is about to be done.
+    fn charge(&mut self, operations: usize) -> Result<()> {
+        self.operations = self.operations.saturating_add(operations);
+        let most = self.operations.max(self.code.value_count());
+        within_limit(most, MOST_OPERATIONS, "scalar operations after inlining")
+    }
+}

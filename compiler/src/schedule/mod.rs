@@ -1,0 +1,55 @@
+//! Orders the instructions of each block, before registers are allocated.
+//!
+//! The source order is the starting point. If that needs more registers than the occupancy level
+//! has, an order that puts pressure first replaces it when it is better. Then instructions move up
+//! to hide latency, as far as spare registers allow.
+
+mod graph;
+mod latency;
+mod pressure;
+mod sink_uniforms;
+
+use self::graph::Graph;
+use crate::ir::{Cfg, Inst, Liveness, Shader, ValueSet};
+use crate::options::Switch;
+use crate::pass::{Context, Pass};
+
+pub const PASSES: [Pass; 2] = [
+    Pass::switched(Switch::Schedule, run),
+    Pass::switched(Switch::SinkUniforms, sink_uniforms::run),
+];
+
+fn run(shader: &mut Shader, context: &Context) -> bool {
+    let liveness = Liveness::new(shader, &Cfg::new(&shader.blocks));
+    let mut live = ValueSet::new(shader.places);
+    let mut by_value = vec![0; shader.places];
+    for id in 0..shader.blocks.len() {
+        if shader.blocks[id].insts.len() < 2 {
+            continue;
+        }
+        let mut insts = std::mem::take(&mut shader.blocks[id].insts);
+        liveness.at_end(shader, id, &mut live);
+        let live_out = live.members().to_vec();
+        let mut graph = Graph::new(&insts, &shader.resources, &mut by_value);
+        let mut profile = pressure::profile(insts.iter(), &live_out, &mut live);
+        if pressure::peak(&profile) > context.registers {
+            let order = pressure::order(&insts, &graph, &live_out, &mut live);
+            let lower = pressure::profile(order.iter().map(|&at| &insts[at]), &live_out, &mut live);
+            if pressure::peak(&lower) < pressure::peak(&profile) {
+                (insts, profile) = (reordered(insts, &order), lower);
+                graph = Graph::new(&insts, &shader.resources, &mut by_value);
+            }
+        }
+        let order = latency::order(&insts, &graph, &profile, &live_out, &mut by_value, context);
+        shader.blocks[id].insts = reordered(insts, &order);
+    }
+    true
+}
+
+fn reordered(insts: Vec<Inst>, order: &[usize]) -> Vec<Inst> {
+    let mut insts: Vec<Option<Inst>> = insts.into_iter().map(Some).collect();
+    order
+        .iter()
+        .map(|&at| insts[at].take().expect("an order names each instruction once"))
+        .collect()
+}

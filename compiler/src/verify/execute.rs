@@ -1,0 +1,216 @@
+//! Runs a shader in all lanes at once: SSA as an interpreter, and final code as a simulator.
+//!
+//! Both arms of a branch run, each for its own lanes, and lanes meet again after the construct
+//! that they jumped out of. The simulator differs in that requests deliver only at their wait.
+
+use smallvec::SmallVec;
+
+use super::inputs::Inputs;
+use super::memory::Memory;
+use super::storage::Storage;
+use super::{LANES, Lanes, Mask, cross_lane, lanes};
+use crate::ir::eval::eval;
+use crate::ir::texture::TextureMode;
+use crate::ir::{
+    BlockId, DataHint, End, Inst, Op, Operand, Place, Reg, Shader, TRUE, UniformWord, Unit, Value,
+};
+
+pub enum Stop {
+    OutOfFuel,
+    /// The code did something that no correct code does.
+    Fault(String),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Fuel {
+    pub instructions: u64,
+    /// Counted for each lane, so that it does not depend on how lanes are grouped.
+    pub back_edges: u64,
+}
+
+pub struct Machine<'a, 'd, P> {
+    shader: &'a Shader<P>,
+    delays_results: bool,
+    limit: Fuel,
+    places: Storage,
+    slots: Storage,
+    /// The lanes that have jumped to each block and wait for their turn.
+    arrived: Vec<Mask>,
+    pub memory: Memory<'a, 'd>,
+    pub spent: Fuel,
+    pub executed: Vec<bool>,
+}
+
+impl<'a, 'd> Machine<'a, 'd, Value> {
+    pub fn interpreter(shader: &'a Shader, inputs: &'a mut Inputs<'d>, instructions: u64) -> Self {
+        Self::new(shader, inputs, false, Fuel { instructions, back_edges: u64::MAX })
+    }
+}
+
+impl<'a, 'd> Machine<'a, 'd, Reg> {
+    /// No pass adds a round to a loop, so the reference's count of them is the limit.
+    pub fn simulator(code: &'a Shader<Reg>, inputs: &'a mut Inputs<'d>, back_edges: u64) -> Self {
+        Self::new(code, inputs, true, Fuel { instructions: u64::MAX, back_edges })
+    }
+}
+
+impl<'a, 'd, P: Place> Machine<'a, 'd, P> {
+    fn new(
+        shader: &'a Shader<P>,
+        inputs: &'a mut Inputs<'d>,
+        delays_results: bool,
+        limit: Fuel,
+    ) -> Self {
+        Self {
+            shader,
+            delays_results,
+            limit,
+            places: Storage::new(shader.places),
+            slots: Storage::default(),
+            arrived: vec![0; shader.blocks.len()],
+            memory: Memory::new(&shader.resources, inputs),
+            spent: Fuel::default(),
+            executed: vec![false; shader.blocks.len()],
+        }
+    }
+
+    pub fn run(&mut self) -> Result<(), Stop> {
+        self.region(0, Mask::MAX)?;
+        let effects = &mut self.memory.effects;
+        effects.outputs.retain(|&(_, lane), _| effects.discarded >> lane & 1 == 0);
+        Ok(())
+    }
+
+    fn region(&mut self, mut id: BlockId, mut mask: Mask) -> Result<(), Stop> {
+        while mask != 0 {
+            let block = &self.shader.blocks[id];
+            self.executed[id] = true;
+            self.spent.instructions += block.insts.len() as u64 + 1;
+            if self.spent.instructions > self.limit.instructions
+                || self.spent.back_edges > self.limit.back_edges
+            {
+                return Err(Stop::OutOfFuel);
+            }
+            for inst in &block.insts {
+                self.inst(inst, mask)
+                    .ok_or_else(|| Stop::Fault(format!("`{inst}` in b{id} reads poison")))?;
+            }
+            self.end(id, mask)?;
+            let Some(after) = block.end.after() else { break };
+            (id, mask) = (after, std::mem::take(&mut self.arrived[after]));
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, id: BlockId, mask: Mask) -> Result<(), Stop> {
+        let end = &self.shader.blocks[id].end;
+        let operands: Option<SmallVec<[Lanes; 2]>> =
+            end.operands().iter().map(|&src| self.read(src, mask)).collect();
+        let operands =
+            operands.ok_or_else(|| Stop::Fault(format!("`{end}` in b{id} reads poison")))?;
+        if let Some(target) = end.receiver(id) {
+            for (param, &words) in self.shader.blocks[target].params.iter().zip(&operands) {
+                self.places.write(param.index(), words, mask);
+            }
+            self.arrived[target] |= mask;
+            self.spent.back_edges += if target <= id { mask.count_ones().into() } else { 0 };
+        }
+        match *end {
+            End::If { condition, otherwise, .. } => {
+                let taken = lanes(mask).filter(|&lane| condition.holds_for(operands[0][lane]));
+                let taken: Mask = taken.map(|lane| 1 << lane).sum();
+                self.region(id + 1, taken)?;
+                self.region(otherwise, mask & !taken)?;
+            }
+            End::Loop { .. } => {
+                while let mask @ 1.. = std::mem::take(&mut self.arrived[id + 1]) {
+                    self.region(id + 1, mask)?;
+                }
+            }
+            End::Scope { .. } => self.region(id + 1, mask)?,
+            End::Discard => self.memory.effects.discarded |= mask,
+            End::Unreachable => return Err(Stop::Fault(format!("b{id} should be unreachable"))),
+            End::Jump { .. } | End::Return => {}
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, operand: Operand<P>, mask: Mask) -> Option<Lanes> {
+        let word = match operand {
+            Operand::Var(place) => return self.places.read(place.index(), mask),
+            Operand::Imm(bits) => bits,
+            Operand::Uniform(index) => match *self.shader.uniforms.get(index as usize)? {
+                UniformWord::Constant(bits) => bits,
+                UniformWord::Buffer { resource, offset } => self.memory.uniform(resource, offset),
+            },
+        };
+        Some([word; LANES])
+    }
+
+    /// `None` if the instruction reads poison.
+    fn inst(&mut self, inst: &Inst<P>, mask: Mask) -> Option<()> {
+        let mut srcs: SmallVec<[Lanes; 6]> = SmallVec::new();
+        for &src in &inst.srcs {
+            srcs.push(self.read(src, mask)?);
+        }
+        let mut results = [Lanes::default(); 4];
+        let results = &mut results[..inst.dests.len()];
+        self.compute(inst, &srcs, mask, results)?;
+        for (dest, &words) in inst.dests.iter().zip(results.iter()) {
+            if self.delays_results && inst.op.is_request() {
+                self.places.write_later(dest.index(), words, mask, inst.barrier);
+            } else {
+                self.places.write(dest.index(), words, mask);
+            }
+        }
+        Some(())
+    }
+
+    fn compute(
+        &mut self,
+        inst: &Inst<P>,
+        srcs: &[Lanes],
+        mask: Mask,
+        results: &mut [Lanes],
+    ) -> Option<()> {
+        let source = |index: usize, lane: usize| srcs.get(index).map_or(0, |words| words[lane]);
+        let (inputs, effects) = (&*self.memory.inputs, &mut self.memory.effects);
+        match inst.op {
+            op if op.is_arithmetic() => {
+                lanes(mask).for_each(|lane| {
+                    results[0][lane] = eval(op, [0, 1, 2].map(|at| source(at, lane)))
+                });
+            }
+            op if op.addresses_memory() => self.memory.access(inst, srcs, mask, results),
+            op if op.unit() == Unit::CrossLane => results[0] = cross_lane::result(inst, srcs, mask),
+            op if op.unit() == Unit::Texture => {
+                let mode = TextureMode::from_bits_retain(inst.mode);
+                for (result, channel) in results.iter_mut().zip(mode.channels()) {
+                    let request = |lane: usize| srcs.iter().map(move |words| words[lane]);
+                    lanes(mask).for_each(|lane| {
+                        result[lane] = inputs.texel(op, inst.resource, mode, channel, request(lane))
+                    });
+                }
+            }
+            Op::LoadUniform | Op::Swap => results.copy_from_slice(srcs),
+            Op::Input | Op::Interpolate => lanes(mask).for_each(|lane| {
+                let hint = if inst.op == Op::Input { inst.data_hint() } else { DataHint::Float };
+                let address = source(0, lane).wrapping_add(inst.offset);
+                results[0][lane] =
+                    inputs.input(address, lane, hint, [source(1, lane), source(2, lane)]);
+            }),
+            Op::Output => effects
+                .outputs
+                .extend(lanes(mask).map(|lane| ((inst.offset, lane), source(0, lane)))),
+            Op::Spill => self.slots.write(inst.offset as usize, srcs[0], mask),
+            Op::Fill => results[0] = self.slots.read(inst.offset as usize, mask)?,
+            Op::Wait => self.places.wait(inst.mode, mask),
+            Op::Demote => effects.discarded |= mask,
+            Op::IsHelper => lanes(effects.discarded).for_each(|lane| results[0][lane] = TRUE),
+            // All lanes are in step, so every barrier is already met.
+            Op::Barrier => {}
+            op => unreachable!("{} has no meaning", op.name()),
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,64 @@
+//! Values, registers and spill slots. Each is poison in a lane until it is written there.
+
+use super::{LANES, Lanes, Mask, lanes};
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    words: Lanes,
+    written: Mask,
+}
+
+/// A result that a request has produced and that no wait has delivered yet.
+struct InFlight {
+    index: usize,
+    words: Lanes,
+    mask: Mask,
+    barrier: u8,
+}
+
+#[derive(Default)]
+pub struct Storage {
+    cells: Vec<Cell>,
+    in_flight: Vec<InFlight>,
+}
+
+impl Storage {
+    pub fn new(size: usize) -> Self {
+        Self { cells: vec![Cell::default(); size], in_flight: Vec::new() }
+    }
+
+    /// `None` if any of the lanes holds poison.
+    pub fn read(&self, index: usize, mask: Mask) -> Option<Lanes> {
+        self.cells.get(index).filter(|cell| cell.written & mask == mask).map(|cell| cell.words)
+    }
+
+    pub fn write(&mut self, index: usize, words: Lanes, mask: Mask) {
+        if index >= self.cells.len() {
+            self.cells.resize(index + 1, Cell::default());
+        }
+        let cell = &mut self.cells[index];
+        if mask.count_ones() as usize == LANES {
+            cell.words = words;
+        } else {
+            lanes(mask).for_each(|lane| cell.words[lane] = words[lane]);
+        }
+        cell.written |= mask;
+    }
+
+    /// Poisons a register until a wait on `barrier`, which then overwrites whatever it holds.
+    pub fn write_later(&mut self, index: usize, words: Lanes, mask: Mask, barrier: u8) {
+        self.write(index, words, mask);
+        self.cells[index].written &= !mask;
+        self.in_flight.push(InFlight { index, words, mask, barrier });
+    }
+
+    pub fn wait(&mut self, barriers: u16, mask: Mask) {
+        let mut in_flight = std::mem::take(&mut self.in_flight);
+        for result in in_flight.iter_mut().filter(|result| barriers >> result.barrier & 1 == 1) {
+            self.write(result.index, result.words, result.mask & mask);
+            result.mask &= !mask;
+        }
+        in_flight.retain(|result| result.mask != 0);
+        self.in_flight = in_flight;
+    }
+}
