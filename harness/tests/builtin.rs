@@ -1,0 +1,129 @@
+//! `run` and `compare` from end to end, with the built-in compiler and corpus.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use shaderstat_corpora::Corpus;
+use shaderstat_reports::{Catalogue, Outcome, Row, Table};
+
+const GRADIENT: &str = "
+@group(0) @binding(0) var<uniform> tint: vec4f;
+@vertex fn place(@location(0) position: vec4f) -> @builtin(position) vec4f {
+    return position * tint;
+}
+@fragment fn shade(@location(0) uv: vec2f) -> @location(0) vec4f {
+    return vec4f(uv, uv.x * uv.y, 1.0) * tint;
+}";
+
+/// Runs the program in `folder`, checks its exit status, and gives its stdout and stderr.
+#[track_caller]
+fn shaderstat(folder: &Path, arguments: &str, status: i32) -> (String, String) {
+    let mut command = cargo_bin_cmd!("shaderstat");
+    command
+        .current_dir(folder)
+        .env("SHADERSTAT_CACHE", folder.join("cache"));
+    let ended = command.args(arguments.split(' ')).assert().code(status);
+    let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
+    (
+        text(&ended.get_output().stdout),
+        text(&ended.get_output().stderr),
+    )
+}
+
+fn folder_with(files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("shaders")).unwrap();
+    for (name, bytes) in files {
+        fs::write(folder.path().join("shaders").join(name), bytes).unwrap();
+    }
+    folder
+}
+
+fn rows(path: &Path) -> Vec<Row> {
+    Table::read(path, &Catalogue::builtin())
+        .unwrap()
+        .rows()
+        .collect()
+}
+
+#[test]
+fn the_main_job_needs_no_file_and_is_the_same_for_any_number_of_jobs() {
+    let folder = folder_with(&[]);
+    let [one, three] = ["-j1", "-j3"].map(|jobs| {
+        let arguments = format!("compare --before sink-uniforms=off --save-after a.jsonl {jobs}");
+        let (stdout, stderr) = shaderstat(folder.path(), &arguments, 0);
+        let (report, _timing) = stdout.split_once("Total CPU time (seconds): ").unwrap();
+        let mut rows = rows(&folder.path().join("a.jsonl"));
+        rows.iter_mut().for_each(|row| row.cpu_ns = None);
+        (report.to_owned(), stderr, rows)
+    });
+    assert_eq!(one, three);
+
+    let (report, _, rows) = one;
+    assert_eq!(rows.len(), Corpus::starter().shaders().len());
+    assert!(rows.iter().all(|row| row.outcome == Outcome::Compiled));
+    assert!(report.contains("95% mean confidence interval for max-temps value: "));
+    assert!(report.contains("Max-temps are helped.\n"), "{report}");
+}
+
+#[test]
+fn verify_checks_each_entry_point() {
+    let folder = folder_with(&[("gradient.wgsl", GRADIENT.as_bytes())]);
+    let (stdout, stderr) = shaderstat(folder.path(), "run shaders --verify --target v3d", 0);
+    assert!(stdout.contains("shaders/gradient.wgsl:place - MESA_SHADER_VERTEX shader: "));
+    assert!(stdout.contains("shaders/gradient.wgsl:shade - MESA_SHADER_FRAGMENT shader: "));
+    assert_eq!(
+        stderr,
+        "verify: 2 checked, 0 not checked, 0 miscompiled; 100% of blocks executed\n"
+    );
+}
+
+#[test]
+fn each_odd_file_gets_the_right_row() {
+    let module = Corpus::starter().shaders()[0].load().unwrap();
+    let whole = module.spirv();
+    let swapped: Vec<u8> = whole
+        .chunks(4)
+        .flat_map(|word| word.iter().rev().copied())
+        .collect();
+    let folder = folder_with(&[
+        ("a-whole.spv", whole),
+        ("b-swapped.spv", &swapped),
+        ("c-truncated.spv", &whole[..whole.len() - 4]),
+        ("d-text.spv", b"#version 450"),
+    ]);
+    let (_, stderr) = shaderstat(folder.path(), "run shaders -o a.jsonl", 0);
+    let [whole, swapped, truncated, text] = &rows(&folder.path().join("a.jsonl"))[..] else {
+        panic!("each file has one row");
+    };
+    assert_eq!(
+        (whole.outcome, swapped.outcome),
+        (Outcome::Compiled, Outcome::Compiled)
+    );
+    assert_eq!(
+        (&swapped.metrics, swapped.code_hash),
+        (&whole.metrics, whole.code_hash)
+    );
+    assert_eq!(
+        (truncated.outcome, &truncated.stage),
+        (Outcome::Failed, &whole.stage)
+    );
+    assert!(truncated.reason.starts_with("truncated SPIR-V"));
+    assert!(text.reason.starts_with("not SPIR-V"));
+    assert!(stderr.ends_with("compiled 2 of 4 shaders: 2 failed\n"));
+}
+
+#[test]
+fn a_bad_setting_is_refused_with_the_good_ones() {
+    let folder = folder_with(&[]);
+    for (arguments, bad, good) in [
+        ("run --set colour=red", "colour", "sink-uniforms"),
+        ("compare --after sink-uniforms=maybe", "maybe", "off"),
+        ("compare --target v3d --target abacus", "abacus", "v3d"),
+    ] {
+        let (stdout, stderr) = shaderstat(folder.path(), arguments, 2);
+        assert_eq!(stdout, "");
+        assert!(stderr.contains(bad) && stderr.contains(good), "{stderr}");
+    }
+}
