@@ -65,7 +65,7 @@ impl Assigner<'_> {
         let dying: SmallVec<[Value; 4]> = deaths.sources(inst).collect();
         let run = inst.source_run();
         let window = (run > 0).then(|| {
-            self.hints.leave_run(at, run, &mut self.file);
+            self.hints.leave_run(at, run.max(inst.dests.len()), &mut self.file);
             self.gather_sources(inst, &dying)
         });
         let singles = inst.srcs[..inst.srcs.len() - run]

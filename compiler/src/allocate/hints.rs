@@ -66,8 +66,9 @@ impl Hints {
             for reg in inst.dests.iter().filter_map(|&dest| self.destination(dest)) {
                 file.spoken_for[reg.index()] = true;
             }
-            let length = inst.source_run();
-            for (place, src) in inst.srcs[inst.srcs.len() - length..].iter().enumerate() {
+            let length = inst.source_run().max(inst.dests.len());
+            for (place, src) in inst.srcs[inst.srcs.len() - inst.source_run()..].iter().enumerate()
+            {
                 if let Some(value) = deaths.sources(inst).find(|&value| *src == value.into()) {
                     self.run_members.insert(value, RunMember { user, place, length });
                 }

@@ -3,6 +3,7 @@
 //! A spilled block parameter stops being a parameter. Each edge writes its slot instead.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::intervals::Intervals;
 use super::slots::Slots;
@@ -68,14 +69,12 @@ impl Rewriter<'_> {
 
     /// An operand that appears twice is fetched once.
     fn fetch_all(&self, operands: &mut [Operand]) {
-        for at in 0..operands.len() {
-            let (old, new) = (operands[at], self.fetch(self.origin(operands[at])));
-            if old != new {
-                operands[at..]
-                    .iter_mut()
-                    .filter(|operand| **operand == old)
-                    .for_each(|operand| *operand = new);
-            }
+        let originals = SmallVec::<[Operand; 4]>::from_slice(operands);
+        for (at, &original) in originals.iter().enumerate() {
+            operands[at] = match originals[..at].iter().position(|&other| other == original) {
+                Some(earlier) => operands[earlier],
+                None => self.fetch(self.origin(original)),
+            };
         }
     }
 
