@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use crate::{
     Error, Options, Shader,
     error::one_line,
+    fetch,
     formats::{Listed, Listing, Source},
-    glsl::Translator,
     shader::ShaderFile,
     starter,
+    translate::Translator,
     walk::{self, Found},
 };
 
@@ -25,6 +26,7 @@ pub struct Corpus {
 impl Corpus {
     /// Lists the shaders in files and folders. With no argument, gives the starter corpus.
     ///
+    /// An argument that is no path can be `starter`, `public` or the name of a fetched corpus.
     /// A bad file is no error here. It is listed, and [`Shader::load`] gives its problem.
     pub fn open(arguments: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         if arguments.is_empty() {
@@ -34,8 +36,20 @@ impl Corpus {
         let (mut shaders, mut notes) = (Vec::new(), Vec::new());
         for argument in arguments {
             let argument = argument.as_ref();
+            let found = match walk::find(argument) {
+                Err(Error::Missing(_)) if argument == Path::new(starter::NAME) => {
+                    shaders.extend(starter::shaders());
+                    continue;
+                }
+                Err(Error::Missing(_)) => {
+                    let (folder, note) = fetch::resolve(argument, options)?;
+                    notes.extend(note);
+                    walk::find(&folder)?
+                }
+                found => found?,
+            };
             let listed_before = shaders.len();
-            let files: Vec<_> = walk::find(argument)?
+            let files: Vec<_> = found
                 .into_par_iter()
                 .map(|found| list_file(found, &translator))
                 .collect();

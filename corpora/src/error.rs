@@ -23,6 +23,27 @@ pub enum Error {
     /// An argument holds no shader.
     #[error("{}: no shaders in it; shader files end in {}", .0.display(), formats::EXTENSIONS)]
     Empty(PathBuf),
+    /// An argument names a public corpus that is not in the cache.
+    #[error("the corpus `{0}` has not been fetched; run `shaderstat corpus fetch {0}`")]
+    NotFetched(String),
+    /// A manifest is wrong.
+    #[error("{}: {reason}", path.display())]
+    #[non_exhaustive]
+    Manifest {
+        /// The manifest.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A corpus could not be built.
+    #[error("cannot fetch {name}: {reason}")]
+    #[non_exhaustive]
+    Fetch {
+        /// The corpus.
+        name: String,
+        /// What went wrong.
+        reason: String,
+    },
     /// Two shaders would share a row.
     #[error(
         "two {}shaders are named {name}, from {} and from {}; give each corpus once, and folders different names",
@@ -57,12 +78,14 @@ pub enum ProblemKind {
 pub struct Problem {
     kind: ProblemKind,
     reason: String,
+    is_transient: bool,
 }
 
 impl Problem {
     pub(crate) fn failed(reason: impl ToString) -> Self {
         Self {
             kind: ProblemKind::Failed,
+            is_transient: false,
             reason: one_line(&reason.to_string()),
         }
     }
@@ -74,10 +97,23 @@ impl Problem {
         }
     }
 
+    /// Marks a problem of this machine or this run, which the same shader may not have next time.
+    pub(crate) fn transient(self) -> Self {
+        Self {
+            is_transient: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_transient(&self) -> bool {
+        self.is_transient
+    }
+
     /// The same problem, said of a part of the file.
     pub(crate) fn of(&self, part: impl std::fmt::Display) -> Self {
         Self {
             kind: self.kind,
+            is_transient: self.is_transient,
             reason: one_line(&format!("{part}: {}", self.reason)),
         }
     }

@@ -40,10 +40,13 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     Ok(bytes)
 }
 
-/// Reads source text, with `\n` for every kind of line end. Old shaders have comments in legacy
-/// encodings, so bytes that do not decode are replaced, not refused.
 pub(crate) fn read_text(path: &Path) -> Result<String, Problem> {
-    let bytes = read_bytes(path, MAX_SOURCE_BYTES)?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(decode(&read_bytes(path, MAX_SOURCE_BYTES)?))
+}
+
+/// Gives source text `\n` for every kind of line end. Old shaders have comments in legacy
+/// encodings, so bytes that do not decode are replaced, not refused.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -15,20 +15,26 @@
 
 mod corpus;
 mod error;
+mod fetch;
 mod files;
 mod formats;
 mod glsl;
+mod input;
 mod module;
 mod options;
 mod preprocess;
 mod shader;
 mod stage;
 mod starter;
+mod translate;
 mod walk;
 
 pub use corpus::Corpus;
 pub use error::{Error, Problem, ProblemKind};
+pub use fetch::{FetchStep, Fetched, Manifest};
+pub use input::Fingerprint;
 pub use module::{ContentHash, Module};
 pub use options::{Options, default_cache_folder};
 pub use shader::Shader;
 pub use stage::Stage;
+pub use translate::naga::serve_translation;

@@ -1,6 +1,6 @@
 //! Settings for opening a corpus.
 
-use std::{env, path::PathBuf};
+use std::{env, ffi::OsString, path::PathBuf};
 
 use etcetera::BaseStrategy;
 
@@ -28,6 +28,10 @@ pub struct Options {
     /// The program that translates GLSL; `$SHADERSTAT_GLSLANG` by default. With none,
     /// `glslangValidator` and then `glslang` are looked for in `$PATH`.
     pub glslang: Option<PathBuf>,
+    /// A program and its arguments that call [`serve_translation`](crate::serve_translation) on
+    /// standard input and output. With none, which is the default, WGSL is translated in this
+    /// process, where source that nests or expands without bound can end it.
+    pub helper: Vec<OsString>,
 }
 
 impl Default for Options {
@@ -35,6 +39,7 @@ impl Default for Options {
         Self {
             cache_folder: default_cache_folder(),
             cache_translations: true,
+            helper: Vec::new(),
             glslang: env::var_os("SHADERSTAT_GLSLANG")
                 .filter(|path| !path.is_empty())
                 .map(PathBuf::from),

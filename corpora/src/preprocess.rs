@@ -4,6 +4,9 @@
 
 use std::collections::HashSet;
 
+/// Of conditions, and of imports.
+const MAX_DEPTH: usize = 64;
+
 /// Finds the text of an import.
 pub(crate) type Imports<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 
@@ -15,7 +18,7 @@ pub(crate) fn expand(source: &str, defined: &[&str], imports: Imports) -> Result
         imported: HashSet::new(),
         output: String::new(),
     };
-    expansion.append(source)?;
+    expansion.append(source, 0)?;
     Ok(expansion.output)
 }
 
@@ -27,10 +30,13 @@ struct Expansion<'a> {
 }
 
 impl Expansion<'_> {
-    fn append(&mut self, source: &str) -> Result<(), String> {
+    fn append(&mut self, source: &str, depth: usize) -> Result<(), String> {
         let mut conditions: Vec<bool> = Vec::new();
         for (line, number) in source.lines().zip(1..) {
             let fault = |message: &str| format!("line {number}: {message}");
+            if conditions.len() > MAX_DEPTH || depth > MAX_DEPTH {
+                return Err(fault(&format!("nested more than {MAX_DEPTH} deep")));
+            }
             let active = !conditions.contains(&false);
             let mut words = line.split_whitespace();
             match (words.next(), words.next()) {
@@ -51,7 +57,7 @@ impl Expansion<'_> {
                     let name = name.trim_end_matches(';');
                     if self.imported.insert(name.to_owned()) {
                         let text = (self.imports)(name).map_err(|message| fault(&message))?;
-                        self.append(&text)
+                        self.append(&text, depth + 1)
                             .map_err(|message| fault(&format!("in {name}, {message}")))?;
                     }
                 }

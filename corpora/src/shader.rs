@@ -5,7 +5,10 @@ use std::{
     sync::Arc,
 };
 
-use crate::{Module, Problem, Stage, error::one_line, formats::Source, glsl::Translator};
+use crate::{
+    Fingerprint, Module, Problem, Stage, error::one_line, formats::Source, input::Input,
+    translate::Translator,
+};
 
 /// A file of a corpus, shared by the shaders in it.
 #[derive(Debug)]
@@ -58,10 +61,19 @@ impl Shader {
 
     /// Reads the shader and translates it to SPIR-V. Nothing is kept in memory between calls.
     pub fn load(&self) -> Result<Module, Problem> {
+        self.read()?.translate()
+    }
+
+    /// Reads the shader without translating it, which is quick, but finds fewer problems.
+    pub fn fingerprint(&self) -> Result<Fingerprint, Problem> {
+        Ok(self.read()?.fingerprint())
+    }
+
+    fn read(&self) -> Result<Input<'_>, Problem> {
         match (&self.source, self.stage, &self.file) {
             (Source::Refused(problem), ..) => Err(problem.clone()),
-            (Source::Starter(variant), ..) => variant.load(),
-            (Source::Stored(part), Some(stage), Some(file)) => part.load(file, stage),
+            (Source::Starter(variant), ..) => Ok(Input::Wgsl(variant.expand()?, None)),
+            (Source::Stored(part), Some(stage), Some(file)) => part.read(file, stage),
             (Source::Stored(_), ..) => unreachable!("a stored shader has a stage and a file"),
         }
     }

@@ -6,10 +6,13 @@
 use include_dir::{Dir, include_dir};
 
 use crate::{
-    Module, Problem, Shader,
+    Problem, Shader,
     formats::{EntryPoint, Source, wgsl},
     preprocess,
 };
+
+/// Starts the name of each shader, and stands for the corpus as an argument.
+pub(crate) const NAME: &str = "starter";
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
 
@@ -42,7 +45,7 @@ pub(crate) fn shaders() -> Vec<Shader> {
             let stage = Some(entry.stage);
             let source = Source::Starter(Variant { text, words, entry });
             shaders.push(Shader::new(
-                &format!("starter/{stem}-{name}.wgsl"),
+                &format!("{NAME}/{stem}-{name}.wgsl"),
                 stage,
                 source,
                 None,
@@ -54,7 +57,7 @@ pub(crate) fn shaders() -> Vec<Shader> {
 }
 
 impl Variant {
-    pub fn load(&self) -> Result<Module, Problem> {
+    pub fn expand(&self) -> Result<wgsl::Program, Problem> {
         let words = self.words.split_whitespace();
         let defined: Vec<_> = words
             .clone()
@@ -67,12 +70,11 @@ impl Variant {
                 .filter(|word| word.contains('='))
                 .map(|word| format!("const {word};\n")),
         );
-        wgsl::translate(
-            "expanded source",
-            &source,
-            self.entry.stage,
-            &self.entry.name,
-        )
+        Ok(wgsl::Program {
+            name: "expanded source".to_owned(),
+            source,
+            entry: self.entry.clone(),
+        })
     }
 }
 

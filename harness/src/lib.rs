@@ -5,6 +5,7 @@ mod commands;
 mod compile;
 mod output;
 mod side;
+mod translate;
 mod worker;
 
 use std::process::ExitCode;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Listed, Part, Source};
 use crate::{
-    Module, Problem, Stage, files,
+    Problem, Stage, files,
     glsl::{Includes, Program, Text, Version},
     shader::ShaderFile,
 };
@@ -17,7 +17,7 @@ pub(super) fn list(stage: Stage) -> Vec<Listed> {
     }]
 }
 
-pub(super) fn load(file: &ShaderFile, stage: Stage) -> Result<Module, Problem> {
+pub(super) fn read(file: &ShaderFile, stage: Stage) -> Result<Program, Problem> {
     let mut unit = Text {
         name: file.name.clone(),
         lines_before: 0,
@@ -25,11 +25,10 @@ pub(super) fn load(file: &ShaderFile, stage: Stage) -> Result<Module, Problem> {
     };
     let folders: Vec<&Path> = file.path.ancestors().skip(1).take(file.depth).collect();
     let headers = Includes::gather(&mut unit, &file.path, &folders)?;
-    Program {
+    Ok(Program {
         stage,
         version: Version::OLDEST,
         units: vec![unit],
         headers,
-    }
-    .translate(&file.translator)
+    })
 }

@@ -1,4 +1,4 @@
-//! The kinds of shader file. Each can list its shaders cheaply, and load one of them.
+//! The kinds of shader file. Each can list its shaders cheaply, and read one of them.
 
 mod fossil;
 mod glsl;
@@ -9,7 +9,7 @@ pub(crate) mod wgsl;
 use std::{collections::HashSet, path::Path, sync::Arc};
 
 use crate::{
-    Module, Problem, Stage, glsl::stage_of_extension, shader::ShaderFile, starter::Variant,
+    Problem, Stage, glsl::stage_of_extension, input::Input, shader::ShaderFile, starter::Variant,
 };
 
 /// The extensions that [`Format::of`] knows, for messages.
@@ -88,14 +88,16 @@ pub(crate) enum Part {
 }
 
 impl Part {
-    pub fn load(&self, file: &ShaderFile, stage: Stage) -> Result<Module, Problem> {
-        match self {
-            Self::Spirv(entry) => spirv::load(&file.path, stage, entry),
-            Self::Wgsl(entry) => wgsl::load(file, stage, entry),
-            Self::Glsl => glsl::load(file, stage),
-            Self::ShaderTest => shader_test::load(file, stage),
-            Self::Fossil(code) => code.load(&file.path, stage),
-        }
+    pub fn read<'a>(&self, file: &'a ShaderFile, stage: Stage) -> Result<Input<'a>, Problem> {
+        Ok(match self {
+            Self::Spirv(entry) => Input::Spirv(spirv::read(&file.path, stage, entry)?),
+            Self::Wgsl(entry) => {
+                Input::Wgsl(wgsl::read(file, stage, entry)?, Some(&file.translator))
+            }
+            Self::Glsl => Input::Glsl(glsl::read(file, stage)?, &file.translator),
+            Self::ShaderTest => Input::Glsl(shader_test::read(file, stage)?, &file.translator),
+            Self::Fossil(code) => Input::Spirv(code.read(&file.path, stage)?),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Listed, Part, Source};
 use crate::{
-    Module, Problem, Stage, files,
+    Problem, Stage, files,
     glsl::{Program, Text, Version},
     shader::ShaderFile,
 };
@@ -57,7 +57,7 @@ pub(super) fn list(file: &ShaderFile) -> Result<Vec<Listed>, Problem> {
     Ok(stages.into_iter().map(listed).collect())
 }
 
-pub(super) fn load(file: &ShaderFile, stage: Stage) -> Result<Module, Problem> {
+pub(super) fn read(file: &ShaderFile, stage: Stage) -> Result<Program, Problem> {
     let text = files::read_text(&file.path)?;
     let mut program = Program {
         stage,
@@ -91,7 +91,7 @@ pub(super) fn load(file: &ShaderFile, stage: Stage) -> Result<Module, Problem> {
         }
     }
     match (program.units.is_empty(), language) {
-        (false, _) => program.translate(&file.translator),
+        (false, _) => Ok(program),
         (true, "") => Err(Problem::failed("the file changed after it was listed")),
         (true, language) => Err(Problem::unsupported(language)),
     }

@@ -27,7 +27,7 @@ pub(crate) fn list(path: &Path) -> Result<Vec<EntryPoint>, Problem> {
     Ok(entries)
 }
 
-pub(crate) fn load(path: &Path, stage: Stage, entry: &str) -> Result<Module, Problem> {
+pub(crate) fn read(path: &Path, stage: Stage, entry: &str) -> Result<Module, Problem> {
     Ok(Module::new(
         stage,
         entry,

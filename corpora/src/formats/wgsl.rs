@@ -1,30 +1,36 @@
-//! WGSL files, translated by naga.
+//! WGSL files.
 
-use std::{error::Error, iter};
-
-use naga::{
-    back::{pipeline_constants::process_overrides, spv},
-    proc::{BoundsCheckPolicies, BoundsCheckPolicy},
-    valid::{Capabilities, ValidationFlags, Validator},
-};
+use std::iter;
 
 use super::EntryPoint;
-use crate::{Module, Problem, Stage, files, shader::ShaderFile};
+use crate::{
+    Module, Problem, Stage, files,
+    shader::ShaderFile,
+    translate::{Output, Translator, naga},
+};
 
-const STAGES: [(&str, Stage, naga::ShaderStage); 5] = [
-    ("vertex", Stage::Vertex, naga::ShaderStage::Vertex),
-    ("fragment", Stage::Fragment, naga::ShaderStage::Fragment),
-    ("compute", Stage::Compute, naga::ShaderStage::Compute),
-    ("task", Stage::Task, naga::ShaderStage::Task),
-    ("mesh", Stage::Mesh, naga::ShaderStage::Mesh),
+/// Each is marked by an attribute of its own name.
+const STAGES: [Stage; 5] = [
+    Stage::Vertex,
+    Stage::Fragment,
+    Stage::Compute,
+    Stage::Task,
+    Stage::Mesh,
 ];
 
 pub(crate) fn list(file: &ShaderFile) -> Result<Vec<EntryPoint>, Problem> {
     Ok(entry_points(&files::read_text(&file.path)?))
 }
 
-pub(crate) fn load(file: &ShaderFile, stage: Stage, entry: &str) -> Result<Module, Problem> {
-    translate(&file.name, &files::read_text(&file.path)?, stage, entry)
+pub(crate) fn read(file: &ShaderFile, stage: Stage, entry: &str) -> Result<Program, Problem> {
+    Ok(Program {
+        name: file.name.clone(),
+        source: files::read_text(&file.path)?,
+        entry: EntryPoint {
+            stage,
+            name: entry.to_owned(),
+        },
+    })
 }
 
 /// Finds entry points from the words alone, which is far quicker than parsing, and gives a file
@@ -35,8 +41,10 @@ pub(crate) fn entry_points(source: &str) -> Vec<EntryPoint> {
     let mut previous = "";
     for token in tokens(source) {
         if previous == "@" {
-            let attribute = STAGES.iter().find(|&&(word, ..)| word == token);
-            pending_stage = attribute.map(|&(_, stage, _)| stage).or(pending_stage);
+            pending_stage = STAGES
+                .into_iter()
+                .find(|stage| stage.name() == token)
+                .or(pending_stage);
         } else if previous == "fn"
             && let Some(stage) = pending_stage.take()
         {
@@ -85,76 +93,23 @@ fn after_block_comment(text: &str) -> Option<&str> {
     }
 }
 
-/// Translates one entry point. `name` is what diagnostics call the source.
-pub(crate) fn translate(
-    name: &str,
-    source: &str,
-    stage: Stage,
-    entry: &str,
-) -> Result<Module, Problem> {
-    let at = |location: Option<naga::SourceLocation>, message: &str| match location {
-        Some(location) => Problem::failed(format!("{name}:{}: {message}", location.line_number)),
-        None => Problem::failed(format!("{name}: {message}")),
-    };
-    let module = naga::front::wgsl::parse_str(source)
-        .map_err(|error| at(error.location(source), error.message()))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all())
-        .validate(&module)
-        .map_err(|error| {
-            // Spans run from the whole function down to the expression at fault.
-            at(
-                error.spans().last().map(|(span, _)| span.location(source)),
-                &with_causes(error.as_inner()),
-            )
-        })?;
-    let unsupported =
-        |error: &dyn Error| Problem::unsupported(format!("{name}: {}", with_causes(error)));
-    let &(.., shader_stage) = STAGES
-        .iter()
-        .find(|entry| entry.1 == stage)
-        .expect("WGSL is listed with these stages");
-    let (module, info) = process_overrides(
-        &module,
-        &info,
-        Some((shader_stage, entry)),
-        &Default::default(),
-    )
-    .map_err(|error| unsupported(&error))?;
-    let pipeline = spv::PipelineOptions {
-        shader_stage,
-        entry_point: entry.to_owned(),
-    };
-    let words = spv::write_vec(&module, &info, &writer_options(), Some(&pipeline))
-        .map_err(|error| unsupported(&error))?;
-    Ok(Module::new(
-        stage,
-        entry,
-        words.into_iter().flat_map(u32::to_le_bytes).collect(),
-    ))
+/// One entry point's source.
+pub(crate) struct Program {
+    /// What diagnostics call the source.
+    pub name: String,
+    pub source: String,
+    pub entry: EntryPoint,
 }
 
-/// The code that the author wrote, for a device with robust buffer access: indices are clamped, and
-/// no guard that only a browser needs is added. naga's default flags differ between debug and
-/// release builds.
-fn writer_options() -> spv::Options<'static> {
-    spv::Options {
-        lang_version: (1, 3),
-        flags: spv::WriterFlags::empty(),
-        bounds_check_policies: BoundsCheckPolicies {
-            index: BoundsCheckPolicy::Restrict,
-            buffer: BoundsCheckPolicy::Unchecked,
-            image_load: BoundsCheckPolicy::Unchecked,
-            binding_array: BoundsCheckPolicy::Unchecked,
-        },
-        zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::Native,
-        force_loop_bounding: false,
-        ..spv::Options::default()
+impl Program {
+    pub fn translate(self, translator: Option<&Translator>) -> Result<Module, Problem> {
+        let job = naga::Job {
+            source: self.source,
+            entry: self.entry.name,
+        };
+        match translator.map_or_else(|| job.run_here(), |translator| translator.wgsl(&job))? {
+            Output::Spirv(spirv) => Ok(Module::new(self.entry.stage, &job.entry, spirv)),
+            Output::Refusal(refusal) => Err(naga::explain(&refusal, &self.name)),
+        }
     }
-}
-
-fn with_causes(error: &dyn Error) -> String {
-    let messages: Vec<_> = iter::successors(Some(error), |&error| error.source())
-        .map(ToString::to_string)
-        .collect();
-    messages.join(": ")
 }

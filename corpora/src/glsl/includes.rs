@@ -17,14 +17,10 @@ use super::{
 use crate::{
     Problem,
     files::{self, MAX_SOURCE_BYTES},
+    translate::glslang::Job,
 };
 
 const MAX_HEADERS: usize = 1024;
-
-/// The name under which glslang finds a header.
-pub(super) fn header_file(index: usize) -> String {
-    format!("{index}.h")
-}
 
 pub(crate) struct Includes<'a> {
     /// Searched in turn, after the folder of the including file.
@@ -111,7 +107,7 @@ impl<'a> Includes<'a> {
         else {
             return Ok("#error the included file was not found".to_owned());
         };
-        let file = header_file(self.number(path)?);
+        let file = Job::header_file(self.number(path)?);
         self.sites += 1;
         let inside = format!("shaderstat_inside_{}", self.sites);
         let directives = [

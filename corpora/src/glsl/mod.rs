@@ -1,20 +1,19 @@
 //! GLSL to SPIR-V: gather what a shader includes, bring it up to date, and run glslang on it.
 
-mod cache;
 mod diagnostics;
-mod glslang;
 mod includes;
 mod legacy;
 mod numbering;
 mod tokens;
-mod translator;
 mod upgrade;
 mod version;
 
-use crate::{Module, Problem, Stage};
+use crate::{
+    Module, Problem, Stage,
+    translate::{Output, Translator, glslang::Job},
+};
 
 pub(crate) use includes::Includes;
-pub(crate) use translator::Translator;
 pub(crate) use version::Version;
 
 /// glslang's names for stages, which are also the extensions of GLSL files.
@@ -53,23 +52,9 @@ pub(crate) struct Program {
     pub headers: Vec<Text>,
 }
 
-/// What glslang is given. It holds no path or line offset, so equal sources share a translation.
-struct Job {
-    stage: &'static str,
-    units: Vec<String>,
-    headers: Vec<String>,
-}
-
-/// What glslang gave.
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Output {
-    Spirv(Vec<u8>),
-    Refusal(String),
-}
-
 impl Program {
     pub fn translate(&self, translator: &Translator) -> Result<Module, Problem> {
-        match translator.run(&self.job())? {
+        match translator.glsl(&self.job())? {
             Output::Spirv(spirv) => Ok(Module::new(self.stage, "main", spirv)),
             Output::Refusal(log) => Err(diagnostics::explain(&log, self)),
         }

@@ -1,21 +1,25 @@
 //! One module for each command, with its `Args` and an `execute` function.
 
 mod compare;
+mod corpus;
 mod report;
 mod run;
 
 use anyhow::Result;
 
-use crate::Status;
 use crate::worker::builtin;
+use crate::{Status, translate};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Compare(compare::Args),
     Run(run::Args),
     Report(report::Args),
+    Corpus(corpus::Args),
     #[command(name = builtin::COMMAND, hide = true)]
     Worker,
+    #[command(name = translate::COMMAND, hide = true)]
+    Translate,
 }
 
 impl Command {
@@ -24,6 +28,8 @@ impl Command {
             Self::Compare(args) => compare::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Report(args) => report::execute(args),
+            Self::Corpus(args) => corpus::execute(args),
+            Self::Translate => translate::serve(),
             Self::Worker => Ok(builtin::work(serve).map(|()| Status::Done)?),
         }
     }

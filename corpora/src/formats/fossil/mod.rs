@@ -94,7 +94,7 @@ pub(super) fn list(file: &ShaderFile) -> Result<Listing, Problem> {
                 .or_insert(1)
             {
                 1 => format!("{hash:016x}"),
-                count => format!("{hash:016x}:{count}"),
+                count => format!("{hash:016x}.{count}"),
             };
             listing.shaders.push(Listed {
                 suffix: Some(suffix),
@@ -164,7 +164,7 @@ fn resolve(
 }
 
 impl Code {
-    pub(super) fn load(&self, path: &Path, stage: Stage) -> Result<Module, Problem> {
+    pub(super) fn read(&self, path: &Path, stage: Stage) -> Result<Module, Problem> {
         let read = || {
             let code = spirv::normalize(payload::spirv(
                 &self.module.read(files::open(path)?)?,

@@ -1,20 +1,33 @@
-//! Finds glslang, and runs it only for source that it has not seen before.
+//! Runs glslang and naga, but only for source that they have not seen before.
+
+mod cache;
+pub(crate) mod glslang;
+pub(crate) mod naga;
+mod process;
 
 use std::{
     collections::HashMap,
+    ffi::OsString,
     fs, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use super::{Job, Output, cache::Cache, glslang};
 use crate::{ContentHash, Options, Problem};
+use cache::Cache;
 
 const MISSING: &str = "GLSL needs the glslangValidator program";
 const ADVICE: &str = "install it, on Debian or Ubuntu with `apt-get install glslang-tools`, or give its path in SHADERSTAT_GLSLANG";
 
+/// What a translator made of a shader. Both are worth keeping.
+pub(crate) enum Output {
+    Spirv(Vec<u8>),
+    Refusal(String),
+}
+
 #[derive(Debug)]
 pub(crate) struct Translator {
+    helper: Vec<OsString>,
     cache: Option<Cache>,
     program: Option<PathBuf>,
     /// Looked for when the first GLSL shader is loaded. The error is a note for the user.
@@ -39,6 +52,7 @@ impl Translator {
                 .filter(|_| options.cache_translations)
                 .map(Cache::new),
             program: options.glslang.clone(),
+            helper: options.helper.clone(),
             tool: OnceLock::new(),
             cache_fault: OnceLock::new(),
             running: Mutex::default(),
@@ -53,17 +67,32 @@ impl Translator {
             .chain(self.cache_fault.get())
     }
 
-    pub(super) fn run(&self, job: &Job) -> Result<Output, Problem> {
-        let tool = self.tool().map_err(|_| Problem::unsupported(MISSING))?;
-        let key = key(tool, job);
+    pub fn glsl(&self, job: &glslang::Job) -> Result<Output, Problem> {
+        let tool = self
+            .tool()
+            .map_err(|_| Problem::unsupported(MISSING).transient())?;
+        self.once(job.key(&tool.version), || job.run(&tool.path))
+    }
+
+    pub fn wgsl(&self, job: &naga::Job) -> Result<Output, Problem> {
+        self.once(job.key(), || match self.helper.split_first() {
+            Some((program, arguments)) => job.run_in(program, arguments),
+            None => job.run_here(),
+        })
+    }
+
+    /// A crash or a time-out may be the machine's fault, so it is not kept.
+    fn once(
+        &self,
+        key: ContentHash,
+        run: impl FnOnce() -> Result<Output, Problem>,
+    ) -> Result<Output, Problem> {
         let running = || self.running.lock().unwrap_or_else(PoisonError::into_inner);
         let lock = running().entry(key).or_default().clone();
         let _turn = lock.lock();
-        let bytes = self.cached(key, || {
-            glslang::run(&tool.path, job).map(Output::into_bytes)
-        });
+        let bytes = self.cached(key, || run().map(Output::into_bytes));
         running().remove(&key);
-        bytes.map(Output::from_bytes)
+        bytes.map(Output::from_bytes).map_err(Problem::transient)
     }
 
     fn tool(&self) -> Result<&Tool, &str> {
@@ -119,14 +148,7 @@ impl Translator {
     }
 }
 
-fn key(tool: &Tool, job: &Job) -> ContentHash {
-    let command = format!("{:?} {} {}", glslang::FLAGS, job.stage, job.units.len());
-    let mut fields = vec![&tool.version[..], command.as_bytes()];
-    fields.extend(job.units.iter().chain(&job.headers).map(String::as_bytes));
-    ContentHash::of(&fields)
-}
-
-/// SPIR-V starts with its magic number, which no log does.
+/// SPIR-V starts with its magic number, which no text does.
 impl Output {
     fn into_bytes(self) -> Vec<u8> {
         match self {

@@ -1,0 +1,258 @@
+//! Manifests: which packages a corpus comes from, and how its shaders are put together.
+
+use std::{collections::BTreeMap, fmt, path::Path};
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+use super::{Fault, store::RESERVED_NAMES};
+use crate::{ContentHash, Error, error::one_line, files};
+
+static PUBLIC: Dir = include_dir!("$CARGO_MANIFEST_DIR/manifests");
+
+/// The description of a corpus that can be fetched.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    name: String,
+    pub(super) is_public: bool,
+    pub(super) contents: Contents,
+    /// The rows of the file that `contents.variants` names, split at tabs.
+    pub(super) variants: Vec<Vec<String>>,
+    pub(super) hash: ContentHash,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Contents {
+    #[serde(rename = "version")]
+    _version: u32,
+    description: String,
+    licence: String,
+    variants: Option<String>,
+    pub packages: Vec<Package>,
+    #[serde(default)]
+    pub data: BTreeMap<String, toml::Value>,
+    pub files: Vec<FileRule>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Package {
+    pub registry: Registry,
+    pub name: String,
+    pub version: String,
+    /// The release of Debian that has this version.
+    pub suite: Option<String>,
+    pub sha256: String,
+    /// The starts of the paths that the recipe reads.
+    pub keep: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Registry {
+    Crates,
+    Npm,
+    Debian,
+}
+
+/// Makes one source file for each combination of values.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FileRule {
+    /// Each reads `NAME in EXPRESSION`, and can use the names before it.
+    #[serde(default, rename = "for")]
+    pub axes: Vec<String>,
+    pub name: String,
+    pub text: String,
+}
+
+impl Manifest {
+    /// The manifests that are built in, by name.
+    pub fn public() -> Vec<Self> {
+        let text = |path: &Path| {
+            PUBLIC
+                .get_file(path)
+                .and_then(|file| file.contents_utf8())
+                .map(str::to_owned)
+                .ok_or("no such file".into())
+        };
+        let paths = PUBLIC.files().map(|file| file.path()).filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "toml")
+        });
+        let mut manifests: Vec<_> = paths
+            .map(|path| Self::parse(path, true, text).expect("built-in manifests are tested"))
+            .collect();
+        manifests.sort_by(|a, b| a.name.cmp(&b.name));
+        manifests
+    }
+
+    /// Reads a manifest of the user's own. Its corpus has the file's name, less the extension.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let refuse = |reason: &str| Error::Manifest {
+            path: path.to_owned(),
+            reason: one_line(reason),
+        };
+        let manifest = Self::parse(path, false, |path| Ok(files::read_text(path)?))
+            .map_err(|fault| refuse(&fault.to_string()))?;
+        if RESERVED_NAMES.contains(&manifest.name())
+            || Self::public()
+                .iter()
+                .any(|public| public.name == manifest.name)
+        {
+            return Err(refuse("a built-in corpus has this name; rename the file"));
+        }
+        Ok(manifest)
+    }
+
+    fn parse(
+        path: &Path,
+        is_public: bool,
+        read: impl Fn(&Path) -> Result<String, Fault>,
+    ) -> Result<Self, Fault> {
+        let text = read(path)?;
+        let locate = |error: toml::de::Error| {
+            let line = text
+                .bytes()
+                .take(error.span().map_or(0, |span| span.start))
+                .filter(|&byte| byte == b'\n')
+                .count()
+                + 1;
+            format!("line {line}: {}", error.message())
+        };
+        let Versioned { version } = toml::from_str(&text).map_err(locate)?;
+        if version != 1 {
+            return Err(format!("manifest version {version} needs a newer shaderstat").into());
+        }
+        let mut contents: Contents = toml::from_str(&text).map_err(locate)?;
+        let name = path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        check_word("corpus name", &name, "")?;
+        contents.packages.iter_mut().try_for_each(Package::check)?;
+        let table = contents.variants.as_ref().map(|file| {
+            read(&path.with_file_name(file)).map_err(|fault| format!("{file}: {fault}"))
+        });
+        let table = table.transpose()?.unwrap_or_default();
+        let cells = |row: &str| {
+            row.split('\t')
+                .map(str::trim)
+                .filter(|cell| !cell.is_empty())
+                .map(str::to_owned)
+                .collect()
+        };
+        let variants = table
+            .lines()
+            .map(cells)
+            .filter(|row: &Vec<_>| !row.is_empty())
+            .collect();
+        Ok(Self {
+            name,
+            is_public,
+            contents,
+            variants,
+            hash: ContentHash::of(&[text.as_bytes(), table.as_bytes()]),
+        })
+    }
+
+    /// The name of the corpus.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What its shaders are, in a few words.
+    pub fn description(&self) -> &str {
+        &self.contents.description
+    }
+
+    /// The licence of its shaders.
+    pub fn licence(&self) -> &str {
+        &self.contents.licence
+    }
+
+    /// Its packages, each as in `crate smaa 0.21.0`.
+    pub fn packages(&self) -> Vec<String> {
+        self.contents
+            .packages
+            .iter()
+            .map(Package::to_string)
+            .collect()
+    }
+}
+
+impl Package {
+    /// A client must not take a name or a version for a flag, a path or an address, since it would
+    /// build what it finds there.
+    fn check(&mut self) -> Result<(), Fault> {
+        let scoped = self
+            .name
+            .strip_prefix('@')
+            .and_then(|name| name.split_once('/'));
+        match (self.registry, scoped) {
+            (Registry::Npm, Some((scope, name))) => [scope, name]
+                .iter()
+                .try_for_each(|part| check_word("package name", part, ""))?,
+            _ => check_word("package name", &self.name, "+")?,
+        }
+        check_word(
+            "version",
+            &self.version,
+            if matches!(self.registry, Registry::Debian) {
+                "+~:"
+            } else {
+                "+"
+            },
+        )?;
+        // npm reads a local file for a version that ends like an archive.
+        let is_archive = [".tgz", ".tar", ".gz"]
+            .iter()
+            .any(|end| self.version.to_ascii_lowercase().ends_with(end));
+        if is_archive
+            || !self
+                .version
+                .starts_with(|first: char| first.is_ascii_digit())
+        {
+            return Err(format!("`{}` is not an exact version", self.version).into());
+        }
+        self.suite
+            .iter()
+            .try_for_each(|suite| check_word("suite", suite, ""))?;
+        let checksum: [u8; 32] = hex::FromHex::from_hex(&self.sha256)
+            .map_err(|_| format!("the sha256 of {} is not 64 hexadecimal digits", self.name))?;
+        self.sha256 = hex::encode(checksum);
+        Ok(())
+    }
+}
+
+fn check_word(what: &str, word: &str, also: &str) -> Result<(), Fault> {
+    let is_allowed = |character: char| {
+        character.is_ascii_alphanumeric() || "._-".contains(character) || also.contains(character)
+    };
+    if word.starts_with(|first: char| first.is_ascii_alphanumeric()) && word.chars().all(is_allowed)
+    {
+        return Ok(());
+    }
+    Err(format!(
+        "the {what} `{word}` must start with a letter or digit, and have only those and `._-{also}`"
+    )
+    .into())
+}
+
+impl fmt::Display for Package {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self.registry {
+            Registry::Crates => "crate",
+            Registry::Npm => "npm package",
+            Registry::Debian => "Debian source",
+        };
+        write!(formatter, "{kind} {} {}", self.name, self.version)
+    }
+}

@@ -1,0 +1,167 @@
+//! Builds a corpus in the user's cache from the packages that a manifest names.
+
+mod apt;
+mod clients;
+mod manifest;
+mod recipe;
+mod store;
+mod unpack;
+
+use std::{
+    collections::HashSet,
+    fs::{self, File},
+    path::Path,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use rayon::prelude::*;
+
+use crate::{Corpus, Error, Options, Problem, Shader, error::one_line};
+use store::Store;
+
+pub use manifest::Manifest;
+pub(crate) use store::resolve;
+
+/// Why a step of a fetch failed, as a message.
+type Fault = Box<dyn std::error::Error + Send + Sync>;
+
+/// What a fetch is doing.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum FetchStep<'a> {
+    /// A client is downloading the package of this name.
+    Downloading(&'a str),
+    /// So many of so many shaders are translated.
+    Translated(usize, usize),
+}
+
+/// What a fetch did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Fetched {
+    /// The distinct shaders that the corpus holds.
+    pub shaders: usize,
+    /// Whether it was there already, so that nothing was done.
+    pub was_present: bool,
+    /// The shaders that did not translate, by name.
+    pub left_out: Vec<(String, Problem)>,
+}
+
+impl Manifest {
+    /// Builds the corpus, unless it is up to date. [`Corpus::open`] then takes its name.
+    ///
+    /// No code of a package is run. The corpus appears whole or not at all, and downloads and
+    /// translations are kept, so an interrupted fetch goes on from where it was.
+    pub fn fetch(
+        &self,
+        options: &Options,
+        progress: impl Fn(FetchStep) + Sync,
+    ) -> Result<Fetched, Error> {
+        self.build(options, &progress)
+            .map_err(|fault| Error::Fetch {
+                name: self.name().to_owned(),
+                reason: one_line(&fault.to_string()),
+            })
+    }
+
+    /// How many shaders the corpus holds, if it has been fetched from this very manifest.
+    pub fn fetched_shaders(&self, options: &Options) -> Option<usize> {
+        Store::new(options).ok()?.shaders(self)
+    }
+
+    fn build(
+        &self,
+        options: &Options,
+        progress: &(dyn Fn(FetchStep) + Sync),
+    ) -> Result<Fetched, Fault> {
+        let store = Store::new(options)?;
+        let present = || {
+            store.shaders(self).map(|shaders| Fetched {
+                shaders,
+                was_present: true,
+                ..Fetched::default()
+            })
+        };
+        if let Some(fetched) = present() {
+            return Ok(fetched);
+        }
+        let workshop = store.workshop(self)?;
+        // Another process may have built it while this one waited for the lock.
+        if let Some(fetched) = present() {
+            return Ok(fetched);
+        }
+        let mut files = unpack::Files::new();
+        for package in &self.contents.packages {
+            let archive = store.archive(package);
+            if clients::checksum(&archive).ok().as_ref() != Some(&package.sha256) {
+                progress(FetchStep::Downloading(&package.name));
+                clients::download(package, &workshop.folder("download")?, &archive)?;
+            }
+            unpack::read(File::open(archive)?, &package.keep, &mut files)
+                .map_err(|fault| format!("{package}: {fault}"))?;
+        }
+        let (sources, built) = (workshop.folder(self.name())?, workshop.folder(".built")?);
+        recipe::write(self, files, &sources)?;
+        let fetched = translate(&sources, &built, options, progress)?;
+        store.install(self, &workshop, &built, fetched.shaders)?;
+        Ok(fetched)
+    }
+}
+
+/// Writes the SPIR-V of each distinct shader, under the first name that it has.
+fn translate(
+    sources: &Path,
+    built: &Path,
+    options: &Options,
+    progress: &(dyn Fn(FetchStep) + Sync),
+) -> Result<Fetched, Fault> {
+    let corpus = Corpus::open(&[sources], options).map_err(|_| "the recipe makes no shader")?;
+    let done = AtomicUsize::new(0);
+    let load = |shader: &Shader| {
+        let module = shader.load();
+        progress(FetchStep::Translated(
+            done.fetch_add(1, Ordering::Relaxed) + 1,
+            corpus.shaders().len(),
+        ));
+        module
+    };
+    let modules: Vec<_> = corpus
+        .shaders()
+        .par_iter()
+        .with_max_len(1)
+        .map(load)
+        .collect();
+    let mut fetched = Fetched::default();
+    let mut seen = HashSet::new();
+    for (shader, module) in corpus.shaders().iter().zip(modules) {
+        match module {
+            Ok(module) if seen.insert(module.content_hash()) => {
+                let name = shader
+                    .name()
+                    .split_once('/')
+                    .map_or("", |(_, name)| name)
+                    .replace(".wgsl", "")
+                    .replace([':', '/'], ".");
+                fs::write(built.join(format!("{name}.spv")), module.spirv())?;
+            }
+            Ok(_) => {}
+            // The corpus is kept for good, so it must not lack a shader by mischance.
+            Err(problem) if problem.is_transient() => {
+                return Err(corpus
+                    .notes()
+                    .into_iter()
+                    .next()
+                    .unwrap_or(format!("{}: {problem}", shader.name()))
+                    .into());
+            }
+            Err(problem) => fetched.left_out.push((shader.name().to_owned(), problem)),
+        }
+    }
+    fetched.shaders = seen.len();
+    match fetched.left_out.first() {
+        Some((_, problem)) if seen.is_empty() => {
+            Err(format!("no shader translates; the first: {problem}").into())
+        }
+        _ => Ok(fetched),
+    }
+}

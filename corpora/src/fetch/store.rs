@@ -1,0 +1,172 @@
+//! Where fetched corpora live in the cache.
+//!
+//! `corpora/public/NAME` holds a built-in manifest's corpus, so that `public` is all of them, and
+//! `corpora/NAME` that of a user's manifest. `packages/` holds archives by checksum.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Component, Path, PathBuf},
+};
+
+use super::{Fault, Manifest, manifest::Package};
+use crate::{Error, Options, starter};
+
+const PUBLIC: &str = "public";
+pub(super) const RESERVED_NAMES: [&str; 2] = [PUBLIC, starter::NAME];
+
+/// Holds the manifest's hash and the number of shaders.
+const STAMP: &str = ".fetched";
+
+pub(super) struct Store<'a> {
+    cache: &'a Path,
+}
+
+/// The folder in which one corpus is built, by one process at a time.
+pub(super) struct Workshop {
+    root: PathBuf,
+    _lock: File,
+}
+
+impl<'a> Store<'a> {
+    pub fn new(options: &'a Options) -> Result<Self, Fault> {
+        Ok(Self {
+            cache: options
+                .cache_folder
+                .as_deref()
+                .ok_or("there is no cache folder; set SHADERSTAT_CACHE")?,
+        })
+    }
+
+    fn corpora(&self) -> PathBuf {
+        self.cache.join("corpora")
+    }
+
+    fn folder(&self, manifest: &Manifest) -> PathBuf {
+        self.corpora()
+            .join(if manifest.is_public { PUBLIC } else { "" })
+            .join(manifest.name())
+    }
+
+    pub fn archive(&self, package: &Package) -> PathBuf {
+        self.cache.join("packages").join(&package.sha256)
+    }
+
+    /// The number of shaders, if they are from this manifest and none has been removed.
+    pub fn shaders(&self, manifest: &Manifest) -> Option<usize> {
+        let folder = self.folder(manifest);
+        let is_shader = |entry: &fs::DirEntry| {
+            entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "spv")
+        };
+        let shaders = fs::read_dir(&folder)
+            .ok()?
+            .flatten()
+            .filter(is_shader)
+            .count();
+        (fs::read_to_string(folder.join(STAMP)).ok()? == stamp(manifest, shaders))
+            .then_some(shaders)
+    }
+
+    /// Waits for any other process that builds this corpus, and clears what an interrupted one left.
+    pub fn workshop(&self, manifest: &Manifest) -> Result<Workshop, Fault> {
+        let open = || {
+            let parent = std::path::absolute(self.corpora().join(".work"))?;
+            fs::create_dir_all(&parent)?;
+            let lock = File::create(parent.join(format!(".{}.lock", manifest.name())))?;
+            lock.lock()?;
+            let root = parent.join(manifest.name());
+            make_empty(&root)?;
+            io::Result::Ok(Workshop { root, _lock: lock })
+        };
+        Ok(open().map_err(|cause| format!("cannot write in {}: {cause}", self.cache.display()))?)
+    }
+
+    pub fn install(
+        &self,
+        manifest: &Manifest,
+        workshop: &Workshop,
+        built: &Path,
+        shaders: usize,
+    ) -> io::Result<()> {
+        let credit = format!(
+            "These shaders are the work of their authors, under the licence {}.\nThey come from: {}.\n",
+            manifest.licence(),
+            manifest.packages().join(", ")
+        );
+        fs::write(built.join("SOURCE.txt"), credit)?;
+        fs::write(built.join(STAMP), stamp(manifest, shaders))?;
+        let folder = self.folder(manifest);
+        fs::create_dir_all(folder.parent().expect("it is inside the cache"))?;
+        if folder.exists() {
+            fs::rename(&folder, workshop.root.join(".replaced"))?;
+        }
+        fs::rename(built, folder)
+    }
+}
+
+fn stamp(manifest: &Manifest, shaders: usize) -> String {
+    format!("1 {} {shaders}\n", manifest.hash)
+}
+
+fn make_empty(folder: &Path) -> io::Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    fs::create_dir(folder)
+}
+
+impl Workshop {
+    /// An empty folder.
+    pub fn folder(&self, name: &str) -> io::Result<PathBuf> {
+        let folder = self.root.join(name);
+        make_empty(&folder).map(|()| folder)
+    }
+}
+
+impl Drop for Workshop {
+    fn drop(&mut self) {
+        // What stays is cleared by the next fetch.
+        _ = fs::remove_dir_all(&self.root);
+    }
+}
+
+/// The folder of the fetched corpus that an argument names, with a note if part of it is lacking.
+pub(crate) fn resolve(
+    argument: &Path,
+    options: &Options,
+) -> Result<(PathBuf, Option<String>), Error> {
+    let missing = || Error::Missing(argument.to_owned());
+    let [Component::Normal(name)] = argument.components().collect::<Vec<_>>()[..] else {
+        return Err(missing());
+    };
+    let name = name.to_str().ok_or_else(missing)?;
+    let store = Store::new(options).map_err(|_| missing())?;
+    let mut manifests = Manifest::public();
+    manifests.retain(|manifest| name == PUBLIC || name == manifest.name());
+    let folder = match &manifests[..] {
+        [manifest] => store.folder(manifest),
+        _ => store.corpora().join(name),
+    };
+    if !folder.is_dir() {
+        return Err(if manifests.is_empty() {
+            missing()
+        } else {
+            Error::NotFetched(name.to_owned())
+        });
+    }
+    let lacking: Vec<_> = manifests
+        .iter()
+        .filter(|manifest| store.shaders(manifest).is_none())
+        .map(Manifest::name)
+        .collect();
+    let note = (!lacking.is_empty()).then(|| {
+        format!(
+            "part of `{name}` is missing or out of date; run `shaderstat corpus fetch {}`",
+            lacking.join(" ")
+        )
+    });
+    Ok((folder, note))
+}

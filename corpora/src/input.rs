@@ -1,0 +1,62 @@
+//! A shader that has been read, but not yet translated.
+
+use crate::{ContentHash, Module, Problem, formats::wgsl, glsl, translate::Translator};
+
+pub(crate) enum Input<'a> {
+    Spirv(Module),
+    /// The starter corpus has no translator: it is known to be harmless, and quick to translate.
+    Wgsl(wgsl::Program, Option<&'a Translator>),
+    Glsl(glsl::Program, &'a Translator),
+}
+
+/// What can be told of a shader without translating it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fingerprint {
+    /// The size of its source text with all that it includes, or of its SPIR-V module.
+    pub bytes: usize,
+    /// Equal for shaders that are copies of one another.
+    pub hash: ContentHash,
+}
+
+impl Input<'_> {
+    pub fn translate(self) -> Result<Module, Problem> {
+        match self {
+            Self::Spirv(module) => Ok(module),
+            Self::Wgsl(program, translator) => program.translate(translator),
+            Self::Glsl(program, translator) => program.translate(translator),
+        }
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        let (kind, texts): (String, Vec<&str>) = match self {
+            Self::Spirv(module) => {
+                return Fingerprint {
+                    bytes: module.spirv().len(),
+                    hash: module.content_hash(),
+                };
+            }
+            Self::Wgsl(program, _) => (format!("{:?}", program.entry), vec![&program.source]),
+            Self::Glsl(program, _) => {
+                let texts = program
+                    .units
+                    .iter()
+                    .chain(&program.headers)
+                    .map(|text| text.code.trim_end());
+                (
+                    format!("{} {:?}", program.stage, program.version),
+                    texts.collect(),
+                )
+            }
+        };
+        let fields: Vec<&[u8]> = texts
+            .iter()
+            .map(|text| text.as_bytes())
+            .chain([kind.as_bytes()])
+            .collect();
+        Fingerprint {
+            bytes: texts.iter().map(|text| text.len()).sum(),
+            hash: ContentHash::of(&fields),
+        }
+    }
+}

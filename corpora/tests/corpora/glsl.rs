@@ -1,0 +1,166 @@
+//! GLSL of every age.
+
+use shaderstat_corpora::{Module, ProblemKind};
+use spirv::Op;
+
+use crate::fixture::*;
+
+#[track_caller]
+fn translate(name: &str, source: &str) -> Module {
+    Fixture::with(name, source).modules().remove(0)
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn fixed_function_state_becomes_ordinary_variables() {
+    let vertex = translate(
+        "a.vert",
+        "attribute float weight; varying vec4 gl_TexCoord[2];
+         void main() {
+             gl_Position = ftransform();
+             gl_TexCoord[1] = gl_TextureMatrix[1] * gl_MultiTexCoord0 * weight;
+             gl_FrontColor = gl_Color * gl_LightSource[0].diffuse * gl_FrontMaterial.diffuse * gl_Fog.scale;
+         }",
+    );
+    assert_eq!(instructions(&vertex, Op::MatrixTimesVector).len(), 2);
+    assert_eq!(instructions(&vertex, Op::Store).len(), 3);
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn old_texture_functions_keep_their_meaning() {
+    let fragment = translate(
+        "a.frag",
+        "#version 120
+         #extension GL_ARB_shader_texture_lod : require
+         uniform sampler2D texture, sampler; uniform sampler2DShadow depth; uniform samplerCube sky;
+         void main() {
+             vec4 sample = texture2DProj(texture, gl_TexCoord[0]) + texture2DLod(sampler, gl_Color.xy, 1.0);
+             float lit = shadow2D(depth, gl_Color.xyz).b, filter = 2.0;
+             gl_FragData[1] = sample * lit * filter + textureCube(sky, gl_Color.xyz);
+         }",
+    );
+    for op in [
+        Op::ImageSampleProjImplicitLod,
+        Op::ImageSampleExplicitLod,
+        Op::ImageSampleDrefImplicitLod,
+        Op::ImageSampleImplicitLod,
+    ] {
+        assert!(!instructions(&fragment, op).is_empty(), "{op:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn a_shaders_own_compatibility_macros_hold_only_where_they_are_reached() {
+    let source = |version| {
+        format!(
+            "#version {version}
+             #if __VERSION__ >= 130
+             #define texture2D(s, p) (0.375 * texture(s, p))
+             #define textureCube(map, ray) texture(map, ray)
+             #endif
+             uniform sampler2D image;
+             void main() {{ gl_FragColor = texture2D(image, gl_FragCoord.xy); }}"
+        )
+    };
+    assert!(has_constant(&translate("a.frag", &source(130)), 0.375));
+    assert!(!has_constant(&translate("a.frag", &source(120)), 0.375));
+    for version in [120, 130] {
+        assert_says(
+            Fixture::with("a.frag", source(version).replace("gl_FragCoord", "oops")).problem(),
+            "a.frag:7: 'oops'",
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn es_shaders_translate() {
+    let old = "#version 100\n#extension GL_OES_EGL_image_external : require
+        precision mediump float; uniform samplerExternalOES video; varying lowp vec2 uv;
+        void main() { gl_FragColor = texture2D(video, uv); }";
+    assert_eq!(
+        instructions(&translate("a.frag", old), Op::ImageSampleImplicitLod).len(),
+        1
+    );
+    let new = "#version 310 es
+        layout(local_size_x = 4) in; layout(std430, binding = 0) buffer Data { uint total; }; shared uint part;
+        void main() { atomicAdd(total, part); }";
+    assert_eq!(
+        instructions(&translate("a.comp", new), Op::AtomicIAdd).len(),
+        1
+    );
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn vulkan_glsl_gives_what_glslang_alone_gives() {
+    let source = "#version 450
+        #define LINEAR sampler
+        layout(set = 1, binding = 0) uniform texture2D images[2];
+        layout(set = 1, binding = 1) uniform LINEAR linear;
+        layout(set = 0, binding = 0) readonly buffer Tints { vec4 tints[]; };
+        layout(constant_id = 3) const int TINT = 1;
+        layout(location = 0) sample in vec2 uv;
+        layout(location = 0) out vec4 color;
+        vec4 look_up(texture2D image, sampler how) { return texture(sampler2D(image, how), uv); }
+        void main() { color = look_up(images[1], linear) * tints[TINT]; }";
+    let fixture = Fixture::with("a.frag", source);
+    let mut glslang = std::process::Command::new("glslangValidator");
+    glslang
+        .args([
+            "--quiet",
+            "--target-env",
+            "vulkan1.2",
+            "a.frag",
+            "-o",
+            "b.spv",
+        ])
+        .current_dir(fixture.path(""));
+    assert!(glslang.status().unwrap().success());
+    let modules = fixture.modules();
+    assert_eq!(modules[0], modules[1]);
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn what_vulkan_lacks_is_unsupported_and_a_missing_main_fails() {
+    let problem = Fixture::with(
+        "a.frag",
+        "#version 400\nsubroutine void Step();\nvoid main() {}",
+    )
+    .problem();
+    assert_eq!(problem.kind(), ProblemKind::Unsupported);
+    assert_says(problem, "shaders/a.frag:2: 'subroutine'");
+    let problem = Fixture::with("a.frag", "#version 330\n").problem();
+    assert_eq!(problem.kind(), ProblemKind::Failed);
+    assert_says(
+        problem,
+        "shaders/a.frag: Linking fragment stage: Missing entry point",
+    );
+}
+
+#[test]
+fn without_glslang_one_note_says_how_to_install_it_and_the_rest_loads() {
+    let mut fixture = Fixture::with("c.spv", module(&[(VERTEX, "main")]));
+    fixture.write("a.frag", "void main() {}");
+    fixture.write("b.vert", "void main() {}");
+    fixture.options.glslang = Some(fixture.path("no-such-program"));
+    let corpus = fixture.open();
+    let kinds: Vec<_> = corpus
+        .shaders()
+        .iter()
+        .map(|shader| shader.load().err().map(|problem| problem.kind()))
+        .collect();
+    assert_eq!(
+        kinds,
+        [
+            Some(ProblemKind::Unsupported),
+            Some(ProblemKind::Unsupported),
+            None
+        ]
+    );
+    assert_eq!(corpus.notes().len(), 1);
+    assert_says(&corpus.notes()[0], "apt-get install glslang-tools");
+}

@@ -1,0 +1,187 @@
+//! Reading manifests, and building from archives that are already in the cache.
+
+use std::fs;
+
+use flate2::{Compression, write::GzEncoder};
+use sha2::{Digest, Sha256};
+use shaderstat_corpora::{Corpus, Error, FetchStep, Fetched, Manifest};
+
+use crate::fixture::*;
+
+const MANIFEST: &str = include_str!("samples/manifest-v1.toml");
+const SHADER: &str = "#import glow\n@fragment fn MAIN() -> @location(0) f32 { return glow(TINT); }";
+const LIBRARY: &str =
+    "fn glow(x: f32) -> f32 {\n#ifdef GLOW\nreturn x * 8.0;\n#else\nreturn x;\n#endif\n}";
+const FILES: [(&str, &str); 3] = [
+    ("top/shaders/a.wgsl", SHADER),
+    ("top/shaders/copy.wgsl", SHADER),
+    ("top/shaders/lib/glow.wgsl", LIBRARY),
+];
+
+fn header(path: &str, size: u64) -> tar::Header {
+    let mut header = tar::Header::new_gnu();
+    // The library's own setter refuses the paths that are under test.
+    header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
+    header.set_size(size);
+    header.set_cksum();
+    header
+}
+
+/// Fetches from a package of `FILES` and one more entry, as if it had been downloaded before.
+fn fetch(
+    fixture: &Fixture,
+    manifest: &str,
+    extra: Option<(tar::Header, &str)>,
+) -> Result<Fetched, Error> {
+    let mut builder = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+    for (header, text) in FILES
+        .map(|(path, text)| (header(path, text.len() as u64), text))
+        .into_iter()
+        .chain(extra)
+    {
+        builder.append(&header, text.as_bytes()).unwrap();
+    }
+    let archive = builder.into_inner().unwrap().finish().unwrap();
+    let checksum = hex::encode(Sha256::digest(&archive));
+    fixture.write(&format!("../cache/packages/{checksum}"), archive);
+    fixture.write("manifest-v1.tsv", include_str!("samples/manifest-v1.tsv"));
+    let path = fixture.write("tints.toml", manifest.replace(&"0".repeat(64), &checksum));
+    Manifest::read(&path)?.fetch(&fixture.options, |step| {
+        assert!(!matches!(step, FetchStep::Downloading(_)))
+    })
+}
+
+#[test]
+fn a_version_1_manifest_builds_its_distinct_shaders() {
+    let fixture = Fixture::new();
+    assert_eq!(fetch(&fixture, MANIFEST, None).unwrap().shaders, 2);
+    let corpus = Corpus::open(&["tints"], &fixture.options).unwrap();
+    let describe = |shader: &shaderstat_corpora::Shader| {
+        (
+            shader.name().to_owned(),
+            [0.25, 0.75, 8.0].map(|value| has_constant(&shader.load().unwrap(), value)),
+        )
+    };
+    let expected = [
+        ("tints/a-bright.spv".to_owned(), [false, true, true]),
+        ("tints/a-dark.spv".to_owned(), [true, false, false]),
+    ];
+    assert_eq!(
+        corpus.shaders().iter().map(describe).collect::<Vec<_>>(),
+        expected
+    );
+}
+
+#[test]
+fn it_is_built_again_only_if_the_manifest_changes_or_a_shader_goes() {
+    let fixture = Fixture::new();
+    let was_present = |manifest| fetch(&fixture, manifest, None).unwrap().was_present;
+    assert!(!was_present(MANIFEST));
+    assert!(was_present(MANIFEST));
+    fs::remove_file(fixture.path("../cache/corpora/tints/a-dark.spv")).unwrap();
+    assert!(!was_present(MANIFEST));
+    let renamed = MANIFEST.replace("-{{ row[0] }}", "_{{ row[0] }}");
+    assert!(!was_present(&renamed));
+    assert_eq!(
+        Corpus::open(&["tints"], &fixture.options)
+            .unwrap()
+            .shaders()
+            .len(),
+        2
+    );
+}
+
+#[test]
+fn a_shader_that_is_wrong_is_left_out_but_a_missing_tool_stops_the_fetch() {
+    let mut fixture = Fixture::new();
+    let with_file =
+        |name| format!("{MANIFEST}[[files]]\nname = '{name}'\ntext = '@vertex fn oops'");
+    fixture.options.glslang = Some(fixture.path("no-such-program"));
+    assert_says(
+        fetch(&fixture, &with_file("b.vert"), None).unwrap_err(),
+        "apt-get install glslang-tools",
+    );
+    assert!(Corpus::open(&["tints"], &fixture.options).is_err());
+    let fetched = fetch(&fixture, &with_file("b.wgsl"), None).unwrap();
+    assert_eq!(
+        (fetched.shaders, fetched.left_out[0].0.as_str()),
+        (2, "tints/b.wgsl")
+    );
+}
+
+#[test]
+fn a_hostile_archive_is_refused() {
+    for (path, size, reason) in [
+        ("top/../../escape", 0, "top/../../escape climbs out"),
+        ("/escape", 0, "/escape climbs out"),
+        (
+            "top/shaders/bomb",
+            1 << 30,
+            "larger than the limit of 128 MiB",
+        ),
+        ("top/bomb", 1 << 32, "larger than the limit of 2048 MiB"),
+    ] {
+        assert_says(
+            fetch(&Fixture::new(), MANIFEST, Some((header(path, size), ""))).unwrap_err(),
+            reason,
+        );
+    }
+}
+
+#[test]
+fn a_wrong_manifest_is_refused_with_its_cause() {
+    for (right, wrong, reason) in [
+        (
+            "version = 1\n",
+            "version = 2\nnew = 1\n",
+            "version 2 needs a newer shaderstat",
+        ),
+        (
+            "licence",
+            "license",
+            "tints.toml: line 3: unknown field `license`",
+        ),
+        ("@example/tints", "--flag", "the package name `--flag`"),
+        (
+            "@example/tints",
+            "user/repository",
+            "the package name `user/repository`",
+        ),
+        ("1.0.0", "latest", "not an exact version"),
+        ("1.0.0", "1:path", "the version `1:path`"),
+        ("1.0.0", "1.tgz", "not an exact version"),
+        (
+            "{{ path[1] }}-",
+            "../{{ path[1] }}-",
+            "climbs out of the corpus's folder",
+        ),
+        ("-{{ row[0] }}", "", "a.wgsl: File exists"),
+        (
+            "file(path[0])",
+            "file('/etc/passwd')",
+            "no package keeps /etc/passwd",
+        ),
+        ("'shaders/(", "'other/(", "[[files]] number 1 makes no file"),
+    ] {
+        assert_says(
+            fetch(&Fixture::new(), &MANIFEST.replace(right, wrong), None).unwrap_err(),
+            reason,
+        );
+    }
+    assert_says(
+        Manifest::read(&Fixture::new().path("gone.toml")).unwrap_err(),
+        "gone.toml: cannot be read",
+    );
+}
+
+#[test]
+fn the_public_manifests_are_read_and_their_names_are_taken() {
+    assert!(Manifest::public().len() >= 10);
+    let fixture = Fixture::with("manifest-v1.tsv", "");
+    for name in ["public", "starter", "vello"] {
+        assert_says(
+            Manifest::read(&fixture.write(&format!("{name}.toml"), MANIFEST)).unwrap_err(),
+            "rename the file",
+        );
+    }
+}

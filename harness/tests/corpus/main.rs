@@ -1,0 +1,6 @@
+//! The `corpus` command.
+
+mod fetch;
+mod list;
+mod registry;
+mod user;
