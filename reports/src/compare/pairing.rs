@@ -48,8 +48,10 @@ pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> 
                 row,
             }
         }));
-        // Names are numbered as they appear, so the rows are nearly in order: a merge sort's best case.
-        rows.sort();
+        // Names are numbered as they appear, so this usually leaves the full sort nothing to do.
+        rows.chunk_by_mut(|a, b| a.key.0 == b.key.0)
+            .for_each(<[Keyed]>::sort_unstable);
+        rows.par_sort();
         rows
     };
     let (old, new) = rayon::join(|| keyed(0), || keyed(1));

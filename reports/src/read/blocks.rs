@@ -2,7 +2,7 @@
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
-use memchr::{memchr2, memrchr};
+use memchr::{memchr, memrchr};
 use std::borrow::Cow;
 use std::io::{self, Read};
 
@@ -71,12 +71,25 @@ impl<'a> Blocks<'a> {
 
 /// The text of a block, with plain line ends and no terminal colours.
 pub fn plain_text(block: &[u8]) -> Cow<'_, str> {
-    let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(block);
-    if memchr2(b'\r', 0x1b, block).is_none() {
-        return text;
+    let (mut text, _) = encoding_rs::UTF_8.decode_without_bom_handling(block);
+    if memchr(0x1b, block).is_some() {
+        text = anstream::adapter::strip_str(&text).collect();
     }
-    let text: String = anstream::adapter::strip_str(&text).collect();
-    text.replace("\r\n", "\n").replace('\r', "\n").into()
+    if memchr(b'\r', block).is_some() {
+        // A return before a line feed is dropped, and one alone becomes a line feed.
+        let mut plain = String::with_capacity(text.len());
+        for (index, piece) in text.split('\r').enumerate() {
+            if index > 0 && !piece.is_empty() && !piece.starts_with('\n') {
+                plain.push('\n');
+            }
+            plain.push_str(piece);
+        }
+        if text.ends_with('\r') {
+            plain.push('\n');
+        }
+        text = plain.into();
+    }
+    text
 }
 
 /// The lines of a block's text.
