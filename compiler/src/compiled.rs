@@ -20,6 +20,10 @@ impl Compiled {
         Self { metrics: metrics.collect(), program }
     }
 
+    pub(crate) fn code(&self) -> &crate::ir::Shader<crate::ir::Reg> {
+        &self.program.code
+    }
+
     /// The stage, as the target's driver names it.
     pub fn stage(&self) -> &'static str {
         self.program.target.stage_name(self.program.code.stage)

@@ -39,6 +39,8 @@ pub use compiled::Compiled;
 pub use error::Error;
 pub use ir::Stage;
 pub use options::{OptionError, Options};
+#[doc(hidden)]
+pub use verify::simulator;
 pub use verify::{Verdict, Verification};
 
 use pass::Context;

@@ -39,11 +39,12 @@ use self::binary::Id;
 use self::control::Flow;
 use self::module::Module;
 use self::values::Entry;
+pub use self::variables::Binding;
 use self::variables::Variables;
 use crate::Source;
 use crate::error::{Result, within_limit};
 use crate::ir::tree::Destination;
-use crate::ir::{Emitter, Shader};
+use crate::ir::{Emitter, ResourceId, Shader};
 
 /// Bounds time and memory, however calls and large values multiply a small module.
 const MOST_OPERATIONS: usize = 2_000_000;
@@ -60,6 +61,11 @@ struct Reader<'a> {
 }
 
 pub fn read(source: &Source) -> Result<Shader> {
+    Ok(read_with_bindings(source)?.0)
+}
+
+/// Also says which resource stands for each thing that the application binds.
+pub fn read_with_bindings(source: &Source) -> Result<(Shader, FxHashMap<Binding, ResourceId>)> {
     let words = binary::body_words(source.spirv)?;
     let instructions = binary::instructions(&words)?;
     let module = Module::new(&instructions)?;
@@ -90,7 +96,7 @@ pub fn read(source: &Source) -> Result<Shader> {
         places: reader.code.value_count(),
     };
     escape::route_through_locals(&mut shader)?;
-    Ok(shader)
+    Ok((shader, reader.variables.bindings))
 }
 
 impl Reader<'_> {

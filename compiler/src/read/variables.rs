@@ -39,7 +39,7 @@ pub enum Binding {
 #[derive(Default)]
 pub struct Variables {
     pub resources: Vec<Resource>,
-    bindings: FxHashMap<Binding, ResourceId>,
+    pub bindings: FxHashMap<Binding, ResourceId>,
     /// Global variables and the ids of their initial values.
     initialisers: Vec<(Id, Id)>,
     /// The local that stands in for each output, and where its words finally go.

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::inputs::Inputs;
+use super::environment::Environment;
 use super::memory::Memory;
 use super::storage::Storage;
 use super::{LANES, Lanes, Mask, cross_lane, lanes};
@@ -28,7 +28,7 @@ pub struct Fuel {
     pub back_edges: u64,
 }
 
-pub struct Machine<'a, 'd, P> {
+pub struct Machine<'a, P> {
     shader: &'a Shader<P>,
     delays_results: bool,
     limit: Fuel,
@@ -36,28 +36,36 @@ pub struct Machine<'a, 'd, P> {
     slots: Storage,
     /// The lanes that have jumped to each block and wait for their turn.
     arrived: Vec<Mask>,
-    pub memory: Memory<'a, 'd>,
+    pub memory: Memory<'a>,
     pub spent: Fuel,
     pub executed: Vec<bool>,
 }
 
-impl<'a, 'd> Machine<'a, 'd, Value> {
-    pub fn interpreter(shader: &'a Shader, inputs: &'a mut Inputs<'d>, instructions: u64) -> Self {
+impl<'a> Machine<'a, Value> {
+    pub fn interpreter(
+        shader: &'a Shader,
+        inputs: &'a mut dyn Environment,
+        instructions: u64,
+    ) -> Self {
         Self::new(shader, inputs, false, Fuel { instructions, back_edges: u64::MAX })
     }
 }
 
-impl<'a, 'd> Machine<'a, 'd, Reg> {
+impl<'a> Machine<'a, Reg> {
     /// No pass adds a round to a loop, so the reference's count of them is the limit.
-    pub fn simulator(code: &'a Shader<Reg>, inputs: &'a mut Inputs<'d>, back_edges: u64) -> Self {
+    pub fn simulator(
+        code: &'a Shader<Reg>,
+        inputs: &'a mut dyn Environment,
+        back_edges: u64,
+    ) -> Self {
         Self::new(code, inputs, true, Fuel { instructions: u64::MAX, back_edges })
     }
 }
 
-impl<'a, 'd, P: Place> Machine<'a, 'd, P> {
+impl<'a, P: Place> Machine<'a, P> {
     fn new(
         shader: &'a Shader<P>,
-        inputs: &'a mut Inputs<'d>,
+        inputs: &'a mut dyn Environment,
         delays_results: bool,
         limit: Fuel,
     ) -> Self {
@@ -75,7 +83,11 @@ impl<'a, 'd, P: Place> Machine<'a, 'd, P> {
     }
 
     pub fn run(&mut self) -> Result<(), Stop> {
-        self.region(0, Mask::MAX)?;
+        self.run_lanes(Mask::MAX)
+    }
+
+    pub fn run_lanes(&mut self, mask: Mask) -> Result<(), Stop> {
+        self.region(0, mask)?;
         let effects = &mut self.memory.effects;
         effects.outputs.retain(|&(_, lane), _| effects.discarded >> lane & 1 == 0);
         Ok(())
@@ -186,9 +198,10 @@ impl<'a, 'd, P: Place> Machine<'a, 'd, P> {
             op if op.unit() == Unit::Texture => {
                 let mode = TextureMode::from_bits_retain(inst.mode);
                 for (result, channel) in results.iter_mut().zip(mode.channels()) {
-                    let request = |lane: usize| srcs.iter().map(move |words| words[lane]);
                     lanes(mask).for_each(|lane| {
-                        result[lane] = inputs.texel(op, inst.resource, mode, channel, request(lane))
+                        let request: SmallVec<[u32; 20]> =
+                            srcs.iter().map(|words| words[lane]).collect();
+                        result[lane] = inputs.texel(op, inst.resource, mode, channel, &request)
                     });
                 }
             }

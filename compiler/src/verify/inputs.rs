@@ -9,11 +9,9 @@ use spirv::BuiltIn;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::LANES;
+use super::environment::{Address, Environment};
 use crate::ir::texture::TextureMode;
-use crate::ir::{BUILT_IN_BASE, BUILT_IN_STRIDE, DataHint, Op, Operand, ResourceId, Shader};
-
-/// A word of memory: its resource, element and index.
-pub type Address = (ResourceId, u32, u32);
+use crate::ir::{BUILT_IN_BASE, BUILT_IN_STRIDE, DataHint, Op, Operand, ResourceId, Shader, Space};
 
 const INTEGER_STYLES: u64 = 8;
 
@@ -38,9 +36,10 @@ impl<'a> Inputs<'a> {
     /// After each style has had a trial, every other one keeps most of `parent`'s memory.
     pub fn new(trial: u64, dictionary: &'a [u32], parent: Option<&Inputs>) -> Self {
         let mut inputs = Self { seed: trial, dictionary, words: FxHashMap::default() };
-        if let Some(parent) = parent.filter(|_| trial >= INTEGER_STYLES && trial % 3 != 0) {
+        if let Some(parent) = parent.filter(|_| trial >= INTEGER_STYLES && !trial.is_multiple_of(3))
+        {
             let is_kept = |&(resource, element, word): &Address| {
-                inputs.noise(&[0, resource.0, element, word]) % 4 != 0
+                !inputs.noise(&[0, resource.0, element, word]).is_multiple_of(4)
             };
             inputs.words = parent
                 .words
@@ -96,26 +95,23 @@ impl<'a> Inputs<'a> {
             DataHint::Half => half(noise) | half(noise.rotate_left(13)) << 16,
         }
     }
+}
 
-    /// What memory holds before the shader runs. `is_packed` asks for bits in the whole word.
-    pub fn word(&mut self, address: Address, hint: DataHint, is_packed: bool) -> u32 {
+impl Environment for Inputs<'_> {
+    fn word(&mut self, address: Address, space: Space, hint: DataHint, is_narrow: bool) -> u32 {
         if let Some(&word) = self.words.get(&address) {
             return word;
         }
         let noise = self.noise(&[1, address.0.0, address.1, address.2]);
+        // Some trials fill storage buffers with arbitrary bits, as quantised data has.
+        let is_packed = is_narrow || (space != Space::Uniform && self.seed % 3 == 2);
         let word =
             if is_packed && hint == DataHint::Integer { noise } else { self.typed(noise, hint) };
         self.words.insert(address, word);
         word
     }
 
-    /// Whether this trial fills storage buffers with arbitrary bits, as quantised data has.
-    pub fn has_packed_buffers(&self) -> bool {
-        self.seed % 3 == 2
-    }
-
-    /// A stage input. `position` is where it is interpolated, if not at the usual place.
-    pub fn input(&self, address: u32, lane: usize, hint: DataHint, position: [u32; 2]) -> u32 {
+    fn input(&self, address: u32, lane: usize, hint: DataHint, position: [u32; 2]) -> u32 {
         use BuiltIn::*;
         let lane = lane as u32;
         let (shared, own) =
@@ -144,19 +140,23 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// One channel of a texture request: a hash of everything that the request says.
-    pub fn texel(
+    /// A hash of everything that the request says.
+    fn texel(
         &self,
         op: Op,
         resource: ResourceId,
         mode: TextureMode,
         channel: u16,
-        srcs: impl Iterator<Item = u32>,
+        srcs: &[u32],
     ) -> u32 {
         let request =
             [op as u32, resource.0, (mode - TextureMode::CHANNELS).bits().into(), channel.into()];
-        let noise =
-            self.noise(&request.into_iter().chain(srcs).collect::<smallvec::SmallVec<[u32; 24]>>());
+        let noise = self.noise(
+            &request
+                .into_iter()
+                .chain(srcs.iter().copied())
+                .collect::<smallvec::SmallVec<[u32; 24]>>(),
+        );
         match op {
             Op::Query => 1 + noise % 16,
             _ if mode.contains(TextureMode::INTEGER) => self.integer(noise),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
-use super::inputs::{Address, Inputs};
+use super::environment::{Address, Environment};
 use super::{Lanes, Mask, lanes};
 use crate::ir::eval::eval;
 use crate::ir::{DataHint, Inst, Op, Place, Resource, ResourceId, Space};
@@ -44,16 +44,16 @@ fn difference<K: Ord + Debug>(
     Some(format!("{what} {key:?} is {}, not {}", show(wrong.get(key)), show(right.get(key))))
 }
 
-pub struct Memory<'a, 'd> {
+pub struct Memory<'a> {
     resources: &'a [Resource],
-    pub inputs: &'a mut Inputs<'d>,
+    pub inputs: &'a mut dyn Environment,
     pub effects: Effects,
     /// Each local's words, up to the highest that was stored.
     locals: Vec<Vec<Lanes>>,
 }
 
-impl<'a, 'd> Memory<'a, 'd> {
-    pub fn new(resources: &'a [Resource], inputs: &'a mut Inputs<'d>) -> Self {
+impl<'a> Memory<'a> {
+    pub fn new(resources: &'a [Resource], inputs: &'a mut dyn Environment) -> Self {
         Self {
             resources,
             inputs,
@@ -77,9 +77,8 @@ impl<'a, 'd> Memory<'a, 'd> {
             Space::Shared => self.effects.shared.get(&address),
             _ => self.effects.stores.get(&address),
         };
-        let is_packed =
-            is_narrow || (resource.space != Space::Uniform && self.inputs.has_packed_buffers());
-        written.copied().unwrap_or_else(|| self.inputs.word(address, hint, is_packed))
+        let read = || self.inputs.word(address, resource.space, hint, is_narrow);
+        written.copied().unwrap_or_else(read)
     }
 
     fn write(&mut self, address: Address, lane: usize, bits: u32) {

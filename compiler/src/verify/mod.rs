@@ -5,9 +5,11 @@
 
 mod checker;
 mod cross_lane;
+mod environment;
 mod execute;
 mod inputs;
 mod memory;
+pub mod simulator;
 mod storage;
 
 pub use checker::check_allocation;
