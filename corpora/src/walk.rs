@@ -1,6 +1,7 @@
 //! Finds the shader files of one argument, and names them.
 
 use std::{
+    collections::HashMap,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -8,6 +9,9 @@ use std::{
 use walkdir::WalkDir;
 
 use crate::{Error, Problem, formats::Format};
+
+/// Links that fork and join again multiply the paths to a folder without forming a loop.
+const MAX_VISITS: usize = 256;
 
 /// A file to list, or a place that could not be searched.
 pub(crate) struct Found {
@@ -71,20 +75,35 @@ fn search(folder: &Path, prefix: &Path) -> Vec<Found> {
             format,
         }
     };
-    WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let mut walk = walk
         .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()))
-        .filter_map(|entry| match entry {
-            Ok(entry) if entry.file_type().is_dir() => None,
-            Ok(entry) => Some(found(entry.path(), Ok(Format::of(entry.path())?))),
-            Err(error) => Some(found(
-                error.path().unwrap_or(folder),
-                Err(obstacle(&error)?),
-            )),
-        })
-        .collect()
+        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
+    let mut visits = HashMap::new();
+    let mut files = Vec::new();
+    while let Some(entry) = walk.next() {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() => {
+                files.extend(Format::of(entry.path()).map(|format| found(entry.path(), Ok(format))))
+            }
+            Ok(link) if link.path_is_symlink() => {
+                let count = visits.entry(link.path().canonicalize().ok()).or_insert(0);
+                *count += 1;
+                if *count > MAX_VISITS {
+                    walk.skip_current_dir();
+                    let problem = format!(
+                        "symbolic links lead to this folder in more than {MAX_VISITS} ways"
+                    );
+                    files.push(found(link.path(), Err(Problem::failed(problem))));
+                }
+            }
+            Ok(_) => {}
+            Err(error) => files.extend(
+                obstacle(&error).map(|problem| found(error.path().unwrap_or(folder), Err(problem))),
+            ),
+        }
+    }
+    files
 }
 
 /// Hidden names are version control's, or the `._NAME` files that macOS leaves in archives.

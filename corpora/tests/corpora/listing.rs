@@ -112,6 +112,27 @@ fn links_are_followed_and_a_loop_costs_one_row() {
 }
 
 #[test]
+fn links_that_multiply_are_cut_short() {
+    let fixture = Fixture::new();
+    for level in 0..12 {
+        fixture.write(&format!("{level}/notes.txt"), "");
+    }
+    for level in 0..11 {
+        for link in ["left", "right"] {
+            symlink(
+                format!("../{}", level + 1),
+                fixture.path(&format!("{level}/{link}")),
+            )
+            .unwrap();
+        }
+    }
+    assert_says(
+        fixture.load().remove(0).unwrap_err(),
+        "in more than 256 ways",
+    );
+}
+
+#[test]
 fn a_broken_link_matters_only_if_it_could_be_a_shader() {
     let fixture = Fixture::new();
     symlink("self.spv", fixture.path("self.spv")).unwrap();
