@@ -5,7 +5,7 @@ use crate::Problem;
 
 /// Signs that the shader may be valid OpenGL, in a form that SPIR-V for Vulkan does not have.
 const NOT_IN_VULKAN: [&str; 3] = [
-    "when generating SPIR-V",
+    "generating SPIR-V",
     "when using GLSL for Vulkan",
     "non-opaque uniforms outside a block",
 ];

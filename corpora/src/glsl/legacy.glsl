@@ -96,3 +96,8 @@ all shadow2DRect vec4 @(sampler2DRectShadow s, vec3 p) { return vec4(vec3(textur
 all shadow2DRectProj vec4 @(sampler2DRectShadow s, vec4 p) { return vec4(vec3(textureProj(s, p)), 1.0); }
 all shadow2DArray vec4 @(sampler2DArrayShadow s, vec4 p) { return vec4(vec3(texture(s, p)), 1.0); }
 all shadowCube vec4 @(samplerCubeShadow s, vec4 p) { return vec4(vec3(texture(s, p)), 1.0); }
+all shadow1DArray vec4 @(sampler1DArrayShadow s, vec3 p) { return vec4(vec3(texture(s, p)), 1.0); }
+frag shadow1DArray vec4 @(sampler1DArrayShadow s, vec3 p, float b) { return vec4(vec3(texture(s, p, b)), 1.0); }
+all shadow1DArrayLod vec4 @(sampler1DArrayShadow s, vec3 p, float l) { return vec4(vec3(textureLod(s, p, l)), 1.0); }
+all shadow2DGradARB vec4 @(sampler2DShadow s, vec3 p, vec2 x, vec2 y) { return vec4(vec3(textureGrad(s, p, x, y)), 1.0); }
+all shadow2DProjGradARB vec4 @(sampler2DShadow s, vec4 p, vec2 x, vec2 y) { return vec4(vec3(textureProjGrad(s, p, x, y)), 1.0); }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Version;
 use crate::Stage;
 
 /// Starts the name of everything that is renamed. Names that start with `gl_` are reserved.
@@ -143,4 +144,23 @@ pub(super) fn is_in_420(extension: &str) -> bool {
         .splitn(3, '_')
         .nth(2)
         .is_some_and(|name| NAMES.contains(&name))
+}
+
+/// Whether a function is built into a later version only, so that a shader may have its own.
+pub(super) fn is_later_function(name: &str, version: Version) -> bool {
+    let (desktop, es) = match name {
+        "outerProduct" | "transpose" => (120, 300),
+        "acosh" | "asinh" | "atanh" | "cosh" | "sinh" | "tanh" | "isinf" | "isnan" | "modf"
+        | "round" | "roundEven" | "trunc" => (130, 300),
+        "inverse" => (140, 300),
+        "determinant" => (150, 300),
+        "packHalf2x16" | "packSnorm2x16" | "packUnorm2x16" | "unpackHalf2x16"
+        | "unpackSnorm2x16" | "unpackUnorm2x16" => (400, 300),
+        "bitCount" | "bitfieldExtract" | "bitfieldInsert" | "bitfieldReverse" | "findLSB"
+        | "findMSB" | "frexp" | "ldexp" | "packSnorm4x8" | "packUnorm4x8" | "unpackSnorm4x8"
+        | "unpackUnorm4x8" => (400, 310),
+        "fma" => (400, 320),
+        _ => return false,
+    };
+    version.number < if version.es { es } else { desktop }
 }

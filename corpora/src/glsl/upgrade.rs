@@ -204,6 +204,7 @@ impl<'a> Upgrade<'a> {
             }
             "texture" if is_old || (next != "(" && is_variable()) => prefixed(),
             _ if self.stand_ins.iter().any(|stand_in| stand_in.name == word) => prefixed(),
+            _ if legacy::is_later_function(word, self.version) && is_own() => prefixed(),
             _ if LATER_KEYWORDS.contains(&word) && !is_word(next) && is_own() => prefixed(),
             _ => match legacy::texture_function(word) {
                 Some(_) if is_own() || self.usage.macros.contains_key(word) => prefixed(),

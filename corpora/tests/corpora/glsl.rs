@@ -76,6 +76,16 @@ fn a_shaders_own_compatibility_macros_hold_only_where_they_are_reached() {
 
 #[test]
 #[ignore = "needs glslang-tools"]
+fn a_shaders_own_function_wins_over_a_later_built_in_one() {
+    let source = "#version 100
+        precision mediump float;
+        float round(float x) { return floor(x + 0.375); }
+        void main() { gl_FragColor = vec4(round(gl_FragCoord.x)); }";
+    assert!(has_constant(&translate("a.frag", source), 0.375));
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
 fn es_shaders_translate() {
     let old = "#version 100\n#extension GL_OES_EGL_image_external : require
         precision mediump float; uniform samplerExternalOES video; varying lowp vec2 uv;
