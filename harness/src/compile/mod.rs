@@ -11,14 +11,14 @@ mod summary;
 use anyhow::{Context, Result};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
-use shaderstat_corpora::{Corpus, Options};
+use shaderstat_corpora::Corpus;
 use shaderstat_reports::Table;
 
 pub use flags::Flags;
 pub use save::ResultFile;
 
 use crate::side::Side;
-use crate::{Status, output};
+use crate::{Status, output, translate};
 use results::Results;
 
 /// Translating WGSL recurses once for each term of an expression, and generated shaders have long
@@ -50,7 +50,7 @@ pub fn run(
 }
 
 fn compile(flags: &Flags, sides: &[Side]) -> Result<Vec<Results>> {
-    let corpus = Corpus::open(&flags.corpus, &Options::default())?;
+    let corpus = Corpus::open(&flags.corpus, &translate::options()?)?;
     let shaders = filter::select(corpus.shaders(), &flags.filters)?;
     let answers = pool::compile(&shaders, sides)?;
     for note in corpus.notes() {
