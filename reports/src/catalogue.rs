@@ -1,9 +1,12 @@
 //! What metrics mean: their kind, direction and other names.
 
-use crate::Error;
+use crate::{Error, versioned};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use std::collections::HashMap;
+
+/// The newest version of `shaderstat.toml`.
+const VERSION: u32 = 1;
 
 /// The kind, direction, aliases and display name of each known metric.
 #[derive(Clone, Debug)]
@@ -90,10 +93,10 @@ impl Catalogue {
         catalogue
     }
 
-    /// Adds the `[metrics]` table of a TOML document, whose other keys are ignored.
+    /// Adds the `[metrics]` table of a TOML document, whose other tables are ignored.
     /// A definition of a known metric changes only what it mentions.
     pub fn extend(&mut self, document: &str) -> Result<(), Error> {
-        let file: File = toml::from_str(document).map_err(|e| Error::Invalid(e.to_string()))?;
+        let file: File = versioned::parse(document, VERSION)?;
         for (name, definition) in file.metrics {
             let entry = self.entry(&name);
             let rank = entry.rank;

@@ -33,6 +33,7 @@ mod stage;
 mod statistics;
 mod table;
 mod text;
+mod versioned;
 mod write;
 
 pub use catalogue::Catalogue;

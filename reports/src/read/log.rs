@@ -220,9 +220,10 @@ fn remark(line: &str, part: &mut Part) -> bool {
 }
 
 fn thread_seconds(line: &str) -> Option<f64> {
-    let (_, rest) = line.strip_prefix("Thread ")?.split_once(" took ")?;
-    let (seconds, _) = rest.split_once(" seconds")?;
+    let (_, rest) = line.strip_prefix("Thread")?.split_once(" took")?;
+    let (seconds, _) = rest.split_once("seconds")?;
     seconds
+        .trim()
         .parse()
         .ok()
         .filter(|&seconds| Cell::decimal(seconds).is_some())

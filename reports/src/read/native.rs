@@ -28,9 +28,14 @@ pub struct End {
     pub incomplete: bool,
 }
 
+/// Damaged results are recognised too, so that the error can name the line at fault.
 pub fn recognises(start: &str) -> bool {
-    let first = start.trim_start().lines().next().unwrap_or_default();
-    first.starts_with('{') && (first.contains(FORMAT) || first.contains("\"outcome\""))
+    const FIRST_LINES: usize = 20;
+    let mut first = start.trim_start().lines().take(FIRST_LINES);
+    first.any(|line| {
+        line.trim_start().starts_with(['{', '[', '"'])
+            && (line.contains(&format!("\"{FORMAT}\"")) || line.contains("\"outcome\":"))
+    })
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -43,7 +48,9 @@ impl Parser for Native {
     fn parse(&mut self, text: &str, part: &mut Part, _: &Catalogue) -> Result<(), Error> {
         for line in lines(text) {
             part.line += 1;
-            if line.trim_ascii().is_empty() {
+            // Titles and code fences may stand around the results, but not among them.
+            let is_outside = self.header.is_none() || self.end.is_some();
+            if line.trim_ascii().is_empty() || (is_outside && !line.contains(['{', '[', '}'])) {
                 continue;
             }
             if self.header.is_none() {
@@ -94,14 +101,18 @@ impl Parser for Native {
 
 fn header(line: &str) -> Result<Header, Error> {
     // The version comes first, because a later one may lay out the rest differently.
-    let header: serde_json::Value = serde_json::from_str(line).map_err(|error| invalid(&error))?;
+    let header: serde_json::Value = serde_json::from_str(line).map_err(|error| {
+        let error = invalid(&error);
+        Error::Invalid(format!("each line must be one whole JSON object: {error}"))
+    })?;
     match header["version"]
         .as_u64()
         .filter(|_| header["format"] == FORMAT)
     {
-        None => Err(Error::Invalid(
-            "the header line of shaderstat's results is missing".into(),
-        )),
+        None => Err(Error::Invalid(format!(
+            "the header line of shaderstat's results is missing or damaged; it starts \
+             {{\"format\":\"{FORMAT}\",\"version\":{VERSION}"
+        ))),
         Some(version) if version > VERSION.into() => Err(Error::Invalid(format!(
             "these results have format version {version}, and this shaderstat reads up to \
              {VERSION}; use a newer one"

@@ -86,3 +86,16 @@ fn a_slip_in_a_definition_is_an_error_with_its_line() {
     assert_has(&error, "line 2");
     assert_has(&error, "unknown field `beter`");
 }
+
+#[test]
+fn the_version_is_checked_and_other_tables_are_left_to_their_readers() {
+    let extend = |document| Catalogue::builtin().extend(document);
+    extend("version = 1\n[compilers.v3d]\ncommand = ['run', '{}']").unwrap();
+    for (document, cause) in [
+        ("version = 2\nmetrics = 'laid out anew'", "use a newer one"),
+        ("version = 0", "versions start at 1"),
+        ("version = 'one'", "line 1"),
+    ] {
+        assert_has(&extend(document).unwrap_err().to_string(), cause);
+    }
+}

@@ -141,3 +141,9 @@ fn input_past_a_limit_is_refused() {
     let long = read("log", vec![b'x'; 5 << 20]).unwrap_err();
     assert_has(&format!("{long:?}"), "a line of over 4 MiB");
 }
+
+#[test]
+fn no_break_spaces_do_not_hide_the_time() {
+    let side = log(["1 inst"]) + "Thread\u{a0} 0\u{a0} took\u{a0} 2.50\u{a0} seconds\n";
+    assert_has(&report(&side, &side, |_| {}).text, "2.50 -> 2.50");
+}

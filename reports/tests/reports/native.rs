@@ -116,3 +116,23 @@ fn a_value_that_is_not_finite_is_refused() {
     let mut table = Table::new();
     assert!(table.push(&row).is_err() && table.is_empty());
 }
+
+#[test]
+fn text_around_results_is_passed_over_and_a_damaged_header_is_named() {
+    let clean = include_str!("samples/version-1.jsonl");
+    let fenced = format!("Results of Monday\n```json\n{clean}```\n");
+    assert_eq!(
+        report(clean, fenced, |_| {}).text,
+        report(clean, clean, |_| {}).text
+    );
+    for (damaged, cause) in [
+        (clean.replace(":1,", ":NaN,"), "after:1: each line must be"),
+        (format!("[\n{clean}]"), "after:1: each line must be"),
+        (
+            clean.replace("-results", "-r\u{e9}sults"),
+            "after:1: the header",
+        ),
+    ] {
+        assert_has(&error(clean, damaged), cause);
+    }
+}
