@@ -4,29 +4,50 @@ use std::hash::{Hash, Hasher};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::statistics::Program;
+use crate::pipeline::Output;
+use crate::statistics::{Metric, Program};
+use crate::strategy::{Attempt, Rung};
 
 /// Final code for one variant of a shader.
 pub struct Compiled {
     program: Program,
+    stage: &'static str,
+    variant: &'static str,
     metrics: Vec<(&'static str, f64)>,
+    pub(crate) rung: Rung,
+    pub(crate) attempts: Vec<Attempt>,
 }
 
 impl Compiled {
-    pub(crate) fn new(program: Program) -> Self {
+    pub(crate) fn new(output: Output) -> Self {
         crate::pass::enter("statistics");
-        let metrics =
-            program.target.metrics.iter().map(|&(name, count)| (name, count(&program) as f64));
-        Self { metrics: metrics.collect(), program }
+        let Output { program, part, width, rung, attempts, .. } = output;
+        let measure = |metric: &Metric| Some((metric.name, metric.measure(&program)?));
+        let metrics = program.target.metrics.iter().filter_map(measure).collect();
+        let stage = part.name(program.code.stage, program.target);
+        Self { program, stage, variant: width.name, metrics, rung, attempts }
     }
 
     pub(crate) fn code(&self) -> &crate::ir::Shader<crate::ir::Reg> {
         &self.program.code
     }
 
-    /// The stage, as the target's driver names it.
+    /// The stage, or the half of a vertex shader, as the target's driver names it.
     pub fn stage(&self) -> &'static str {
-        self.program.target.stage_name(self.program.code.stage)
+        self.stage
+    }
+
+    /// The SIMD width, on a target that has several. Otherwise it is empty.
+    pub fn variant(&self) -> &'static str {
+        self.variant
+    }
+
+    pub(crate) fn is_decimal(&self, name: &str) -> bool {
+        self.program
+            .target
+            .metrics
+            .iter()
+            .any(|metric| metric.name == name && metric.divisor.is_some())
     }
 
     /// The statistics, with the names and in the order of the driver's line.

@@ -28,7 +28,9 @@ mod pass;
 mod pipeline;
 mod read;
 mod schedule;
+mod split;
 mod statistics;
+mod strategy;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -69,8 +71,8 @@ impl<'a> Source<'a> {
 /// Compiles a shader into each variant that the target keeps. The same input gives the same code.
 pub fn compile(source: &Source, options: &Options) -> Result<Vec<Compiled>, Error> {
     pass::enter("read");
-    let output = pipeline::run(read::read(source)?, &Context::new(options, false))?;
-    Ok(vec![Compiled::new(output.program)])
+    let outputs = pipeline::run(read::read(source)?, &Context::new(options, false))?;
+    Ok(outputs.into_iter().map(Compiled::new).collect())
 }
 
 /// Compiles as [`compile`] does, validating the IR after every pass, and checks each variant
@@ -78,8 +80,7 @@ pub fn compile(source: &Source, options: &Options) -> Result<Vec<Compiled>, Erro
 pub fn verify(source: &Source, options: &Options) -> Result<Vec<(Compiled, Verification)>, Error> {
     pass::enter("read");
     let reference = read::read(source)?;
-    let output = pipeline::run(reference.clone(), &Context::new(options, true))?;
-    pass::enter("verify");
-    let verification = verify::check(&reference, &output.scheduled, &output.program.code);
-    Ok(vec![(Compiled::new(output.program), verification)])
+    let outputs = pipeline::run(reference.clone(), &Context::new(options, true))?;
+    let verified = outputs.into_iter().map(|output| (output.verify(&reference), output));
+    Ok(verified.map(|(verification, output)| (Compiled::new(output), verification)).collect())
 }

@@ -34,9 +34,67 @@ switches! {
     IfConvert "if-convert",
     ConstantTables "constant-tables",
     Unroll "unroll",
+    Fuse "fuse",
+    SortLoads "sort-loads",
     Vectorise "vectorise",
     Schedule "schedule",
+    Pipelining "pipelining",
     SinkUniforms "sink-uniforms",
+    ScratchCleanup "scratch-cleanup",
+    SpillToFill "spill-to-fill",
+    FillToFill "fill-to-fill",
+    DeadSpills "dead-spills",
+    Accumulators "accumulators",
+    MergeInstructions "merge-instructions",
+    CycleEstimate "cycle-estimate",
+}
+
+/// Which rung of the ladder wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    #[default]
+    LowestSpill,
+    FirstFit,
+}
+
+/// How pushed words are put into slots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Pairing {
+    #[default]
+    Matching,
+    Components,
+    Off,
+}
+
+/// The values that an option takes, by name.
+struct Choices<T: 'static>(&'static [(&'static str, T)]);
+
+const ON_OR_OFF: Choices<bool> = Choices(&[("on", true), ("off", false)]);
+const STRATEGIES: Choices<Strategy> =
+    Choices(&[("lowest-spill", Strategy::LowestSpill), ("first-fit", Strategy::FirstFit)]);
+const PAIRINGS: Choices<Pairing> = Choices(&[
+    ("matching", Pairing::Matching),
+    ("components", Pairing::Components),
+    ("off", Pairing::Off),
+]);
+
+impl<T: Copy + PartialEq> Choices<T> {
+    /// The error says what would have done.
+    fn parse(&self, text: &str) -> Result<T, String> {
+        position(self.0.iter().map(|(name, _)| *name), text).map(|at| self.0[at].1)
+    }
+
+    fn name(&self, value: T) -> String {
+        self.0.iter().filter(|(_, known)| *known == value).map(|(name, _)| *name).collect()
+    }
+}
+
+fn position(names: impl Iterator<Item = &'static str>, text: &str) -> Result<usize, String> {
+    let names: Vec<_> = names.collect();
+    names
+        .iter()
+        .position(|&name| name == text)
+        .ok_or_else(|| format!("one of: {}", names.join(", ")))
 }
 
 /// The target, and what the compiler may do for it. By default that is `v3d`, and everything.
@@ -46,6 +104,9 @@ pub struct Options {
     registers: Option<usize>,
     /// One bit for each switch.
     switched_off: u32,
+    pub(crate) strategy: Strategy,
+    pub(crate) pairing: Pairing,
+    pub(crate) explains_strategy: bool,
 }
 
 /// A setting that [`Options::set`] refused.
@@ -77,10 +138,12 @@ impl Options {
         };
         match key {
             "target" => {
-                let names: Vec<_> = TARGETS.iter().map(|target| target.name).collect();
-                let found = names.iter().position(|&name| name == value);
-                self.target = found.ok_or_else(|| bad(format!("one of: {}", names.join(", "))))?;
+                self.target =
+                    position(TARGETS.iter().map(|target| target.name), value).map_err(bad)?
             }
+            "strategy" => self.strategy = STRATEGIES.parse(value).map_err(bad)?,
+            "pair-uniforms" => self.pairing = PAIRINGS.parse(value).map_err(bad)?,
+            "explain-strategy" => self.explains_strategy = ON_OR_OFF.parse(value).map_err(bad)?,
             "registers" => {
                 let count = value.parse().ok().filter(|&count| count >= FEWEST_REGISTERS);
                 let expected = || bad(format!("a number from {FEWEST_REGISTERS} up"));
@@ -89,11 +152,7 @@ impl Options {
             _ => {
                 let switch = Switch::ALL.iter().find(|switch| switch.name() == key);
                 let switch = *switch.ok_or_else(|| OptionError::Unknown(key.into()))?;
-                match value {
-                    "on" => self.switched_off &= !(1 << switch as u32),
-                    "off" => self.switched_off |= 1 << switch as u32,
-                    _ => return Err(bad("`on` or `off`".into())),
-                }
+                self.switch(switch, ON_OR_OFF.parse(value).map_err(bad)?);
             }
         }
         Ok(())
@@ -106,9 +165,20 @@ impl Options {
 
     /// Every option but the target, defaults included.
     pub(crate) fn values(&self) -> BTreeMap<&'static str, String> {
-        let state = |switch| if self.is_on(switch) { "on" } else { "off" };
-        let switches = Switch::ALL.iter().map(|&switch| (switch.name(), state(switch).into()));
-        switches.chain([("registers", self.registers().to_string())]).collect()
+        let switches =
+            Switch::ALL.iter().map(|&switch| (switch.name(), ON_OR_OFF.name(self.is_on(switch))));
+        let others = [
+            ("registers", self.registers().to_string()),
+            ("strategy", STRATEGIES.name(self.strategy)),
+            ("pair-uniforms", PAIRINGS.name(self.pairing)),
+            ("explain-strategy", ON_OR_OFF.name(self.explains_strategy)),
+        ];
+        switches.chain(others).collect()
+    }
+
+    pub(crate) fn switch(&mut self, switch: Switch, is_on: bool) {
+        self.switched_off &= !(1 << switch as u32);
+        self.switched_off |= u32::from(!is_on) << switch as u32;
     }
 
     pub(crate) fn is_on(&self, switch: Switch) -> bool {
@@ -121,7 +191,8 @@ impl Options {
 
     /// The most registers that any code may use.
     pub(crate) fn registers(&self) -> usize {
-        let most = self.target().occupancy.iter().map(|level| level.registers).max().unwrap_or(0);
+        let levels = self.target().widths.iter().flat_map(|width| width.occupancy);
+        let most = levels.map(|level| level.registers).max().unwrap_or(0);
         self.registers.map_or(most, |cap| cap.min(most))
     }
 }

@@ -14,6 +14,12 @@ pub struct Context<'a> {
     pub registers: usize,
     /// Whether to run the validator after each pass.
     pub validates: bool,
+    /// How many words of the uniform table an earlier part of the shader has placed.
+    pub push_offset: usize,
+    /// Whether the fallback scheduler is in use.
+    pub puts_pressure_first: bool,
+    /// Always true, but in the test which shows that skipping changes nothing.
+    pub skips_rungs: bool,
 }
 
 /// A step that rewrites a shader in place, and returns whether it changed anything.
@@ -60,7 +66,15 @@ impl Pass {
 impl<'a> Context<'a> {
     /// The context of the steps that come before a register limit is chosen.
     pub fn new(options: &'a Options, validates: bool) -> Self {
-        Self { options, target: options.target(), registers: options.registers(), validates }
+        Self {
+            options,
+            target: options.target(),
+            registers: options.registers(),
+            validates,
+            push_offset: 0,
+            puts_pressure_first: false,
+            skips_rungs: true,
+        }
     }
 
     pub fn check(&self, shader: &Shader) {

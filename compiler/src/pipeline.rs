@@ -1,43 +1,93 @@
 //! The order of the steps, from the IR that was read to final code.
 
 use crate::error::Result;
-use crate::ir::Shader;
-use crate::pass::{Context, Pass};
-use crate::statistics::Program;
-use crate::{allocate, emit, lower, opt, schedule};
+use crate::ir::{Reg, Shader, Stage, UniformWord};
+use crate::options::Switch;
+use crate::pass::{Context, enter};
+use crate::split::{self, Part};
+use crate::statistics::{Program, cycles};
+use crate::strategy::{self, Attempt, Candidate, Front, Rung};
+use crate::target::Width;
+use crate::verify::Verification;
+use crate::{emit, verify};
 
-/// Final code, and what the allocator made it from.
+/// Final code for one part of a shader at one width, and how it came about.
 pub struct Output {
-    pub scheduled: Shader,
     pub program: Program,
+    pub part: Part,
+    pub width: &'static Width,
+    pub rung: Rung,
+    pub attempts: Vec<Attempt>,
+    /// Kept only when validating.
+    pub stages: Option<Stages>,
 }
 
-pub fn run(mut shader: Shader, context: &Context) -> Result<Output> {
+/// The code before and after allocation, for the symbolic checker.
+pub struct Stages {
+    pub scheduled: Shader,
+    pub allocated: Shader<Reg>,
+}
+
+pub fn run(shader: Shader, context: &Context) -> Result<Vec<Output>> {
     context.check(&shader);
-    opt::settle(&mut shader, context);
-    opt::unroll_loops(&mut shader, context);
-    if lower::EXPAND.run(&mut shader, context) {
-        run_all(&lower::CLEAN_UP, &mut shader, context);
-    }
-    run_all(&lower::PASSES, &mut shader, context);
-    // Each attempt starts from the same lowered code, and only the last may spill.
-    let levels = context.target.occupancy;
-    for (index, level) in levels.iter().enumerate() {
-        let context = Context { registers: level.registers.min(context.registers), ..*context };
-        let mut scheduled = shader.clone();
-        run_all(&schedule::PASSES, &mut scheduled, &context);
-        if let Some(mut code) = allocate::allocate(&scheduled, &context, index + 1 == levels.len())?
-        {
-            emit::finish(&mut code, &context);
-            let program = Program { code, target: context.target, threads: level.threads };
-            return Ok(Output { scheduled, program });
+    let widths = context.target.widths;
+    let widths = if shader.stage == Stage::Vertex { &widths[..1] } else { widths };
+    let parts = split::parts(&shader, context.target);
+    let mut outputs: Vec<Output> = Vec::new();
+    for (&part, mut shader) in parts.iter().zip(std::iter::repeat_n(shader, parts.len())) {
+        // The halves of a vertex shader share one table, and the second adds whole slots to it.
+        if let Some(earlier) = outputs.last() {
+            shader.uniforms.clone_from(&earlier.program.code.uniforms);
+            shader
+                .uniforms
+                .resize(shader.uniforms.len().next_multiple_of(2), UniformWord::Constant(0));
+        }
+        let context = Context { push_offset: shader.uniforms.len(), ..*context };
+        let mut front = Front::new(part.of(shader), &context);
+        for width in widths {
+            let (best, attempts) = strategy::descend(&mut front, width, &context)?;
+            outputs.extend(best.map(|best| finish(best, part, width, attempts, &context)));
         }
     }
-    unreachable!("an attempt that may spill does not give up")
+    Ok(outputs)
 }
 
-fn run_all(passes: &[Pass], shader: &mut Shader, context: &Context) {
-    for pass in passes {
-        pass.run(shader, context);
+fn finish(
+    best: Candidate,
+    part: Part,
+    width: &'static Width,
+    attempts: Vec<Attempt>,
+    context: &Context,
+) -> Output {
+    let Candidate { rung, scheduled, mut code, bounds } = best;
+    let (context, target) = (&Context { registers: rung.registers, ..*context }, context.target);
+    emit::run(&emit::IN_PLACE, &mut code, context);
+    let stages = context.validates.then(|| Stages { scheduled, allocated: code.clone() });
+    emit::run(&emit::ENCODING, &mut code, context);
+    enter("cycle-estimate");
+    let estimate = || cycles::estimate(&code, &target.timing, width.issue_cycles, &bounds);
+    let cycles = context.options.is_on(Switch::CycleEstimate).then(estimate);
+    Output {
+        program: Program { code, target, threads: rung.threads, registers: rung.registers, cycles },
+        part,
+        width,
+        rung,
+        attempts,
+        stages,
+    }
+}
+
+impl Output {
+    /// Checks the code against the shader that it was compiled from, with validation on.
+    pub fn verify(&self, shader: &Shader) -> Verification {
+        let Program { code, target, cycles, .. } = &self.program;
+        if let ([block], Some(estimate)) = (&code.blocks[..], *cycles) {
+            enter("cycle-estimate");
+            let counted = verify::clock::count(block, &target.timing, self.width.issue_cycles);
+            assert_eq!(estimate, counted, "the estimate is not the simulator's count");
+        }
+        enter("verify");
+        let Stages { scheduled, allocated } = self.stages.as_ref().expect("it was validated");
+        verify::check(&self.part.of(shader.clone()), scheduled, allocated, &self.program)
     }
 }

@@ -104,9 +104,9 @@ fn reply(request: &Request, spirv: &[u8], options: &Options, verifies: bool) -> 
         Ok(match verifies {
             true => crate::verify(&source, options)?
                 .iter()
-                .map(|(code, proof)| verified_row(code, proof))
+                .map(|(code, proof)| verified_row(code, proof, options))
                 .collect(),
-            false => variants.iter().map(row).collect(),
+            false => variants.iter().map(|code| row(code, options)).collect(),
         })
     }));
     let cpu_ns = compiled_at.unwrap_or_else(cpu_nanoseconds) - start;
@@ -128,19 +128,33 @@ fn reply(request: &Request, spirv: &[u8], options: &Options, verifies: bool) -> 
     json!({"cpu_ns": cpu_ns, "rows": rows})
 }
 
-fn row(compiled: &Compiled) -> Json {
-    let number = |value: f64| if value.fract() == 0.0 { json!(value as u64) } else { json!(value) };
-    let metrics = compiled.metrics().iter().map(|&(name, value)| json!([name, number(value)]));
-    json!({
+fn row(compiled: &Compiled, options: &Options) -> Json {
+    let metric = |&(name, value): &(&str, f64)| match compiled.is_decimal(name) {
+        true => json!([name, value]),
+        false => json!([name, value as u64]),
+    };
+    let ladder = [
+        json!(["compile strategy", compiled.rung.number]),
+        json!(["compile attempts", compiled.attempts.len()]),
+    ];
+    let mut row = json!({
         "stage": compiled.stage(),
         "outcome": "compiled",
-        "metrics": Json::from_iter(metrics),
+        "metrics": Json::from_iter(compiled.metrics().iter().map(metric).chain(ladder)),
         "code_hash": format!("{:016x}", compiled.code_hash()),
-    })
+    });
+    if !compiled.variant().is_empty() {
+        row["variant"] = json!(compiled.variant());
+    }
+    if options.explains_strategy && compiled.attempts.len() > 1 {
+        let attempts = compiled.attempts.iter().map(ToString::to_string);
+        row["notes"] = Json::from_iter(attempts.chain([format!("chose {}", compiled.rung)]));
+    }
+    row
 }
 
-fn verified_row(compiled: &Compiled, proof: &Verification) -> Json {
-    let mut row = row(compiled);
+fn verified_row(compiled: &Compiled, proof: &Verification, options: &Options) -> Json {
+    let mut row = row(compiled, options);
     row["verification"] =
         json!({"checked": true, "blocks": proof.blocks, "blocks_executed": proof.blocks_executed});
     match &proof.verdict {

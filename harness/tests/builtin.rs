@@ -127,3 +127,60 @@ fn a_bad_setting_is_refused_with_the_good_ones() {
         assert!(stderr.contains(bad) && stderr.contains(good), "{stderr}");
     }
 }
+
+#[test]
+fn each_target_prints_its_drivers_line() {
+    let folder = folder_with(&[("gradient.wgsl", GRADIENT.as_bytes())]);
+    let cases: [(&str, &[&str]); 4] = [
+        (
+            "v3d",
+            &[
+                ":shade - MESA_SHADER_FRAGMENT shader: # inst, # threads, # loops, # uniforms, # max-temps, #:# spills:fills, # sfu-stalls, # cycles\n",
+            ],
+        ),
+        (
+            "bifrost",
+            &[
+                ":place - MESA_SHADER_POSITION shader: # inst, # tuples, # clauses, #.# cycles, #.# arith, #.# texture, #.# ldst, # quadwords, # threads, # loops, #:# spills:fills\n",
+            ],
+        ),
+        (
+            "xe",
+            &[
+                ":place - VS SIMD# shader: # inst, # loops, # cycles, #:# spills:fills, # sends\n",
+                ":shade - FS SIMD# shader",
+            ],
+        ),
+        (
+            "maxwell",
+            &[":shade - type: #, local: #, shared: #, gpr: #, inst: #, bytes: #, cycles: #\n"],
+        ),
+    ];
+    for (target, lines) in cases {
+        let (stdout, _) = shaderstat(folder.path(), &format!("run shaders --target {target}"), 0);
+        let mut shape: Vec<char> = stdout
+            .replace(|c: char| c.is_ascii_digit(), "#")
+            .chars()
+            .collect();
+        shape.dedup_by(|a, b| (*a, *b) == ('#', '#'));
+        let shape = String::from_iter(shape);
+        assert!(lines.iter().all(|line| shape.contains(line)), "{stdout}");
+    }
+}
+
+#[test]
+fn a_width_that_no_longer_fits_is_lost_and_each_fallback_is_explained() {
+    let arguments =
+        "compare --target xe --after registers=12 --after explain-strategy=on --filter *pbr*";
+    let (stdout, stderr) = shaderstat(folder_with(&[]).path(), arguments, 0);
+    let is_lost = |line: &str| line.starts_with("LOST:") && line.ends_with("FS SIMD32");
+    assert!(stdout.lines().any(is_lost), "{stdout}");
+    assert!(
+        stderr.contains(" FS SIMD8 (after): strategy 0 (default, 7 threads, 12 registers) has "),
+        "{stderr}"
+    );
+    assert!(
+        stderr.contains(" FS SIMD8 (after): chose strategy "),
+        "{stderr}"
+    );
+}

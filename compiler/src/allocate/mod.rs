@@ -8,7 +8,7 @@ mod assign;
 mod edges;
 mod hints;
 mod intervals;
-mod parallel_copy;
+pub mod parallel_copy;
 mod register_file;
 mod runs;
 mod slots;
@@ -32,9 +32,15 @@ pub fn allocate(
     let liveness = Liveness::new(shader, &cfg);
     let intervals = Intervals::new(shader, &cfg);
     let analysis = victims::Analysis { cfg: &cfg, liveness: &liveness, intervals: &intervals };
-    let Some(fates) = victims::choose(shader, &analysis, context.registers, may_spill)? else {
-        return Ok(None);
+    let choose = |may_spill| victims::choose(shader, &analysis, context.registers, may_spill);
+    // Reloading alone is tried first: one walk cannot know that it would have been enough.
+    let choice = match choose(false)? {
+        None if may_spill => choose(true)?,
+        choice => choice,
     };
+    let Some(victims::Choice { fates, peak }) = choice else { return Ok(None) };
+    let registers = if context.target.packs_registers { peak } else { context.registers };
+    let context = &Context { registers, ..*context };
     if fates.iter().all(|fate| *fate == victims::Fate::Register) {
         return Ok(Some(assign::run(shader, &liveness, context)));
     }

@@ -35,7 +35,9 @@ impl Slots {
             }
         }
         let mut slots = Slots { by_value: vec![None; shader.places], count: 0 };
-        for value in (0..shader.places).filter(|&at| in_memory(Value::new(at))) {
+        // In program order, so that the results of one request are neighbours.
+        let defined = shader.blocks.iter().flat_map(|block| block.writes());
+        for value in defined.filter(|&value| in_memory(value)).map(Value::index) {
             let root = root(&mut parents, value);
             let slot = slots.by_value[root].unwrap_or_else(|| slots.fresh());
             (slots.by_value[root], slots.by_value[value]) = (Some(slot), Some(slot));

@@ -1,6 +1,7 @@
 //! Rewrites victims: a store after the definition, and a fill or a reload before each use.
 //!
-//! A spilled block parameter stops being a parameter. Each edge writes its slot instead.
+//! A spilled block parameter stops being a parameter. Each edge writes its slot instead. Neighbours
+//! in a run of registers go to memory, and come back, in one wide request.
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -8,8 +9,10 @@ use smallvec::SmallVec;
 use super::intervals::Intervals;
 use super::slots::Slots;
 use super::victims::Fate;
-use crate::ir::{Block, Emitter, Inst, Op, Operand, Place, Shader, Value};
+use crate::ir::{Block, Emitter, Inst, Op, Operand, Place, Reg, Shader, Value};
 use crate::target::Target;
+
+const WIDEST: usize = 4;
 
 /// Where an operand is to be had from.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +39,7 @@ pub fn rewrite(shader: &Shader, fates: &[Fate], intervals: &Intervals, target: &
             (Some(target), Some(args)) => {
                 *args = rewriter.edge(&shader.blocks[target].params, args)
             }
-            _ => rewriter.fetch_all(end.operands_mut()),
+            _ => rewriter.fetch_all(end.operands_mut(), 0),
         }
         let params =
             block.params.iter().copied().filter(|&param| rewriter.slots.of(param).is_none());
@@ -67,21 +70,49 @@ impl Rewriter<'_> {
         }
     }
 
-    /// An operand that appears twice is fetched once.
-    fn fetch_all(&self, operands: &mut [Operand]) {
+    /// The slot and the width of the longest stretch of a run, from `at` on, that one request can
+    /// move: aligned in the run, and in neighbouring slots.
+    fn stretch(&self, run: &[Operand], at: usize) -> Option<(u32, usize)> {
+        let Origin::Slot(first) = self.origin(run[at]) else { return None };
+        let slots = run[at..].iter().zip(first..).take(WIDEST);
+        let neighbours = slots.take_while(|&(&word, slot)| self.origin(word) == Origin::Slot(slot));
+        let width = (1..=neighbours.count())
+            .rfind(|&width| at.is_multiple_of(Reg::run_alignment(width)))?;
+        Some((first, width))
+    }
+
+    /// An operand that appears twice is fetched once. The last `run` of them form a run.
+    fn fetch_all(&self, operands: &mut [Operand], run: usize) {
         let originals = SmallVec::<[Operand; 4]>::from_slice(operands);
-        for (at, &original) in originals.iter().enumerate() {
+        let (run_start, mut at) = (operands.len() - run, 0);
+        while let Some(&original) = originals.get(at) {
+            let in_run = at.checked_sub(run_start);
+            if let Some((slot, width @ 2..)) =
+                in_run.and_then(|at| self.stretch(&originals[run_start..], at))
+            {
+                let words: SmallVec<[Value; WIDEST]> =
+                    (0..width).map(|_| self.code.new_value()).collect();
+                self.code.push(Inst::new(Op::Fill, &words, &[]).at(slot));
+                operands[at..]
+                    .iter_mut()
+                    .zip(words)
+                    .for_each(|(operand, word)| *operand = word.into());
+                at += width;
+                continue;
+            }
             operands[at] = match originals[..at].iter().position(|&other| other == original) {
                 Some(earlier) => operands[earlier],
                 None => self.fetch(self.origin(original)),
             };
+            at += 1;
         }
     }
 
     fn store(&self, slot: u32, origin: Origin) {
         let origin = match origin {
-            Origin::Held(constant @ Operand::Imm(bits)) if !(self.target.is_inline)(bits) => {
-                Origin::Reload(constant)
+            Origin::Held(word @ Operand::Uniform(_)) => Origin::Reload(word),
+            Origin::Held(word @ Operand::Imm(_)) if !(self.target.admits)(&[word]) => {
+                Origin::Reload(word)
             }
             other => other,
         };
@@ -93,12 +124,17 @@ impl Rewriter<'_> {
             return;
         }
         let mut copy = inst.clone();
-        self.fetch_all(&mut copy.srcs);
+        self.fetch_all(&mut copy.srcs, inst.source_run());
         self.code.push(copy);
-        for &dest in &inst.dests {
-            if let Some(slot) = self.slots.of(dest) {
-                self.store(slot, Origin::Held(dest.into()));
+        let results: SmallVec<[Operand; WIDEST]> =
+            inst.dests.iter().map(|&dest| dest.into()).collect();
+        let mut at = 0;
+        while at < results.len() {
+            let stretch = self.stretch(&results, at);
+            if let Some((slot, width)) = stretch {
+                self.code.push(Inst::new(Op::Spill, &[], &results[at..at + width]).at(slot));
             }
+            at += stretch.map_or(1, |(_, width)| width);
         }
     }
 

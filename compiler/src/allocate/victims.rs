@@ -7,7 +7,7 @@
 
 use super::intervals::Intervals;
 use crate::error::{Error, Result};
-use crate::ir::{BlockId, Cfg, Inst, Liveness, Op, Operand, Place, Shader, Value, ValueSet};
+use crate::ir::{BlockId, Cfg, Inst, Liveness, Operand, Place, Shader, Value, ValueSet};
 
 /// A loop is taken to run this often.
 const LOOP_WEIGHT: f32 = 10.0;
@@ -28,6 +28,12 @@ pub struct Analysis<'a> {
     pub intervals: &'a Intervals,
 }
 
+pub struct Choice {
+    pub fates: Vec<Fate>,
+    /// No point needs more registers than this.
+    pub peak: usize,
+}
+
 struct Chooser<'a> {
     intervals: &'a Intervals,
     registers: usize,
@@ -38,6 +44,7 @@ struct Chooser<'a> {
     /// The values that hold a register.
     live: ValueSet,
     position: u32,
+    peak: usize,
 }
 
 /// Each value's fate; `None` if some would have to go to memory and may not.
@@ -46,7 +53,7 @@ pub fn choose(
     analysis: &Analysis,
     registers: usize,
     may_spill: bool,
-) -> Result<Option<Vec<Fate>>> {
+) -> Result<Option<Choice>> {
     let mut chooser = Chooser {
         intervals: analysis.intervals,
         registers,
@@ -55,12 +62,13 @@ pub fn choose(
         fates: vec![Fate::Register; shader.places],
         live: ValueSet::new(shader.places),
         position: 0,
+        peak: 1,
     };
     let mut scratch = ValueSet::new(shader.places);
     match (0..shader.blocks.len())
         .try_for_each(|id| chooser.block(shader, id, analysis.liveness, &mut scratch))
     {
-        Ok(()) => Ok(Some(chooser.fates)),
+        Ok(()) => Ok(Some(Choice { fates: chooser.fates, peak: chooser.peak })),
         Err(needed) if may_spill => Err(Error::TooFewRegisters { needed, available: registers }),
         Err(_) => Ok(None),
     }
@@ -70,7 +78,7 @@ fn prospects(shader: &Shader, cfg: &Cfg) -> Vec<(Fate, f32)> {
     let mut prospects = vec![(Fate::Memory, 0.0); shader.places];
     for (block, &depth) in shader.blocks.iter().zip(&cfg.loop_depth) {
         for inst in &block.insts {
-            if matches!(inst.op, Op::LoadUniform | Op::Mov) && inst.srcs[0].var().is_none() {
+            if inst.is_constant_load() {
                 prospects[inst.dests[0].index()].0 = Fate::Reload(inst.srcs[0]);
             }
         }
@@ -104,6 +112,7 @@ impl Chooser<'_> {
             while self.live.len() + self.transient(inst) > self.registers {
                 self.evict(&inst.srcs).ok_or_else(|| self.live.len() + self.transient(inst))?;
             }
+            self.peak = self.peak.max(self.live.len() + self.transient(inst));
             self.live.extend(inst.dests.iter().copied());
             self.live.remove_all(deaths.results(inst));
         }
@@ -116,6 +125,7 @@ impl Chooser<'_> {
         while self.live.len() + usize::from(needs_spare) > self.registers {
             self.evict(&[]).ok_or(self.live.len() + 1)?;
         }
+        self.peak = self.peak.max(self.live.len() + usize::from(needs_spare));
         Ok(())
     }
 
@@ -130,6 +140,7 @@ impl Chooser<'_> {
                 self.condemn(victim).ok_or(needed)?;
             }
         }
+        self.peak = self.peak.max(held.len());
         self.live.clear();
         self.live.extend(held);
         Ok(())

@@ -1,19 +1,23 @@
 //! The steps that turn allocated code into final code.
 
-mod uniform_table;
+mod accumulators;
+mod merge;
+pub mod scratch;
+mod uniform_stream;
 mod waits;
 
 use crate::ir::{Reg, Shader};
 use crate::pass::{Context, enter};
 
-type Step = fn(&mut Shader<Reg>, &Context);
+type Step = (&'static str, fn(&mut Shader<Reg>, &Context));
 
-/// Anything that moves or removes requests belongs before `waits`.
-const STEPS: [(&str, Step); 2] =
-    [("waits", waits::insert), ("uniform-table", uniform_table::lay_out)];
+/// These keep the order of all but copies, so the symbolic checker runs on their result.
+pub const IN_PLACE: [Step; 2] = [("waits", waits::insert), ("accumulators", accumulators::assign)];
+pub const ENCODING: [Step; 2] =
+    [("merge-instructions", merge::run), ("uniform-stream", uniform_stream::lay_out)];
 
-pub fn finish(code: &mut Shader<Reg>, context: &Context) {
-    for (name, step) in STEPS {
+pub fn run(steps: &[Step], code: &mut Shader<Reg>, context: &Context) {
+    for (name, step) in steps {
         enter(name);
         step(code, context);
     }

@@ -1,48 +1,76 @@
-//! Inserts a wait wherever code touches a register that a request has yet to write.
+//! Inserts a wait wherever code touches a register that an earlier operation is not done with.
 //!
-//! Each request with results signals one scoreboard barrier. Open barriers carry along forward
-//! edges, and are all waited for before a back edge, so one walk in program order knows them all.
+//! A variable-latency operation signals one scoreboard barrier when its results arrive and, on
+//! some targets, another when it has read its sources. Open barriers carry along forward edges, and
+//! are all waited for before a back edge, so one walk in program order knows them all.
 
 use crate::ir::{Inst, Op, Place, Reg, Shader};
 use crate::pass::Context;
 
-/// For each register, the set of barriers on which a result may still arrive.
+/// For each register, the barriers that reading it must wait on, and those that writing it must.
 #[derive(Clone)]
-struct Scoreboard(Vec<u8>);
+struct Scoreboard {
+    before_read: Vec<u8>,
+    before_write: Vec<u8>,
+}
+
+fn union(barriers: &[u8], registers: impl Iterator<Item = Reg>) -> u8 {
+    registers.fold(0, |union, reg| union | barriers[reg.index()])
+}
 
 impl Scoreboard {
-    fn wait_for(&mut self, registers: impl Iterator<Item = Reg>, out: &mut Vec<Inst<Reg>>) {
-        let barriers = registers.fold(0, |barriers, reg| barriers | self.0[reg.index()]);
+    fn wait(&mut self, barriers: u8, out: &mut Vec<Inst<Reg>>) {
         if barriers != 0 {
             out.push(Inst::new(Op::Wait, &[], &[]).with_mode(barriers.into()));
-            self.0.iter_mut().for_each(|pending| *pending &= !barriers);
+            for open in [&mut self.before_read, &mut self.before_write] {
+                open.iter_mut().for_each(|open| *open &= !barriers);
+            }
         }
+    }
+
+    fn merge(&mut self, other: &Scoreboard) {
+        self.before_read.iter_mut().zip(&other.before_read).for_each(|(own, other)| *own |= other);
+        self.before_write
+            .iter_mut()
+            .zip(&other.before_write)
+            .for_each(|(own, other)| *own |= other);
     }
 }
 
 pub fn insert(code: &mut Shader<Reg>, context: &Context) {
-    let idle = Scoreboard(vec![0; code.places]);
+    let timing = &context.target.timing;
+    let idle = Scoreboard { before_read: vec![0; code.places], before_write: vec![0; code.places] };
     let mut entries: Vec<Option<Scoreboard>> = vec![None; code.blocks.len()];
-    let mut next_barrier = 0;
+    let mut barriers = (0..timing.barriers).map(|barrier| 1 << barrier).cycle();
     for (id, block) in code.blocks.iter_mut().enumerate() {
         let mut board = entries[id].take().unwrap_or_else(|| idle.clone());
         let mut out = Vec::with_capacity(block.insts.len() + block.insts.len() / 8);
         for mut inst in block.insts.drain(..) {
-            board.wait_for(inst.reads().chain(inst.dests.iter().copied()), &mut out);
-            if inst.op.is_request() && !inst.dests.is_empty() {
-                inst.barrier = next_barrier;
-                next_barrier = (next_barrier + 1) % context.target.barriers;
-                inst.dests.iter().for_each(|dest| board.0[dest.index()] = 1 << inst.barrier);
+            let needed = union(&board.before_read, inst.reads())
+                | union(&board.before_write, inst.dests.iter().copied());
+            board.wait(needed, &mut out);
+            if (timing.is_variable)(inst.op) {
+                let mut take_if =
+                    |wanted: bool| if wanted { barriers.next().unwrap_or(1) } else { 0 };
+                inst.control.signals = take_if(!inst.dests.is_empty());
+                inst.control.read_signals = take_if(
+                    timing.reads_late && inst.reads().any(|reg| !inst.dests.contains(&reg)),
+                );
+                inst.reads()
+                    .for_each(|reg| board.before_write[reg.index()] |= inst.control.read_signals);
+                for dest in inst.dests.iter().map(|dest| dest.index()) {
+                    (board.before_read[dest], board.before_write[dest]) =
+                        (inst.control.signals, inst.control.signals);
+                }
             }
             out.push(inst);
         }
-        board.wait_for(block.end.reads(), &mut out);
+        board.wait(union(&board.before_read, block.end.reads()), &mut out);
         for successor in block.end.successors(id) {
             if successor <= id {
-                board.wait_for((0..code.places).map(Reg::new), &mut out);
+                board.wait(union(&board.before_write, (0..code.places).map(Reg::new)), &mut out);
             } else {
-                let entry = entries[successor].get_or_insert_with(|| idle.clone());
-                entry.0.iter_mut().zip(&board.0).for_each(|(merged, pending)| *merged |= pending);
+                entries[successor].get_or_insert_with(|| idle.clone()).merge(&board);
             }
         }
         block.insts = out;

@@ -149,6 +149,11 @@ impl<P: Place> Block<P> {
         self.insts.iter().flat_map(Inst::reads).chain(self.end.reads())
     }
 
+    /// The operations of each instruction word.
+    pub fn words(&self) -> impl DoubleEndedIterator<Item = &[Inst<P>]> {
+        self.insts.chunk_by(|_, next| next.control.joins_previous)
+    }
+
     /// The parameters and the results of the instructions.
     pub fn writes(&self) -> impl Iterator<Item = P> {
         self.params.iter().chain(self.insts.iter().flat_map(|inst| &inst.dests)).copied()

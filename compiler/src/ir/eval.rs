@@ -10,7 +10,7 @@
 //! - An unsigned `x / 0` is all ones, and `x % 0` is `x`. Signed division works on magnitudes.
 //! - Conversions to integers saturate, and turn NaN into 0.
 //! - A square root is the reciprocal of the inverse root, and a cosine is a shifted sine.
-//! - Every multiplication and addition rounds on its own.
+//! - Every multiplication and addition rounds on its own, even inside a fused operation.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -72,6 +72,10 @@ pub fn eval(op: Op, [a, b, c]: [u32; 3]) -> u32 {
         Op::FSub => float_result(x - y, a, b),
         Op::FMul if a == 0 || b == 0 => 0,
         Op::FMul => float_result(x * y, a, b),
+        Op::IMulAdd => a.wrapping_mul(b).wrapping_add(c),
+        Op::FMulAdd => eval(Op::FAdd, [eval(Op::FMul, [a, b, 0]), c, 0]),
+        Op::FMulSub => eval(Op::FSub, [eval(Op::FMul, [a, b, 0]), c, 0]),
+        Op::FSubMul => eval(Op::FSub, [c, eval(Op::FMul, [a, b, 0]), 0]),
         Op::FMin | Op::FMax => match (x.is_nan(), y.is_nan()) {
             (true, true) => a.max(b),
             (true, false) => b,

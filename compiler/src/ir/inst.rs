@@ -14,6 +14,7 @@ pub const TRUE: u32 = u32::MAX;
 pub trait Place: Copy + Debug + Eq + Hash + Ord {
     /// The letter before the number in the text form.
     const PREFIX: char;
+    const IS_REGISTER: bool = Self::PREFIX == 'r';
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
 }
@@ -64,6 +65,11 @@ impl<P: Place> Operand<P> {
         if let Self::Imm(bits) = self { Some(bits) } else { None }
     }
 
+    /// The operand, if it is a uniform or a constant.
+    pub fn direct(self) -> Option<Operand> {
+        self.var().is_none().then(|| self.map(|_| Value::new(0)))
+    }
+
     pub fn map<Q>(self, rename: impl FnOnce(P) -> Q) -> Operand<Q> {
         match self {
             Self::Var(place) => Operand::Var(rename(place)),
@@ -100,11 +106,21 @@ pub enum DataHint {
     Half,
 }
 
+/// The scheduling fields of final code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Control {
+    /// The scoreboard barrier, as a set, that is met when the results have arrived.
+    pub signals: u8,
+    /// The one that is met when the sources have been read.
+    pub read_signals: u8,
+    /// Whether the operation shares an instruction word with the one before it.
+    pub joins_previous: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Inst<P = Value> {
     pub op: Op,
-    /// The scoreboard barrier that a request's results arrive on.
-    pub barrier: u8,
+    pub control: Control,
     /// A [`DataHint`], a combining operation, a texture mode or a wait's set of barriers.
     pub mode: u16,
     pub resource: ResourceId,
@@ -118,7 +134,7 @@ impl<P: Place> Inst<P> {
     pub fn new(op: Op, dests: &[P], srcs: &[Operand<P>]) -> Self {
         Self {
             op,
-            barrier: 0,
+            control: Control::default(),
             mode: 0,
             resource: ResourceId(0),
             offset: 0,
@@ -146,7 +162,7 @@ impl<P: Place> Inst<P> {
     /// The same operation and attributes over other places.
     pub fn with_places<Q: Place>(&self, dests: &[Q], srcs: &[Operand<Q>]) -> Inst<Q> {
         let inst = Inst::new(self.op, dests, srcs).on(self.resource).at(self.offset);
-        Inst { barrier: self.barrier, mode: self.mode, ..inst }
+        Inst { control: self.control, mode: self.mode, ..inst }
     }
 
     /// The places that the instruction reads, repeats included.
@@ -154,11 +170,32 @@ impl<P: Place> Inst<P> {
         self.srcs.iter().filter_map(|src| src.var())
     }
 
+    /// The uniforms and constants that have to be encoded, with their positions. A part of an
+    /// address that is zero is simply left out.
+    pub fn direct_operands(&self) -> impl Iterator<Item = (usize, Operand)> {
+        let address_parts = match self.op {
+            Op::Input | Op::Interpolate => 1,
+            op => 2 * usize::from(op.addresses_memory()),
+        };
+        let direct = self.srcs.iter().enumerate().filter_map(|(at, src)| Some((at, src.direct()?)));
+        direct.filter(move |&(at, src)| at >= address_parts || src != Operand::ZERO)
+    }
+
+    /// Whether the instruction only puts a uniform or a constant into a register.
+    pub fn is_constant_load(&self) -> bool {
+        matches!(self.op, Op::LoadUniform | Op::Mov) && self.srcs[0].var().is_none()
+    }
+
+    /// Whether the instruction is a request that something comes back from.
+    pub fn awaits_results(&self) -> bool {
+        self.op.is_request() && !self.dests.is_empty()
+    }
+
     /// How many of the last sources must sit in an aligned run of registers; 0 or at least 2.
     pub fn source_run(&self) -> usize {
         let length = match self.op {
             Op::Store | Op::CompareExchange => self.srcs.len() - 2,
-            op if op.unit() == Unit::Texture => self.srcs.len(),
+            op if op == Op::Spill || op.unit() == Unit::Texture => self.srcs.len(),
             _ => 0,
         };
         if length > 1 { length } else { 0 }

@@ -21,7 +21,7 @@ mod validate;
 pub use block::{Block, BlockId, Condition, End, UnrollHint};
 pub use cfg::Cfg;
 pub use emitter::{Emitter, Float};
-pub use inst::{DataHint, Inst, Operand, Place, Reg, TRUE, Value};
+pub use inst::{Control, DataHint, Inst, Operand, Place, Reg, TRUE, Value};
 pub use liveness::{Deaths, Liveness, ValueSet};
 pub use op::{Effect, Op, Unit};
 pub use shader::{

@@ -77,6 +77,8 @@ opcodes! {
     }
     Multiply Arithmetic {
         IMul "imul" 2..=2; UMulHigh "umul_high" 2..=2; FMul "fmul" 2..=2;
+        IMulAdd "imul_add" 3..=3; FMulAdd "fmul_add" 3..=3;
+        FMulSub "fmul_sub" 3..=3; FSubMul "fsub_mul" 3..=3;
     }
     Special Arithmetic {
         UDiv "udiv" 2..=2; UMod "umod" 2..=2; SDiv "sdiv" 2..=2; SRem "srem" 2..=2;
@@ -95,7 +97,7 @@ opcodes! {
         Load "load" 2..=2; Load8 "load8" 2..=2; Load16 "load16" 2..=2; Fill "fill" 0..=0;
     }
     Memory Write {
-        Store "store" 3..=6; Store8 "store8" 3..=3; Store16 "store16" 3..=3; Spill "spill" 1..=1;
+        Store "store" 3..=6; Store8 "store8" 3..=3; Store16 "store16" 3..=3; Spill "spill" 1..=4;
         Atomic "atomic" 3..=3; Exchange "exchange" 3..=3; CompareExchange "compare_exchange" 4..=4;
     }
     Texture Convergent { Sample "sample" 1..=20; }
@@ -161,7 +163,7 @@ impl Op {
     pub fn most_results(self) -> usize {
         use Op::*;
         match self {
-            Load | Sample | Fetch | Query => 4,
+            Load | Fill | Sample | Fetch | Query => 4,
             Swap => 2,
             Output | Store | Store8 | Store16 | Spill | Barrier | Demote | Wait => 0,
             _ => 1,

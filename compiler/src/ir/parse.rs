@@ -119,6 +119,8 @@ fn end<P: Place>(words: &[&str]) -> Parsed<Option<End<P>>> {
 }
 
 fn inst<P: Place>(words: &[&str]) -> Parsed<Inst<P>> {
+    let joined = words.strip_prefix(&["&"]);
+    let words = joined.unwrap_or(words);
     let (dests, rest) = match words.iter().position(|&word| word == "=") {
         Some(at) => (&words[..at], &words[at + 1..]),
         None => (&[][..], words),
@@ -127,6 +129,7 @@ fn inst<P: Place>(words: &[&str]) -> Parsed<Inst<P>> {
     let (name, mode) = name.split_once('.').unwrap_or((name, "0"));
     let mut inst = Inst::new(opcode(name)?, &[], &[]);
     inst.dests = dests.iter().map(|word| place(word)).collect::<Parsed<_>>()?;
+    inst.control.joins_previous = joined.is_some();
     inst.mode = if inst.op.has_combiner() {
         opcode(mode)? as u16
     } else {
@@ -136,11 +139,16 @@ fn inst<P: Place>(words: &[&str]) -> Parsed<Inst<P>> {
         match word.chars().next() {
             Some('@') => inst.resource = ResourceId(numbered('@', word)?),
             Some('#') => inst.offset = numbered('#', word)?,
-            Some('!') => inst.barrier = numbered('!', word)?,
+            Some('!') => inst.control.signals = barriers(word)?,
+            Some('?') => inst.control.read_signals = barriers(word)?,
             _ => inst.srcs.push(operand(word)?),
         }
     }
     Ok(inst)
+}
+
+fn barriers(word: &str) -> Parsed<u8> {
+    u8::from_str_radix(&word[1..], 16).map_err(|_| format!("bad set of barriers `{word}`"))
 }
 
 fn opcode(name: &str) -> Parsed<Op> {

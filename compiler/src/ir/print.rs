@@ -44,6 +44,9 @@ fn in_brackets(text: String) -> String {
 
 impl<P: Place> Display for Inst<P> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.control.joins_previous {
+            f.write_str("& ")?;
+        }
         if !self.dests.is_empty() {
             write!(f, "{} = ", places(&self.dests))?;
         }
@@ -59,8 +62,10 @@ impl<P: Place> Display for Inst<P> {
         if self.offset != 0 {
             write!(f, " #{}", self.offset)?;
         }
-        if self.barrier != 0 {
-            write!(f, " !{}", self.barrier)?;
+        for (mark, set) in [('!', self.control.signals), ('?', self.control.read_signals)] {
+            if set != 0 {
+                write!(f, " {mark}{set:x}")?;
+            }
         }
         if !self.srcs.is_empty() {
             write!(f, " {}", list(&self.srcs))?;

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::division;
-use super::uniforms::is_direct_uniform;
+use super::uniform_table::direct_word;
 use crate::ir::{Emitter, Inst, Op, Operand, Resource, Shader};
 use crate::pass::Context;
 
@@ -34,7 +34,7 @@ fn expand(code: &Emitter, inst: &Inst, resources: &[Resource]) -> Option<Operand
             division::expand(code, inst.op, a, b)
         }
         // The uniform table holds whole words.
-        (Op::Load8 | Op::Load16, _) if is_direct_uniform(inst, resources) => {
+        (Op::Load8 | Op::Load16, _) if direct_word(inst, resources).is_some() => {
             let address = inst.constant_address()?;
             let word =
                 Inst::new(Op::Load, &[], &[Operand::ZERO; 2]).on(inst.resource).at(address & !3);

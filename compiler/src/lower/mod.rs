@@ -2,21 +2,42 @@
 
 mod arithmetic;
 mod division;
+mod fuse;
+mod legalise;
 mod outputs;
-mod uniforms;
+pub mod pair_uniforms;
+mod sort_loads;
+mod uniform_table;
 mod vectorise;
 
+use crate::ir::Shader;
 use crate::opt::{DEAD_CODE, SIMPLIFY};
 use crate::options::Switch;
-use crate::pass::Pass;
+use crate::pass::{Context, Pass};
 
-/// Expands operations, after which [`CLEAN_UP`] shares what the expansions have in common.
 pub const EXPAND: Pass = Pass::always("lower-arithmetic", arithmetic::run);
-pub const CLEAN_UP: [Pass; 2] = [SIMPLIFY, DEAD_CODE];
+pub const FUSE: Pass = Pass::switched(Switch::Fuse, fuse::run);
+pub const SORT_LOADS: Pass = Pass::switched(Switch::SortLoads, sort_loads::run);
+pub const LEGALISE: Pass = Pass::always("legalise", legalise::run);
 
 /// The optimiser does not run after these, since it knows only scalar accesses.
-pub const PASSES: [Pass; 3] = [
+pub const PASSES: [Pass; 7] = [
+    FUSE,
+    Pass::always("fill-uniform-table", uniform_table::run),
+    SORT_LOADS,
     Pass::switched(Switch::Vectorise, vectorise::run),
     Pass::always("place-outputs", outputs::run),
-    Pass::always("lower-uniforms", uniforms::run),
+    Pass::always("pair-uniforms", pair_uniforms::run),
+    LEGALISE,
 ];
+
+/// Returns whether sorting the loads changed anything.
+pub fn run(shader: &mut Shader, context: &Context) -> bool {
+    // Expansions have much in common, such as the reciprocal for a quotient and a remainder.
+    if EXPAND.run(shader, context) {
+        SIMPLIFY.run(shader, context);
+        DEAD_CODE.run(shader, context);
+    }
+    let changes = PASSES.map(|pass| pass.run(shader, context) && pass.name == SORT_LOADS.name);
+    changes.contains(&true)
+}

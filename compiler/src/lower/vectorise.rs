@@ -5,7 +5,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::uniforms::is_direct_uniform;
 use crate::ir::{Effect, Inst, Op, Operand, Resource, ResourceId, Shader};
 use crate::pass::Context;
 
@@ -35,7 +34,7 @@ fn combine_loads(insts: &mut Vec<Inst>, resources: &[Resource]) {
     for inst in std::mem::replace(insts, Vec::with_capacity(insts.len())) {
         if inst.op.effect() == Effect::Write {
             last_write = Some(insts.len());
-        } else if inst.op == Op::Load && !is_direct_uniform(&inst, resources) {
+        } else if inst.op == Op::Load {
             let is_stable = inst.effect(resources) == Effect::Pure;
             let can_join = |&at: &usize| {
                 insts[at].dests.len() < WIDEST

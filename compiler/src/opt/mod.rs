@@ -12,6 +12,7 @@ mod simplify;
 mod trip_count;
 mod unroll;
 
+pub use self::trip_count::{Bound, bounds};
 use crate::ir::Shader;
 use crate::options::Switch;
 use crate::pass::{Context, Pass};

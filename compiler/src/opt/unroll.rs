@@ -76,7 +76,7 @@ impl Unroller<'_> {
         };
         // One round is never larger than the loop.
         let most = budget.rounds.min(budget.instructions.min(self.room) / size).max(1);
-        let Bound { repeats, item } = trip_count::bound(construct.label, params, args, body, most)?;
+        let Bound { repeats, item, .. } = trip_count::bound(construct, most)?;
         self.room = self.room.saturating_sub(repeats * size);
         let mut items = Vec::new();
         let mut args = args.clone();

@@ -6,6 +6,7 @@
 
 use super::graph::Graph;
 use crate::ir::{Inst, Place, Value};
+use crate::options::Switch;
 use crate::pass::Context;
 
 const WINDOW: usize = 48;
@@ -21,6 +22,8 @@ struct Scheduler<'a> {
     limit: isize,
     /// For each value, the reads that are still to come; one more if it leaves the block.
     reads_left: &'a mut [u32],
+    /// Whether a request may go out ahead of its turn, while earlier ones are in flight.
+    pipelines: bool,
     /// Whether each instruction is a request with results, or one nearby needs it.
     feeds_request: Vec<bool>,
     /// The cycle in which each issued instruction's results can be read.
@@ -40,13 +43,19 @@ pub fn order(
 ) -> Vec<usize> {
     let reads = insts.iter().flat_map(Inst::reads).chain(live_out.iter().copied());
     reads.for_each(|value| by_value[value.index()] += 1);
+    let pipelines = context.options.is_on(Switch::Pipelining);
     let mut scheduler = Scheduler {
         insts,
         graph,
         profile,
         limit: context.registers as isize - HEADROOM,
         reads_left: by_value,
-        feeds_request: feeds_request(insts, graph),
+        pipelines,
+        feeds_request: if pipelines {
+            feeds_request(insts, graph)
+        } else {
+            vec![false; insts.len()]
+        },
         done: vec![NOT_ISSUED; insts.len()],
         cycle: 0,
         pressure: profile[0] as isize,
@@ -55,7 +64,7 @@ pub fn order(
     for oldest in 0..insts.len() {
         while scheduler.done[oldest] == NOT_ISSUED {
             let at = scheduler.choose(oldest);
-            scheduler.issue(at, (context.target.latency)(insts[at].op));
+            scheduler.issue(at, (context.target.timing.latency)(insts[at].op));
             order.push(at);
         }
     }
@@ -66,7 +75,7 @@ pub fn order(
 fn feeds_request(insts: &[Inst], graph: &Graph) -> Vec<bool> {
     let mut nearest = vec![usize::MAX; insts.len()];
     for (at, inst) in insts.iter().enumerate().rev() {
-        if inst.op.is_request() && !inst.dests.is_empty() {
+        if inst.awaits_results() {
             nearest[at] = at;
         }
         for edge in graph.dependencies(at) {
@@ -104,7 +113,8 @@ impl Scheduler<'_> {
         let mut filler = None;
         for at in oldest..self.insts.len().min(oldest + WINDOW) {
             highest = highest.max(self.profile[at] as isize);
-            let is_wanted = self.feeds_request[at] || filler.is_none();
+            let may_fill = at == oldest || self.pipelines || !self.insts[at].awaits_results();
+            let is_wanted = self.feeds_request[at] || (may_fill && filler.is_none());
             if !is_wanted || self.done[at] != NOT_ISSUED || self.ready_at(at) > self.cycle {
                 continue;
             }

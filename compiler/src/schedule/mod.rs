@@ -2,7 +2,8 @@
 //!
 //! The source order is the starting point. If that needs more registers than the occupancy level
 //! has, an order that puts pressure first replaces it when it is better. Then instructions move up
-//! to hide latency, as far as spare registers allow.
+//! to hide latency, as far as spare registers allow. The fallback scheduler is the order that puts
+//! pressure first, and nothing else.
 
 mod graph;
 mod latency;
@@ -31,6 +32,11 @@ fn run(shader: &mut Shader, context: &Context) -> bool {
         liveness.at_end(shader, id, &mut live);
         let live_out = live.members().to_vec();
         let mut graph = Graph::new(&insts, &shader.resources, &mut by_value);
+        if context.puts_pressure_first {
+            let order = pressure::order(&insts, &graph, &live_out, &mut live);
+            shader.blocks[id].insts = reordered(insts, &order);
+            continue;
+        }
         let mut profile = pressure::profile(insts.iter(), &live_out, &mut live);
         if pressure::peak(&profile) > context.registers {
             let order = pressure::order(&insts, &graph, &live_out, &mut live);

@@ -5,7 +5,7 @@
 //! and no effects, so moving one down can only shorten its life. An indexed load is a memory
 //! request, and stays: moving it would lengthen the life of its index and expose its latency.
 
-use crate::ir::{Inst, Op, Place, Shader, Value};
+use crate::ir::{Inst, Place, Shader, Value};
 use crate::pass::Context;
 
 pub fn run(shader: &mut Shader, _: &Context) -> bool {
@@ -15,7 +15,7 @@ pub fn run(shader: &mut Shader, _: &Context) -> bool {
         let mut held: Vec<Option<Inst>> = Vec::new();
         let capacity = block.insts.len();
         for inst in std::mem::replace(&mut block.insts, Vec::with_capacity(capacity)) {
-            if inst.op == Op::LoadUniform {
+            if inst.is_constant_load() {
                 position[inst.dests[0].index()] = Some(held.len() as u32);
                 held.push(Some(inst));
                 continue;

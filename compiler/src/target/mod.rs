@@ -1,38 +1,106 @@
 //! Targets, as data. No pass asks for a target's name.
 
+mod bifrost;
+mod maxwell;
 mod v3d;
+mod xe;
 
-use crate::ir::{Op, Stage};
+use crate::ir::{Inst, Op, Operand, Place, Stage};
 use crate::statistics::Metric;
 
 /// The first is the default.
-pub const TARGETS: &[&Target] = &[&v3d::V3D];
+pub const TARGETS: &[&Target] = &[&v3d::V3D, &bifrost::BIFROST, &xe::XE, &maxwell::MAXWELL];
 
 pub struct Target {
     pub name: &'static str,
     /// What the modelled driver calls the vertex, fragment and compute stages.
     pub stage_names: [&'static str; 3],
-    /// From the most threads to the fewest. Only the last may spill.
-    pub occupancy: &'static [Occupancy],
-    /// Whether an instruction can hold this constant in place of one source.
-    pub is_inline: fn(u32) -> bool,
-    /// The cycles from the issue of an operation until its results can be read.
-    pub latency: fn(Op) -> u32,
-    /// How many scoreboard barriers requests are spread over.
-    pub barriers: u8,
+    /// What it calls the position and varying shaders, if it splits a vertex shader in two.
+    pub vertex_halves: Option<[&'static str; 2]>,
+    /// A vertex shader is compiled at the first width, and other stages at all of them.
+    pub widths: &'static [Width],
+    /// Whether occupancy falls with each register used, so that allocation should use few.
+    pub packs_registers: bool,
+    /// Registers beside the file that hold short-lived values, and are read without a port.
+    pub accumulators: usize,
+    pub uniforms: UniformRule,
+    /// Whether one instruction can read these distinct uniforms and constants without registers.
+    pub admits: fn(&[Operand]) -> bool,
+    /// The multiply-add operations that it has.
+    pub fused: &'static [Op],
+    pub timing: Timing,
+    pub bundling: Option<Bundling>,
     /// The driver's line, in order.
     pub metrics: &'static [Metric],
 }
 
+/// One way to run a shader, which gives one row of results.
+pub struct Width {
+    /// The row's variant; empty if the target has one width.
+    pub name: &'static str,
+    /// From the most threads to the fewest.
+    pub occupancy: &'static [Occupancy],
+    /// Whether the last occupancy level may spill. If not, a shader that does not fit has no row.
+    pub may_spill: bool,
+    /// The cycles that an instruction takes to issue.
+    pub issue_cycles: u32,
+}
+
 /// Threads share one register file, so fewer of them get more registers each.
-#[derive(Clone, Copy)]
 pub struct Occupancy {
     pub threads: u32,
     pub registers: usize,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UniformRule {
+    /// An instruction loads each uniform from a stream, which has an entry for each load.
+    Streamed,
+    /// Every uniform is in the table, and is read as an operand.
+    Direct,
+    /// This many words are in the table, in slots of two. The rest are loaded from memory.
+    Pushed(usize),
+}
+
+pub struct Timing {
+    /// The cycles from the issue of an operation until its results can be read.
+    pub latency: fn(Op) -> u32,
+    /// Whether an operation signals a scoreboard barrier. Every request must.
+    pub is_variable: fn(Op) -> bool,
+    /// Whether those operations read their sources late, so that overwriting one needs a wait.
+    pub reads_late: bool,
+    pub barriers: u8,
+    /// Whether a wait is an instruction, and not a field of the next one.
+    pub wait_is_instruction: bool,
+}
+
+/// How operations share one instruction word.
+pub struct Bundling {
+    /// The set of slots, in the order in which they execute, that can hold an operation.
+    pub slots: fn(Op) -> u8,
+    /// How many registers one word can read.
+    pub read_ports: usize,
+    /// Whether a constant takes one of those ports.
+    pub constants_take_a_port: bool,
+    /// Whether a result goes straight to a later slot or the next word, without a port.
+    pub forwards: bool,
+}
+
+impl Width {
+    /// The only width of a target that has no others.
+    const fn only(occupancy: &'static [Occupancy]) -> Self {
+        Width { name: "", occupancy, may_spill: true, issue_cycles: 1 }
+    }
+}
+
 impl Target {
     pub fn stage_name(&self, stage: Stage) -> &'static str {
         self.stage_names[stage as usize]
+    }
+
+    /// The instruction that copies any operand into a register.
+    pub fn copy<P: Place>(&self, dest: P, src: Operand<P>) -> Inst<P> {
+        let is_move = src.direct().is_none_or(|direct| (self.admits)(&[direct]));
+        Inst::new(if is_move { Op::Mov } else { Op::LoadUniform }, &[dest], &[src])
     }
 }

@@ -1,31 +1,47 @@
 //! A model of Broadcom's V3D, the GPU of the Raspberry Pi 4.
 
-use super::{Occupancy, Target};
-use crate::ir::{Op, Unit};
-use crate::statistics as count;
+use super::{Bundling, Occupancy, Target, Timing, UniformRule, Width};
+use crate::ir::{Op, Operand, Unit};
+use crate::statistics::{Metric, counts, registers};
 
 pub const V3D: Target = Target {
     name: "v3d",
     stage_names: ["MESA_SHADER_VERTEX", "MESA_SHADER_FRAGMENT", "MESA_SHADER_COMPUTE"],
-    occupancy: &[Occupancy { threads: 4, registers: 32 }, Occupancy { threads: 2, registers: 64 }],
-    is_inline: is_small_immediate,
-    latency,
-    // A thread switch waits for everything that was requested.
-    barriers: 1,
+    vertex_halves: None,
+    widths: &[Width::only(&[
+        Occupancy { threads: 4, registers: 32 },
+        Occupancy { threads: 2, registers: 64 },
+    ])],
+    packs_registers: false,
+    accumulators: 5,
+    uniforms: UniformRule::Streamed,
+    admits: is_small_immediate,
+    fused: &[],
+    // A wait is a thread switch, which comes back when every request is done.
+    timing: Timing {
+        latency,
+        is_variable: Op::is_request,
+        reads_late: false,
+        barriers: 1,
+        wait_is_instruction: true,
+    },
+    bundling: Some(Bundling { slots, read_ports: 2, constants_take_a_port: true, forwards: false }),
     metrics: &[
-        ("inst", count::instructions),
-        ("threads", count::threads),
-        ("loops", count::loops),
-        ("uniforms", count::uniforms),
-        ("max-temps", count::most_live_registers),
-        ("spills", count::spills),
-        ("fills", count::fills),
-        ("sfu-stalls", count::special_function_stalls),
+        Metric::whole("inst", counts::words),
+        Metric::whole("threads", counts::threads),
+        Metric::whole("loops", counts::loops),
+        Metric::whole("uniforms", counts::uniforms),
+        Metric::whole("max-temps", registers::most_live),
+        Metric::whole("spills", counts::spills),
+        Metric::whole("fills", counts::fills),
+        Metric::whole("sfu-stalls", counts::special_function_stalls),
+        Metric::CYCLES,
     ],
 };
 
-/// The integers from -16 to 15, and the powers of two from 2^-8 to 2^7.
-fn is_small_immediate(bits: u32) -> bool {
+/// One integer from -16 to 15, or one power of two from 2^-8 to 2^7.
+fn is_small_immediate(operands: &[Operand]) -> bool {
+    let &[Operand::Imm(bits)] = operands else { return operands.is_empty() };
     let is_power = bits & 0x807f_ffff == 0 && (127 - 8..=127 + 7).contains(&(bits >> 23));
     (-16..16).contains(&(bits as i32)) || is_power
 }
@@ -35,5 +51,19 @@ fn latency(op: Op) -> u32 {
         Unit::Memory | Unit::Texture => 50,
         Unit::Special => 2,
         _ => 1,
+    }
+}
+
+/// A word has an adder, a multiplier, and a signal that loads a uniform or an input.
+fn slots(op: Op) -> u8 {
+    const ADD: u8 = 1;
+    const MULTIPLY: u8 = 2;
+    const SIGNAL: u8 = 4;
+    match (op, op.unit()) {
+        (Op::Mov | Op::IAdd | Op::ISub, _) => ADD | MULTIPLY,
+        (Op::LoadUniform | Op::Input, _) => SIGNAL,
+        (_, Unit::Multiply) => MULTIPLY,
+        (Op::Output, _) | (_, Unit::Add | Unit::Special | Unit::Memory) => ADD,
+        _ => 0,
     }
 }

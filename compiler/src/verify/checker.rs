@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{BlockId, Cfg, Inst, Op, Operand, Place, Reg, Shader, UniformWord, Value};
+use super::encoding::check_registers;
+use super::hazards::Hazards;
+use crate::ir::{BlockId, Cfg, Control, Inst, Op, Operand, Place, Reg, Shader, UniformWord, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Symbol {
@@ -27,8 +29,7 @@ type Symbols = SmallVec<[Symbol; 2]>;
 #[derive(Clone, Default, PartialEq)]
 struct State {
     held: BTreeMap<Location, Symbols>,
-    /// Registers that a request may still write, and the barrier that it signals.
-    pending: BTreeSet<(Reg, u8)>,
+    hazards: Hazards,
 }
 
 struct Checker<'a> {
@@ -72,7 +73,7 @@ pub fn check_allocation(original: &Shader, code: &Shader<Reg>) -> Result<(), Str
 
 impl State {
     fn meet(&mut self, other: &State) {
-        self.pending.extend(&other.pending);
+        self.hazards.join(&other.hazards);
         self.held.retain(|location, symbols| {
             symbols.retain(|symbol| {
                 other.held.get(location).is_some_and(|others| others.contains(symbol))
@@ -83,14 +84,6 @@ impl State {
 
     fn at(&self, location: Location) -> Symbols {
         self.held.get(&location).cloned().unwrap_or_default()
-    }
-
-    fn require_settled(&self, mut registers: impl Iterator<Item = Reg>) -> Result<(), String> {
-        match registers.find(|&reg| self.pending.range((reg, 0)..=(reg, u8::MAX)).next().is_some())
-        {
-            Some(reg) => Err(format!("uses r{} before its wait", reg.index())),
-            None => Ok(()),
-        }
     }
 }
 
@@ -168,7 +161,8 @@ impl<'a> Checker<'a> {
         }
         let reads = || self.require_reads(state, original.end.operands(), block.end.operands());
         state
-            .require_settled(block.end.reads())
+            .hazards
+            .require_arrived(block.end.reads())
             .and_then(|()| reads())
             .map_err(|problem| format!("`{}` {problem}", block.end))
     }
@@ -179,12 +173,13 @@ impl<'a> Checker<'a> {
         original: Option<&Inst>,
         state: &mut State,
     ) -> Result<(), String> {
-        state.require_settled(inst.reads().chain(inst.dests.iter().copied()))?;
-        check_encoding(inst, self.code.places)?;
+        state.hazards.step(inst)?;
+        check_registers(inst, self.code.places)?;
+        let slots = (inst.offset..).map(Location::Slot);
         let results: Vec<Symbols> = match (inst.op, original) {
             (_, Some(original)) => {
                 let same = original.with_places(&inst.dests, &inst.srcs)
-                    == Inst { barrier: 0, ..inst.clone() };
+                    == Inst { control: Control::default(), ..inst.clone() };
                 if !same
                     || original.srcs.len() != inst.srcs.len()
                     || original.dests.len() != inst.dests.len()
@@ -194,22 +189,20 @@ impl<'a> Checker<'a> {
                 self.require_reads(state, &original.srcs, &inst.srcs)?;
                 original.dests.iter().map(|&value| smallvec![Symbol::Value(value)]).collect()
             }
-            (Op::Fill, _) => vec![state.at(Location::Slot(inst.offset))],
+            (Op::Fill, _) => {
+                slots.clone().take(inst.dests.len()).map(|slot| state.at(slot)).collect()
+            }
             (op, _) if is_copy(op) => {
                 inst.srcs.iter().map(|&src| self.symbols(state, src)).collect()
             }
             _ => return Err("has no original".into()),
         };
         match inst.op {
-            Op::Wait => state.pending.retain(|&(_, barrier)| inst.mode >> barrier & 1 == 0),
-            Op::Spill => state.held.extend([Location::Slot(inst.offset)].into_iter().zip(results)),
+            Op::Spill => state.held.extend(slots.zip(results)),
             _ => state
                 .held
                 .extend(inst.dests.iter().map(|&reg| Location::Register(reg)).zip(results)),
         }
-        state.pending.extend(
-            inst.dests.iter().filter(|_| inst.op.is_request()).map(|&reg| (reg, inst.barrier)),
-        );
         Ok(())
     }
 
@@ -233,23 +226,6 @@ impl<'a> Checker<'a> {
             symbols.sort_unstable();
             (!symbols.is_empty()).then_some((location, symbols))
         });
-        State { held: held.collect(), pending: state.pending.clone() }
+        State { held: held.collect(), hazards: state.hazards.clone() }
     }
-}
-
-/// Checks the register limit, and that runs are consecutive and aligned.
-fn check_encoding(inst: &Inst<Reg>, registers: usize) -> Result<(), String> {
-    if inst.reads().chain(inst.dests.iter().copied()).any(|reg| reg.index() >= registers) {
-        return Err(format!("goes past {registers} registers"));
-    }
-    let sources =
-        inst.srcs[inst.srcs.len() - inst.source_run()..].iter().map(|src| src.var()).collect();
-    let results =
-        inst.dests.iter().filter(|_| inst.op.is_request()).map(|&reg| Some(reg)).collect();
-    let is_run = |run: &Vec<Option<Reg>>| {
-        let base = run.first().copied().flatten().map_or(0, Reg::index);
-        base % Reg::run_alignment(run.len()) == 0
-            && run.iter().zip(base..).all(|(&reg, at)| reg == Some(Reg::new(at)))
-    };
-    if [sources, results].iter().all(is_run) { Ok(()) } else { Err("has no aligned run".into()) }
 }

@@ -12,7 +12,7 @@ use super::{LANES, Lanes, Mask, cross_lane, lanes};
 use crate::ir::eval::eval;
 use crate::ir::texture::TextureMode;
 use crate::ir::{
-    BlockId, DataHint, End, Inst, Op, Operand, Place, Reg, Shader, TRUE, UniformWord, Unit, Value,
+    BlockId, DataHint, End, Inst, Op, Operand, Place, Shader, TRUE, UniformWord, Unit,
 };
 
 pub enum Stop {
@@ -30,7 +30,6 @@ pub struct Fuel {
 
 pub struct Machine<'a, P> {
     shader: &'a Shader<P>,
-    delays_results: bool,
     limit: Fuel,
     places: Storage,
     slots: Storage,
@@ -41,37 +40,27 @@ pub struct Machine<'a, P> {
     pub executed: Vec<bool>,
 }
 
-impl<'a> Machine<'a, Value> {
+impl<'a, P: Place> Machine<'a, P> {
     pub fn interpreter(
-        shader: &'a Shader,
+        shader: &'a Shader<P>,
         inputs: &'a mut dyn Environment,
         instructions: u64,
     ) -> Self {
-        Self::new(shader, inputs, false, Fuel { instructions, back_edges: u64::MAX })
+        Self::new(shader, inputs, Fuel { instructions, back_edges: u64::MAX })
     }
-}
 
-impl<'a> Machine<'a, Reg> {
     /// No pass adds a round to a loop, so the reference's count of them is the limit.
     pub fn simulator(
-        code: &'a Shader<Reg>,
+        code: &'a Shader<P>,
         inputs: &'a mut dyn Environment,
         back_edges: u64,
     ) -> Self {
-        Self::new(code, inputs, true, Fuel { instructions: u64::MAX, back_edges })
+        Self::new(code, inputs, Fuel { instructions: u64::MAX, back_edges })
     }
-}
 
-impl<'a, P: Place> Machine<'a, P> {
-    fn new(
-        shader: &'a Shader<P>,
-        inputs: &'a mut dyn Environment,
-        delays_results: bool,
-        limit: Fuel,
-    ) -> Self {
+    fn new(shader: &'a Shader<P>, inputs: &'a mut dyn Environment, limit: Fuel) -> Self {
         Self {
             shader,
-            delays_results,
             limit,
             places: Storage::new(shader.places),
             slots: Storage::default(),
@@ -169,8 +158,8 @@ impl<'a, P: Place> Machine<'a, P> {
         let results = &mut results[..inst.dests.len()];
         self.compute(inst, &srcs, mask, results)?;
         for (dest, &words) in inst.dests.iter().zip(results.iter()) {
-            if self.delays_results && inst.op.is_request() {
-                self.places.write_later(dest.index(), words, mask, inst.barrier);
+            if P::IS_REGISTER && (inst.op.is_request() || inst.control.signals != 0) {
+                self.places.write_later(dest.index(), words, mask, inst.control.signals);
             } else {
                 self.places.write(dest.index(), words, mask);
             }
@@ -215,8 +204,15 @@ impl<'a, P: Place> Machine<'a, P> {
             Op::Output => effects
                 .outputs
                 .extend(lanes(mask).map(|lane| ((inst.offset, lane), source(0, lane)))),
-            Op::Spill => self.slots.write(inst.offset as usize, srcs[0], mask),
-            Op::Fill => results[0] = self.slots.read(inst.offset as usize, mask)?,
+            Op::Spill => srcs
+                .iter()
+                .zip(inst.offset as usize..)
+                .for_each(|(&words, slot)| self.slots.write(slot, words, mask)),
+            Op::Fill => {
+                for (result, slot) in results.iter_mut().zip(inst.offset as usize..) {
+                    *result = self.slots.read(slot, mask)?;
+                }
+            }
             Op::Wait => self.places.wait(inst.mode, mask),
             Op::Demote => effects.discarded |= mask,
             Op::IsHelper => lanes(effects.discarded).for_each(|lane| results[0][lane] = TRUE),

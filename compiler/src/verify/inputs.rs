@@ -11,7 +11,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::LANES;
 use super::environment::{Address, Environment};
 use crate::ir::texture::TextureMode;
-use crate::ir::{BUILT_IN_BASE, BUILT_IN_STRIDE, DataHint, Op, Operand, ResourceId, Shader, Space};
+use crate::ir::{
+    BUILT_IN_BASE, BUILT_IN_STRIDE, DataHint, Op, Operand, Place, ResourceId, Shader, Space,
+};
 
 const INTEGER_STYLES: u64 = 8;
 
@@ -23,7 +25,7 @@ pub struct Inputs<'a> {
     words: FxHashMap<Address, u32>,
 }
 
-pub fn dictionary(shader: &Shader) -> Vec<u32> {
+pub fn dictionary(shader: &Shader<impl Place>) -> Vec<u32> {
     let comparisons = shader.insts().filter(|inst| inst.op.is_comparison());
     let constants = comparisons.flat_map(|inst| inst.srcs.iter().copied().filter_map(Operand::imm));
     let mut constants: Vec<u32> = constants.chain([1]).filter(|&bits| bits < 4096).collect();

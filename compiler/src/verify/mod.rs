@@ -4,19 +4,24 @@
 //! programs run on the same seeded inputs, and everything that they leave behind must be equal.
 
 mod checker;
+pub mod clock;
 mod cross_lane;
+mod encoding;
 mod environment;
 mod execute;
+mod hazards;
 mod inputs;
 mod memory;
 pub mod simulator;
 mod storage;
 
 pub use checker::check_allocation;
+pub use encoding::check_encoding;
 use execute::{Machine, Stop};
 use inputs::Inputs;
 
-use crate::ir::{End, Reg, Shader};
+use crate::ir::{End, Place, Reg, Shader};
+use crate::statistics::Program;
 
 /// A 2 by 4 patch of pixels, or one subgroup. All run in step, each with its own data.
 pub const LANES: usize = 8;
@@ -60,16 +65,22 @@ pub enum Verdict {
     Miscompiled(String),
 }
 
-/// `scheduled` is what the allocator turned into `code`.
-pub fn check(reference: &Shader, scheduled: &Shader, code: &Shader<Reg>) -> Verification {
-    match check_allocation(scheduled, code) {
+/// `scheduled` is what the allocator turned into `allocated`, which became the program.
+pub fn check(
+    reference: &Shader,
+    scheduled: &Shader,
+    allocated: &Shader<Reg>,
+    program: &Program,
+) -> Verification {
+    let code = &program.code;
+    match check_allocation(scheduled, allocated).and_then(|()| check_encoding(program)) {
         Ok(()) => compare_runs(reference, code),
         Err(problem) => Verification::new(Verdict::Miscompiled(problem), code, &[]),
     }
 }
 
 impl Verification {
-    fn new(verdict: Verdict, code: &Shader<Reg>, executed: &[bool]) -> Self {
+    fn new(verdict: Verdict, code: &Shader<impl Place>, executed: &[bool]) -> Self {
         let blocks = code.blocks.iter().filter(|block| block.end != End::Unreachable).count();
         Self { verdict, blocks, blocks_executed: executed.iter().filter(|&&ran| ran).count() }
     }
@@ -77,7 +88,7 @@ impl Verification {
 
 /// Runs the reference in the interpreter and the code in the simulator. Inputs that reach new
 /// blocks are kept and varied, to get deeper into the shader.
-pub fn compare_runs(reference: &Shader, code: &Shader<Reg>) -> Verification {
+pub fn compare_runs(reference: &Shader<impl Place>, code: &Shader<impl Place>) -> Verification {
     let mut executed = vec![false; code.blocks.len()];
     let mut verdict = Verdict::NotChecked("it runs out of fuel on every input".into());
     let dictionary = inputs::dictionary(reference);

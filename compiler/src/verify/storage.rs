@@ -13,7 +13,7 @@ struct InFlight {
     index: usize,
     words: Lanes,
     mask: Mask,
-    barrier: u8,
+    signals: u8,
 }
 
 #[derive(Default)]
@@ -45,16 +45,18 @@ impl Storage {
         cell.written |= mask;
     }
 
-    /// Poisons a register until a wait on `barrier`, which then overwrites whatever it holds.
-    pub fn write_later(&mut self, index: usize, words: Lanes, mask: Mask, barrier: u8) {
+    /// Poisons a register until a wait on `signals`, which then overwrites whatever it holds.
+    pub fn write_later(&mut self, index: usize, words: Lanes, mask: Mask, signals: u8) {
         self.write(index, words, mask);
         self.cells[index].written &= !mask;
-        self.in_flight.push(InFlight { index, words, mask, barrier });
+        self.in_flight.push(InFlight { index, words, mask, signals });
     }
 
     pub fn wait(&mut self, barriers: u16, mask: Mask) {
         let mut in_flight = std::mem::take(&mut self.in_flight);
-        for result in in_flight.iter_mut().filter(|result| barriers >> result.barrier & 1 == 1) {
+        for result in
+            in_flight.iter_mut().filter(|result| barriers & u16::from(result.signals) != 0)
+        {
             self.write(result.index, result.words, result.mask & mask);
             result.mask &= !mask;
         }

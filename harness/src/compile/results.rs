@@ -7,7 +7,8 @@ use shaderstat_reports::{Outcome, Row, Table};
 use super::Flags;
 use super::load::NotLoaded;
 use super::pool::Answers;
-use super::summary::Tally;
+use super::summary::{Tally, suffix};
+use crate::output;
 use crate::side::Side;
 use crate::worker::Answer;
 use crate::worker::protocol::{Reply, Verification};
@@ -30,7 +31,12 @@ impl Results {
         let mut tally = Tally::new(side.name.clone(), flags.verify);
         for (position, (shader, content)) in shaders.iter().zip(&answers.contents).enumerate() {
             let rows = match content {
-                Ok(content) => rows(shader, side, &answers.by_content[content][index])?,
+                Ok(content) => rows(
+                    shader,
+                    side,
+                    &answers.by_content[content][index],
+                    &mut tally.notes,
+                )?,
                 Err(NotLoaded { outcome, reason }) => {
                     vec![(failed_row(shader, side, *outcome, reason), None)]
                 }
@@ -61,7 +67,12 @@ impl Results {
     }
 }
 
-fn rows(shader: &Shader, side: &Side, answer: &Answer) -> Result<Vec<(Row, Option<Verification>)>> {
+fn rows(
+    shader: &Shader,
+    side: &Side,
+    answer: &Answer,
+    notes: &mut Vec<String>,
+) -> Result<Vec<(Row, Option<Verification>)>> {
     let Reply { mut cpu_ns, rows } = match answer {
         Answer::Reply(line) => Reply::parse(line)?,
         Answer::Fault(fault) => {
@@ -78,6 +89,15 @@ fn rows(shader: &Shader, side: &Side, answer: &Answer) -> Result<Vec<(Row, Optio
         row.reason = replied.reason.unwrap_or_default();
         row.metrics = replied.metrics;
         row.code_hash = replied.code_hash.map(|hash| hash.0);
+        for note in &replied.notes {
+            let name = format!("{} {} {}", row.shader, row.stage, row.variant);
+            let line = format!(
+                "{}{}: {note}",
+                name.trim_end(),
+                suffix(side.name.as_slice())
+            );
+            notes.push(output::printable(&line).to_string());
+        }
         // Reports add this up, so only the first row of a compile has it.
         row.cpu_ns = cpu_ns.take();
         (row, replied.verification)

@@ -15,6 +15,8 @@ pub struct Tally {
     outcomes: BTreeMap<Outcome, usize>,
     verified: Option<Verified>,
     remarks: Vec<Remark>,
+    /// What the compiler had to say of its rows.
+    pub(super) notes: Vec<String>,
 }
 
 /// A row that did not compile or was not checked. They sort in the order of the corpus.
@@ -57,6 +59,7 @@ impl Tally {
             outcomes: BTreeMap::new(),
             verified: verify.then(Verified::default),
             remarks: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -134,6 +137,7 @@ impl Tally {
 pub fn name_problems(tallies: &[Tally]) {
     let mut sides_by_remark: BTreeMap<&Remark, Vec<&String>> = BTreeMap::new();
     for tally in tallies {
+        tally.notes.iter().for_each(output::note);
         for remark in &tally.remarks {
             sides_by_remark
                 .entry(remark)

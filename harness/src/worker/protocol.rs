@@ -92,6 +92,9 @@ pub struct ReplyRow {
     pub metrics: Vec<(String, Value)>,
     pub code_hash: Option<CodeHash>,
     pub verification: Option<Verification>,
+    /// Lines for the user.
+    #[serde(default)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -8,6 +8,8 @@ use crate::text::excerpt;
 
 /// The names under which Intel's prose fields are kept.
 pub const SCHEDULED: &str = "scheduled";
+/// The stage that each of nouveau's type numbers stands for.
+pub const NOUVEAU_STAGES: [&str; 6] = ["VS", "TCS", "TES", "GS", "FS", "CS"];
 pub const PROMOTED: &str = "promoted constants";
 pub const COMPACTED: &str = "compacted bytes";
 
@@ -138,7 +140,6 @@ pub fn is_label(metric: &str, text: &str, catalogue: &Catalogue) -> bool {
 
 /// `4, local: 0, gpr: 12`, after nouveau's `type: `. Gives the stage.
 pub fn nouveau<'a>(text: &'a str, fields: &mut Fields<'a>) -> Result<&'a str, String> {
-    const STAGES: [&str; 6] = ["VS", "TCS", "TES", "GS", "FS", "CS"];
     let (stage, rest) = text.split_once(',').ok_or("nothing follows the type")?;
     for part in parts(rest) {
         let field = part
@@ -150,7 +151,7 @@ pub fn nouveau<'a>(text: &'a str, fields: &mut Fields<'a>) -> Result<&'a str, St
     let known = stage
         .parse()
         .ok()
-        .and_then(|index: usize| STAGES.get(index));
+        .and_then(|index: usize| NOUVEAU_STAGES.get(index));
     Ok(known.copied().unwrap_or(stage))
 }
 

@@ -1,12 +1,16 @@
 //! Lays out the uniform table that the driver uploads.
 //!
-//! The hardware reads its uniforms as a stream, so each load has an entry of its own, in program
+//! Where the hardware reads its uniforms as a stream, each load has an entry of its own, in program
 //! order. Constants are entries like any other.
 
 use crate::ir::{Op, Operand, Reg, Shader, UniformWord};
 use crate::pass::Context;
+use crate::target::UniformRule;
 
-pub fn lay_out(code: &mut Shader<Reg>, _: &Context) {
+pub fn lay_out(code: &mut Shader<Reg>, context: &Context) {
+    if context.target.uniforms != UniformRule::Streamed {
+        return;
+    }
     let words = std::mem::take(&mut code.uniforms);
     let insts = code.blocks.iter_mut().flat_map(|block| &mut block.insts);
     for load in insts.filter(|inst| inst.op == Op::LoadUniform) {

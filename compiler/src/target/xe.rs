@@ -1,0 +1,69 @@
+//! A model of Intel's Xe, as in Tiger Lake.
+
+use super::{Occupancy, Target, Timing, UniformRule, Width};
+use crate::ir::{Op, Operand, Unit};
+use crate::statistics::{Metric, counts};
+
+pub const XE: Target = Target {
+    name: "xe",
+    stage_names: ["VS", "FS", "CS"],
+    vertex_halves: None,
+    // A thread has 128 registers of eight lanes, so a wider value takes several.
+    widths: &[
+        Width {
+            name: "SIMD8",
+            occupancy: &[with_registers(128)],
+            may_spill: true,
+            issue_cycles: 1,
+        },
+        Width {
+            name: "SIMD16",
+            occupancy: &[with_registers(64)],
+            may_spill: true,
+            issue_cycles: 2,
+        },
+        Width {
+            name: "SIMD32",
+            occupancy: &[with_registers(32)],
+            may_spill: false,
+            issue_cycles: 4,
+        },
+    ],
+    packs_registers: false,
+    accumulators: 0,
+    uniforms: UniformRule::Direct,
+    admits: has_one_constant,
+    fused: &[Op::FMulAdd, Op::FMulSub, Op::FSubMul],
+    timing: Timing {
+        latency,
+        is_variable: Op::is_request,
+        reads_late: false,
+        barriers: 8,
+        wait_is_instruction: false,
+    },
+    bundling: None,
+    metrics: &[
+        Metric::whole("inst", counts::operations),
+        Metric::whole("loops", counts::loops),
+        Metric::CYCLES,
+        Metric::whole("spills", counts::spills),
+        Metric::whole("fills", counts::fills),
+        Metric::whole("sends", counts::sends),
+    ],
+};
+
+const fn with_registers(registers: usize) -> Occupancy {
+    Occupancy { threads: 7, registers }
+}
+
+fn has_one_constant(operands: &[Operand]) -> bool {
+    operands.iter().filter(|operand| operand.imm().is_some()).count() <= 1
+}
+
+fn latency(op: Op) -> u32 {
+    match op.unit() {
+        Unit::Memory | Unit::Texture => 50,
+        Unit::Special => 18,
+        _ => 10,
+    }
+}
