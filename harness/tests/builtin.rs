@@ -171,7 +171,7 @@ fn each_target_prints_its_drivers_line() {
 #[test]
 fn a_width_that_no_longer_fits_is_lost_and_each_fallback_is_explained() {
     let arguments =
-        "compare --target xe --after registers=12 --after explain-strategy=on --filter *pbr*";
+        "compare --target xe --after registers=12 --after explain-strategy=on --filter *deferred*";
     let (stdout, stderr) = shaderstat(folder_with(&[]).path(), arguments, 0);
     let is_lost = |line: &str| line.starts_with("LOST:") && line.ends_with("FS SIMD32");
     assert!(stdout.lines().any(is_lost), "{stdout}");
