@@ -59,6 +59,11 @@ impl Shader {
         self.file.as_deref().map(|file| file.path.as_path())
     }
 
+    /// The name of that file, which is the shader's own less any `:ENTRY`.
+    pub fn file_name(&self) -> Option<String> {
+        self.file.as_deref().map(|file| one_line(&file.name))
+    }
+
     /// Reads the shader and translates it to SPIR-V. Nothing is kept in memory between calls.
     pub fn load(&self) -> Result<Module, Problem> {
         self.read()?.translate()

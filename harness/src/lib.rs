@@ -1,9 +1,14 @@
 //! The `shaderstat` command line. This library exists for the program, its tests and its
 //! benchmarks, and offers no interface to other crates.
 
+mod cache;
 mod commands;
 mod compile;
+mod config;
+mod digest;
 mod output;
+mod revision;
+mod runner;
 mod side;
 mod translate;
 mod worker;

@@ -51,7 +51,8 @@ fn rows(path: &Path) -> Vec<Row> {
 fn the_main_job_needs_no_file_and_is_the_same_for_any_number_of_jobs() {
     let folder = folder_with(&[]);
     let [one, three] = ["-j1", "-j3"].map(|jobs| {
-        let arguments = format!("compare --before sink-uniforms=off --save-after a.jsonl {jobs}");
+        let arguments =
+            format!("compare --before sink-uniforms=off --save-after a.jsonl --no-cache {jobs}");
         let (stdout, stderr) = shaderstat(folder.path(), &arguments, 0);
         let (report, _timing) = stdout.split_once("Total CPU time (seconds): ").unwrap();
         let mut rows = rows(&folder.path().join("a.jsonl"));

@@ -57,6 +57,7 @@ fn compiler(args: &Args, scratch: &Path) -> Result<()> {
         command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
         command
             .args(arguments)
+            .arg("--no-cache")
             .args(&args.corpus)
             .arg("-o")
             .arg(output);
@@ -113,7 +114,7 @@ fn harness(args: &Args, scratch: &Path) -> Result<()> {
     let shaderstat = |arguments: &str| {
         let mut command = Command::new(&program);
         command.env(AS_PROGRAM, "1").current_dir(scratch);
-        command.args(arguments.split(' '));
+        command.args(arguments.split(' ')).arg("--no-cache");
         command
     };
     let run = |jobs| shaderstat(&format!("run shaders -o results.jsonl -j{jobs}"));

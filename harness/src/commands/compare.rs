@@ -7,7 +7,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::report;
 use crate::compile::{self, ResultFile};
-use crate::side::{Setting, Side};
+use crate::side::{Setting, Spec};
 use crate::{Status, output};
 
 /// Compile shaders before and after a change, and report the difference
@@ -17,10 +17,10 @@ use crate::{Status, output};
     mut_arg("output", |report| report.value_parser(reserved_path()))
 )]
 pub struct Args {
-    /// Set a compiler option for the before side only
+    /// A setting for the before side only, such as rev=main or results=FILE
     #[arg(long, value_name = "KEY=VALUE")]
     before: Vec<Setting>,
-    /// Set a compiler option for the after side only
+    /// A setting for the after side only
     #[arg(long, value_name = "KEY=VALUE")]
     after: Vec<Setting>,
     /// The GPU to compile for; repeat it to compare on several
@@ -43,63 +43,43 @@ pub fn execute(args: Args) -> Result<Status> {
     let [before_file, after_file] = [&args.save_before, &args.save_after]
         .map(|path| path.as_deref().map(ResultFile::new).transpose());
     let files = [before_file?, after_file?];
-    let platforms = args.platforms()?;
+    let platforms = compile::platforms(&args.targets)?;
     let sides = args.sides(&platforms)?;
-    if sides.chunks(2).all(|pair| pair[0].is_same_as(&pair[1])) {
-        output::note(
-            "note: both sides have the same settings; change one with --before or --after",
-        );
-    }
-    compile::run(&args.flags, &sides, |tables| {
+    compile::run(&args.flags, sides, |tables| {
         for (file, table) in files.iter().zip(tables) {
             file.iter().try_for_each(|file| file.save(table))?;
         }
-        for (platform, pair) in platforms.iter().zip(tables.chunks(2)) {
-            report.add(platform.name, &pair[0], &pair[1])?;
+        for ((platform, _), pair) in platforms.iter().zip(tables.chunks(2)) {
+            report.add(platform, &pair[0], &pair[1])?;
         }
         args.report.print(&report)
     })
 }
 
-struct Platform<'a> {
-    /// Empty when it is the only one.
-    name: &'a str,
-    target: Option<&'a str>,
-}
-
 impl Args {
-    fn platforms(&self) -> Result<Vec<Platform<'_>>> {
-        if self.targets.len() < 2 {
-            let target = self.targets.first().map(String::as_str);
-            return Ok(vec![Platform { name: "", target }]);
-        }
+    /// The before and after sides of each platform in turn.
+    fn sides(&self, platforms: &[(&str, Option<&str>)]) -> Result<Vec<(Option<String>, Spec)>> {
+        let is_single = platforms.len() == 1;
         ensure!(
-            self.save_before.is_none() && self.save_after.is_none(),
+            is_single || (self.save_before.is_none() && self.save_after.is_none()),
             "a file holds the results of one target; to save them, give one --target at a time"
         );
         ensure!(
-            (self.before.iter().chain(&self.after)).all(|own| own.key != Setting::TARGET),
+            is_single
+                || (self.before.iter().chain(&self.after)).all(|own| own.key != Setting::TARGET),
             "a side cannot have a target of its own when --target is repeated"
         );
-        let mut platforms = Vec::new();
-        for (index, name) in self.targets.iter().enumerate() {
-            ensure!(
-                !self.targets[..index].contains(name),
-                "--target {name} is given twice"
-            );
-            let target = Some(name.as_str());
-            platforms.push(Platform { name, target });
-        }
-        Ok(platforms)
-    }
-
-    /// The before and after sides of each platform in turn.
-    fn sides(&self, platforms: &[Platform]) -> Result<Vec<Side>> {
         let mut sides = Vec::new();
-        for platform in platforms {
-            for (side, own) in [("before", &self.before), ("after", &self.after)] {
-                let name = format!("{} {side}", platform.name).trim_start().to_owned();
-                sides.push(self.flags.side(Some(name), platform.target, own)?);
+        for &(platform, target) in platforms {
+            let spec = |own| self.flags.spec(target, own);
+            let pair = Spec::pair([spec(&self.before)?, spec(&self.after)?]);
+            for (side, spec) in ["before", "after"].into_iter().zip(pair) {
+                ensure!(
+                    is_single || spec.compiles(),
+                    "a file holds the results of one target; give one --target with results="
+                );
+                let name = format!("{platform} {side}").trim_start().to_owned();
+                sides.push((Some(name), spec));
             }
         }
         Ok(sides)

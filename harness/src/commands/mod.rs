@@ -1,9 +1,12 @@
 //! One module for each command, with its `Args` and an `execute` function.
 
+mod cache;
 mod compare;
 mod corpus;
-mod report;
+mod merge;
+pub mod report;
 mod run;
+mod series;
 
 use anyhow::Result;
 
@@ -15,7 +18,10 @@ pub enum Command {
     Compare(compare::Args),
     Run(run::Args),
     Report(report::Args),
+    Series(series::Args),
+    Merge(merge::Args),
     Corpus(corpus::Args),
+    Cache(cache::Args),
     #[command(name = builtin::COMMAND, hide = true)]
     Worker,
     #[command(name = translate::COMMAND, hide = true)]
@@ -29,6 +35,9 @@ impl Command {
             Self::Run(args) => run::execute(args),
             Self::Report(args) => report::execute(args),
             Self::Corpus(args) => corpus::execute(args),
+            Self::Series(args) => series::execute(args),
+            Self::Merge(args) => merge::execute(args),
+            Self::Cache(args) => cache::execute(args),
             Self::Translate => translate::serve(),
             Self::Worker => Ok(builtin::work(serve).map(|()| Status::Done)?),
         }

@@ -24,9 +24,14 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     let file = args.output.as_deref().map(ResultFile::new).transpose()?;
-    let side = args.flags.side(None, args.target.as_deref(), &[])?;
-    compile::run(&args.flags, &[side], |tables| match file {
-        Some(file) => file.save(&tables[0]),
-        None => output::write(None, |out| tables[0].write(ResultFormat::ShaderDb, out)),
+    let spec = args.flags.spec(args.target.as_deref(), &[])?;
+    compile::run(&args.flags, vec![(None, spec)], |tables| {
+        for warning in tables[0].warnings() {
+            output::note(format_args!("note: {}", output::printable(warning)));
+        }
+        match file {
+            Some(file) => file.save(&tables[0]),
+            None => output::write(None, |out| tables[0].write(ResultFormat::ShaderDb, out)),
+        }
     })
 }

@@ -44,10 +44,12 @@ pub fn select<'a>(shaders: &'a [Shader], filters: &[Filter]) -> Result<Vec<&'a S
             );
         }
     }
-    let chosen = |shader: &&Shader| {
-        filters.is_empty() || filters.iter().any(|filter| filter.matches(shader.name()))
-    };
+    let chosen = |shader: &&Shader| admit(filters, shader.name());
     Ok(shaders.iter().filter(chosen).collect())
+}
+
+pub fn admit(filters: &[Filter], name: &str) -> bool {
+    filters.is_empty() || filters.iter().any(|filter| filter.matches(name))
 }
 
 #[cfg(test)]

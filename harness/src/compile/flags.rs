@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use super::filter::Filter;
-use crate::side::{Setting, Side};
+use super::shard::Shard;
+use crate::side::{Setting, Spec, Workshop};
 use crate::worker::{Bytes, Limits, MemoryGauge};
 
 const DEFAULT_MEMORY_LIMIT: Bytes = Bytes(2 << 30);
@@ -19,12 +20,19 @@ const DEFAULT_MEMORY_LIMIT: Bytes = Bytes(2 << 30);
 pub struct Flags {
     /// Folders or files of shaders [default: the built-in corpus]
     pub(super) corpus: Vec<PathBuf>,
-    /// Set a compiler option, such as registers=32
+    /// Set a compiler option, such as registers=32, or compiler=NAME, rev=REV, env.NAME=VALUE,
+    /// results=FILE or 'command=PROGRAM {}'
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Setting>,
     /// Compile only the shaders whose names match; * also matches /
     #[arg(long = "filter", value_name = "GLOB")]
     pub(super) filters: Vec<Filter>,
+    /// Compile only the Ith of N equal parts of the corpus, counted from 1; see `merge`
+    #[arg(long, value_name = "I/N")]
+    pub(super) shard: Option<Shard>,
+    /// Neither use nor keep cached results and translations
+    #[arg(long)]
+    pub(super) no_cache: bool,
     /// Check that the code does what each shader says; exit with 1 if it does not
     #[arg(long)]
     pub(super) verify: bool,
@@ -41,19 +49,28 @@ pub struct Flags {
 
 impl Flags {
     /// A side with `--target`, then `--set`, then settings of its own.
-    pub fn side(
-        &self,
-        name: Option<String>,
-        target: Option<&str>,
-        own: &[Setting],
-    ) -> Result<Side> {
+    pub fn spec(&self, target: Option<&str>, own: &[Setting]) -> Result<Spec> {
         ensure!(
             target.is_none() || self.set.iter().all(|set| set.key != Setting::TARGET),
             "give the target with --target or with --set, not with both"
         );
         let target = target.map(|target| Setting::new(Setting::TARGET, target));
-        let settings = [target.as_slice(), &self.set, own].concat();
-        Side::new(name, &settings, self.verify, self.limits()?)
+        let spec = Spec::new(&[target.as_slice(), &self.set].concat(), own)?;
+        ensure!(
+            spec.compiles() || self.shard.is_none(),
+            "--shard cannot divide results=; merge the shards, then compare"
+        );
+        Ok(spec)
+    }
+
+    pub(super) fn workshop(&self) -> Result<Workshop> {
+        Ok(Workshop {
+            verify: self.verify,
+            limits: self.limits()?,
+            uses_cache: !self.no_cache,
+            is_sharded: self.shard.is_some(),
+            builder: Default::default(),
+        })
     }
 
     pub(super) fn jobs(&self) -> usize {

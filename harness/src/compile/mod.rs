@@ -1,62 +1,75 @@
 //! Compiles a corpus on one side or more.
 
+mod files;
 mod filter;
 mod flags;
+mod history;
 mod load;
+mod merge;
 mod pool;
 mod results;
 mod save;
+mod session;
+mod shard;
 mod summary;
 
-use anyhow::{Context, Result};
-use rayon::ThreadPoolBuilder;
-use rayon::prelude::*;
-use shaderstat_corpora::Corpus;
+use anyhow::{Result, ensure};
 use shaderstat_reports::Table;
 
 pub use flags::Flags;
+pub use history::{History, Measured, Range};
+pub use merge::merge;
 pub use save::ResultFile;
+use session::Session;
 
-use crate::side::Side;
-use crate::{Status, output, translate};
-use results::Results;
-
-/// Translating WGSL recurses once for each term of an expression, and generated shaders have long
-/// ones. Only the part of a stack that is used costs memory.
-const STACK_BYTES: usize = 256 << 20;
+use crate::side::Spec;
+use crate::{Status, output};
 
 /// Compiles the corpus, and hands `finish` a table for each side to write the command's result.
+/// A side comes with its name. Several come in pairs, before and after.
 ///
 /// Problems are named before that result and summed up after it, where a terminal shows them last.
 pub fn run(
     flags: &Flags,
-    sides: &[Side],
+    sides: Vec<(Option<String>, Spec)>,
     finish: impl FnOnce(&[Table]) -> Result<()>,
 ) -> Result<Status> {
-    let threads = ThreadPoolBuilder::new()
-        .num_threads(flags.jobs())
-        .stack_size(STACK_BYTES)
-        .build()
-        .context("cannot start threads")?;
-    let results = threads.install(|| compile(flags, sides))?;
-    let (tables, tallies): (Vec<_>, Vec<_>) = (results.into_iter())
-        .map(|results| (results.table, results.tally))
-        .unzip();
+    let session = Session::open(flags, sides.iter().any(|(_, spec)| spec.compiles()))?;
+    let sides = session.workshop.sides(sides)?;
+    if sides.len() > 1 && sides.chunks(2).all(|pair| pair[0].is_same_as(&pair[1])) {
+        output::note(
+            "note: both sides have the same settings; change one with --before or --after",
+        );
+    }
+    let (tables, tallies) = session.compile(&sides)?;
+    session.print_notes();
     summary::name_problems(&tallies);
-    let written = (tallies.iter())
-        .try_for_each(summary::Tally::check_any_compiled)
-        .and_then(|()| finish(&tables));
-    summary::conclude(&tallies, written)
+    let written = match flags.shard {
+        // A shard may hold only shaders that fail, or none. `merge` judges the whole.
+        Some(shard) => {
+            output::note(format_args!("note: these results are only shard {shard}"));
+            Ok(())
+        }
+        None => tallies
+            .iter()
+            .try_for_each(summary::Tally::check_any_compiled),
+    };
+    summary::conclude(&tallies, written.and_then(|()| finish(&tables)))
 }
 
-fn compile(flags: &Flags, sides: &[Side]) -> Result<Vec<Results>> {
-    let corpus = Corpus::open(&flags.corpus, &translate::options()?)?;
-    let shaders = filter::select(corpus.shaders(), &flags.filters)?;
-    let answers = pool::compile(&shaders, sides)?;
-    for note in corpus.notes() {
-        output::note(format_args!("note: {note}"));
+/// The name and the target of each platform that `--target` asks for. The only one has no name.
+pub fn platforms(targets: &[String]) -> Result<Vec<(&str, Option<&str>)>> {
+    if targets.len() < 2 {
+        return Ok(vec![("", targets.first().map(String::as_str))]);
     }
-    (sides.par_iter().enumerate())
-        .map(|side| Results::new(flags, &shaders, &answers, side))
-        .collect()
+    for (index, name) in targets.iter().enumerate() {
+        ensure!(
+            !targets[..index].contains(name),
+            "--target {name} is given twice"
+        );
+    }
+    Ok(targets
+        .iter()
+        .map(|name| (&**name, Some(&**name)))
+        .collect())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 use shaderstat_reports::{Outcome, Row};
 
 use crate::worker::protocol::Verification;
@@ -16,7 +17,7 @@ pub struct Tally {
     verified: Option<Verified>,
     remarks: Vec<Remark>,
     /// What the compiler had to say of its rows.
-    pub(super) notes: Vec<String>,
+    notes: Vec<String>,
 }
 
 /// A row that did not compile or was not checked. They sort in the order of the corpus.
@@ -28,7 +29,7 @@ struct Remark {
 }
 
 /// What `--verify` found. A row is in one of the three counts if the compiler made code for it.
-#[derive(Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Verified {
     checked: usize,
     not_checked: usize,
@@ -37,10 +38,27 @@ pub struct Verified {
     blocks_executed: u64,
 }
 
+impl std::ops::Add for Verified {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            checked: self.checked.saturating_add(other.checked),
+            not_checked: self.not_checked.saturating_add(other.not_checked),
+            miscompiled: self.miscompiled.saturating_add(other.miscompiled),
+            blocks: self.blocks.saturating_add(other.blocks),
+            blocks_executed: self.blocks_executed.saturating_add(other.blocks_executed),
+        }
+    }
+}
+
 impl fmt::Display for Verified {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Rounded down, so that 100% means every block.
-        let percent = (100 * self.blocks_executed).checked_div(self.blocks);
+        let percent = self
+            .blocks_executed
+            .saturating_mul(100)
+            .checked_div(self.blocks);
         write!(
             formatter,
             "{} checked, {} not checked, {} miscompiled; {}% of blocks executed",
@@ -98,6 +116,16 @@ impl Tally {
         }
         verified.blocks += u64::from(verification.blocks);
         verified.blocks_executed += u64::from(verification.blocks_executed);
+    }
+
+    pub(super) fn add_note(&mut self, row: &Row, note: &str) {
+        let name = format!("{} {} {}", row.shader, row.stage, row.variant);
+        let line = format!(
+            "{}{}: {note}",
+            name.trim_end(),
+            suffix(self.side.as_slice())
+        );
+        self.notes.push(output::printable(&line));
     }
 
     pub(super) fn verified(&self) -> Option<&Verified> {

@@ -21,6 +21,8 @@ pub enum Fault {
     Ended(Ending),
     #[error("the compiler broke the worker protocol: {0}")]
     Protocol(String),
+    #[error("the compiler printed more than {0}")]
+    Flood(Bytes),
     #[error("cannot talk to the compiler: {0}")]
     Pipe(io::Error),
 }

@@ -3,7 +3,9 @@
 pub mod builtin;
 mod fault;
 mod group;
+mod inflow;
 mod limits;
+pub mod once;
 mod process;
 pub mod protocol;
 
@@ -14,7 +16,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use shaderstat_reports::Outcome;
 
-pub use fault::Fault;
+pub use fault::{Ending, Fault, excerpt};
+pub use group::ProcessGroup;
 pub use limits::{Bytes, Limits, MemoryGauge};
 use process::Process;
 use protocol::{Greeting, Reply};
@@ -102,6 +105,11 @@ impl<'a> Worker<'a> {
             }
             Err(fault) => Answer::Fault(Box::new(fault)),
         })
+    }
+
+    /// Whether the last shader was answered without a crash.
+    pub fn is_sound(&self) -> bool {
+        self.process.is_some()
     }
 
     fn start(&self) -> Result<Process> {

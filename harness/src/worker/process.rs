@@ -3,7 +3,7 @@
 //! One thread serves all three pipes without blocking on any, so a child that does not read, or
 //! that floods its output, cannot stall the harness.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::{mem, thread};
 
@@ -12,6 +12,7 @@ use rustix::io::{Errno, ioctl_fionbio};
 
 use super::fault::{Ending, Fault, excerpt};
 use super::group::ProcessGroup;
+use super::inflow::Inflow;
 use super::limits::{CHECK_INTERVAL, Limits, MemoryGauge, Stopwatch};
 
 const MAX_REPLY_BYTES: usize = 16 << 20;
@@ -151,35 +152,5 @@ impl Drop for Process {
         // The child may have left the group.
         let _ = self.child.kill();
         let _ = self.child.wait();
-    }
-}
-
-/// A pipe from the child, and what has come through it.
-struct Inflow<Pipe> {
-    pipe: Pipe,
-    bytes: Vec<u8>,
-    closed: bool,
-}
-
-impl<Pipe: Read> Inflow<Pipe> {
-    /// Enough to empty a full pipe, and little enough that a flood cannot put off the checks.
-    const BYTES_AT_ONCE: u64 = 1 << 20;
-
-    fn new(pipe: Pipe) -> Self {
-        Self {
-            pipe,
-            bytes: Vec::new(),
-            closed: false,
-        }
-    }
-
-    fn read_some(&mut self) -> io::Result<()> {
-        let mut pipe = self.pipe.by_ref().take(Self::BYTES_AT_ONCE);
-        match pipe.read_to_end(&mut self.bytes) {
-            Ok(_) => self.closed = pipe.limit() > 0,
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-            Err(error) => return Err(error),
-        }
-        Ok(())
     }
 }

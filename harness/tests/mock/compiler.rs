@@ -2,6 +2,7 @@
 //!
 //! `faults=off` makes it behave, `extra=N` adds instructions (or takes them away, on the `large`
 //! target), and `log=FILE` gets a line with the process id and entry point of each request.
+//! The variable `EXTRA` adds to `extra`.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -67,7 +68,9 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
         }
         misbehave(action, &mut output, &mut log)?;
 
-        let extra = options["extra"].parse::<u64>().unwrap() + u64::from(has_panicked);
+        let from_environment = std::env::var("EXTRA").map_or(0, |extra| extra.parse().unwrap());
+        let extra =
+            options["extra"].parse::<u64>().unwrap() + u64::from(has_panicked) + from_environment;
         let instructions = match options["target"] {
             "large" => 10 * size - extra,
             _ => size + extra,

@@ -1,11 +1,20 @@
 //! Tests of the harness against a compiler that misbehaves on demand.
 //!
-//! With [`AS_PROGRAM`] set, this program is `shaderstat` with that compiler linked in.
+//! With [`AS_PROGRAM`] set, this program is `shaderstat` with that compiler linked in. With the
+//! argument `runner`, it is an outside command.
 
+mod cache;
+mod commands;
 mod compiler;
 mod faults;
 mod fixture;
+mod repository;
 mod results;
+mod revisions;
+mod runner;
+mod saved;
+mod series;
+mod shards;
 mod signals;
 mod spirv;
 mod usage;
@@ -27,10 +36,25 @@ macro_rules! tests {
 use tests;
 
 fn main() -> ExitCode {
+    if std::env::args().nth(1).as_deref() == Some("runner") {
+        return runner::main();
+    }
     if std::env::var_os(AS_PROGRAM).is_some() {
         return shaderstat::main(compiler::serve);
     }
-    let tests = [faults::TESTS, results::TESTS, signals::TESTS, usage::TESTS].concat();
+    let tests = [
+        cache::TESTS,
+        commands::TESTS,
+        faults::TESTS,
+        results::TESTS,
+        revisions::TESTS,
+        saved::TESTS,
+        series::TESTS,
+        shards::TESTS,
+        signals::TESTS,
+        usage::TESTS,
+    ]
+    .concat();
     let trials = tests.into_iter().map(|(name, test)| {
         Trial::test(name, move || {
             test();

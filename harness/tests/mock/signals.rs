@@ -17,7 +17,7 @@ crate::tests![
 ];
 
 #[track_caller]
-fn wait_until(condition: impl Fn() -> bool) {
+pub fn wait_until(condition: impl Fn() -> bool) {
     let start = Instant::now();
     while !condition() {
         assert!(start.elapsed() < PATIENCE, "it never happened");
@@ -26,7 +26,7 @@ fn wait_until(condition: impl Fn() -> bool) {
 }
 
 /// A zombie has ended, whether or not anything has reaped it.
-fn has_ended(process_id: u32) -> bool {
+pub fn has_ended(process_id: u32) -> bool {
     fs::read_to_string(format!("/proc/{process_id}/stat"))
         .map_or(true, |stat| stat.contains(") Z "))
 }
@@ -42,6 +42,7 @@ fn a_signal_leaves_no_process_and_keeps_the_old_file() {
             .arg(program.get_program())
             .args(program.get_args())
             .current_dir(fixture.path(""))
+            .env("SHADERSTAT_CACHE", fixture.cache())
             .spawn()
             .unwrap();
         wait_until(|| fixture.logged().len() == 3);

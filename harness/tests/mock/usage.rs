@@ -10,6 +10,19 @@ run shaders --set colour=red => unknown option `colour`; the options are: extra
 compare shaders --after colour=red => unknown option `colour`; the options are: extra
 run shaders --set extra => a setting is KEY=VALUE
 run shaders --target small --set target=large => not with both
+run shaders --shard 0/2 => with I from 1 to N
+run shaders --shard 3/2 => with I from 1 to N
+run shaders --set compiler=gcc => unknown compiler `gcc`; the compilers are: builtin
+run shaders --set env.=1 => env. needs a name
+run shaders --set compiler=builtin --set results=a.txt => either compiler= or results=
+compare shaders --before results=a.txt --before extra=1 => extra= cannot apply
+compare shaders --before results=a.txt => cannot read a.txt
+compare shaders --before results=a.txt --shard 1/2 => merge the shards
+compare shaders --before results=a.txt --target small --target large => one --target with results=
+compare shaders --before rev=main => a git checkout of shaderstat
+compare shaders --before 'command=cc {}' --before rev=main => rev= needs a compiler
+run shaders --set command=cc => a command needs {}
+run shaders --set 'command=cc {}' => a command has no option `log`
 run shaders -j0 => 1..=1024
 run shaders --timeout 0 => seconds above zero
 run shaders --memory-limit 500 => cannot start the compiler: the compiler took more than 500 bytes

@@ -1,5 +1,6 @@
 //! The results of one run, by column and with interned names: real runs have millions of rows.
 
+mod assemble;
 mod column;
 mod names;
 mod rows;

@@ -1,0 +1,84 @@
+//! `shaderstat series`: a report for each commit of a range.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use super::report;
+use crate::compile::{History, Measured, Range};
+use crate::revision::Commit;
+use crate::{Status, output};
+
+/// Report on each commit of a range, ready for its message
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  shaderstat series origin/main..HEAD shaders --style brief",
+    mut_arg("output", |report| report.hide(true).value_parser(no_file()))
+)]
+pub struct Args {
+    #[command(flatten)]
+    range: Range,
+    #[command(flatten)]
+    report: report::Flags,
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    args.report.start()?;
+    let history = History::open(&args.range)?;
+    let mut last: Option<(&Commit, Measured)> = None;
+    let (mut status, mut gaps) = (Status::Done, Vec::new());
+    for (index, commit) in history.commits.iter().enumerate() {
+        let measured = history.measure(commit)?;
+        if measured.as_ref().map(Measured::conclude).transpose()? == Some(Status::Failed) {
+            status = Status::Failed;
+        }
+        let heading = |remark: &str| {
+            let gap = if index > 1 { "\n" } else { "" };
+            output::write(None, |out| writeln!(out, "{gap}commit {commit}\n{remark}"))
+        };
+        let measured = match measured {
+            Some(measured) if measured.any_compiled() => measured,
+            failed => {
+                let why = if failed.is_some() {
+                    "compiles no shader"
+                } else {
+                    "does not build"
+                };
+                if index > 0 {
+                    heading(&format!("\nThere is no report: it {why}."))?;
+                }
+                gaps.push(format!("{} {why}", commit.short_id()));
+                continue;
+            }
+        };
+        match &last {
+            None if index == 0 => {}
+            None => heading("\nThere is no report: no commit before it has results.")?,
+            Some((base, before)) => {
+                let mut report = args.report.start()?;
+                for (nth, (platform, _)) in history.platforms.iter().enumerate() {
+                    report.add(platform, &before.tables[nth], &measured.tables[nth])?;
+                }
+                heading(&match base.id == history.commits[index - 1].id {
+                    true => String::new(),
+                    false => format!("\nThis covers every commit since {}.\n", base.short_id()),
+                })?;
+                args.report.print(&report)?;
+            }
+        }
+        last = Some((commit, measured));
+    }
+    history.print_notes();
+    ensure!(
+        gaps.is_empty() || status == Status::Failed,
+        "some commits have no report of their own: {}",
+        gaps.join(", ")
+    );
+    Ok(status)
+}
+
+fn no_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .try_map(|_| Err("there is a report for each commit, on standard output"))
+}

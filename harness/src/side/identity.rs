@@ -1,0 +1,62 @@
+//! The files that a compiler is made of.
+
+use std::fs::{self, Metadata};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+use crate::digest::{self, Digest, digest};
+
+/// A hash of their bytes. It is the same wherever they are and whenever they were written.
+pub struct Identity {
+    pub digest: Digest,
+    stamps: Vec<(PathBuf, Stamp)>,
+}
+
+/// Changes when a file is written or replaced, or when a folder gains or loses one.
+type Stamp = (u64, u64, i64, i64);
+
+fn stamp(found: &Metadata) -> Stamp {
+    (found.ino(), found.len(), found.mtime(), found.mtime_nsec())
+}
+
+impl Identity {
+    /// Covers these files, and all that is in these folders.
+    pub fn of(roots: &[PathBuf]) -> Result<Self> {
+        let (mut fields, mut stamps) = (Vec::new(), Vec::new());
+        let mut add = |root: &Path| -> Result<()> {
+            for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
+                let entry = entry?;
+                let inside = entry.path().strip_prefix(root)?.as_os_str();
+                stamps.push((entry.path().to_owned(), stamp(&fs::metadata(entry.path())?)));
+                if entry.file_type().is_file() {
+                    let content = digest::of_file(entry.path())?;
+                    fields
+                        .push(*digest([inside.as_encoded_bytes(), content.as_bytes()]).as_bytes());
+                }
+            }
+            Ok(())
+        };
+        for root in roots {
+            add(root).with_context(|| format!("cannot read the compiler's {}", root.display()))?;
+        }
+        Ok(Self {
+            digest: digest(fields),
+            stamps,
+        })
+    }
+
+    /// Results made after a rebuild must not be kept under the old compiler's name.
+    pub fn check_unchanged(&self) -> Result<()> {
+        for (path, old) in &self.stamps {
+            ensure!(
+                fs::metadata(path).is_ok_and(|now| stamp(&now) == *old),
+                "the compiler changed during the run: {} is not as it was",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+}

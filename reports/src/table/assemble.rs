@@ -1,0 +1,64 @@
+//! What a table holds beside its rows, for those who make one table from parts of others.
+
+use super::Table;
+use crate::Error;
+
+impl Table {
+    /// Whether rows are missing because the run crashed, or its file is cut off or damaged.
+    pub fn is_incomplete(&self) -> bool {
+        self.incomplete
+    }
+
+    /// Whether these are a Vulkan driver's statistics, whose usual report is fossil-db's.
+    pub fn is_fossil_db(&self) -> bool {
+        self.is_csv
+    }
+
+    /// Makes [`Table::is_fossil_db`] true.
+    pub fn set_fossil_db(&mut self) {
+        self.is_csv = true;
+    }
+
+    /// The CPU time that belongs to no row, as that of a log's `Thread` lines.
+    pub fn loose_seconds(&self) -> f64 {
+        self.thread_seconds.iter().sum()
+    }
+
+    /// Adds to [`Table::loose_seconds`].
+    pub fn add_loose_seconds(&mut self, seconds: f64) {
+        if seconds > 0.0 {
+            self.thread_seconds = vec![self.loose_seconds() + seconds];
+        }
+    }
+
+    /// Adds to [`Table::warnings`], unless it is there already.
+    pub fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Keeps only the rows of these shaders. If any go, so does the time that belongs to no row.
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) -> Result<(), Error> {
+        if self.shaders.iter().all(&is_kept) {
+            return Ok(());
+        }
+        let mut kept = Self::new();
+        for row in self.rows().filter(|row| is_kept(&row.shader)) {
+            kept.push(&row)?;
+        }
+        *self = Self {
+            shaders: kept.shaders,
+            stages: kept.stages,
+            labels: kept.labels,
+            metrics: kept.metrics,
+            shader_ids: kept.shader_ids,
+            stage_ids: kept.stage_ids,
+            columns: kept.columns,
+            failures: kept.failures,
+            thread_seconds: Vec::new(),
+            ..std::mem::take(self)
+        };
+        Ok(())
+    }
+}
