@@ -64,6 +64,12 @@ fn the_main_job_needs_no_file_and_is_the_same_for_any_number_of_jobs() {
     let (report, _, rows) = one;
     assert_eq!(rows.len(), Corpus::starter().shaders().len());
     assert!(rows.iter().all(|row| row.outcome == Outcome::Compiled));
+    let spills = |row: &Row| {
+        row.metrics
+            .iter()
+            .any(|(name, value)| name == "spills" && *value != 0_u64.into())
+    };
+    assert!(rows.iter().any(spills), "some starter shaders must spill");
     assert!(report.contains("95% mean confidence interval for max-temps value: "));
     assert!(report.contains("Max-temps are helped.\n"), "{report}");
 }

@@ -57,8 +57,10 @@ impl Matrix {
     }
 }
 
+/// The sum starts at the last term. In a transformed point that is a product with one, which
+/// folds away and leaves nothing but multiply-adds.
 pub fn dot<'e>(code: &'e Emitter, a: &[Operand], b: &[Operand]) -> Float<'e> {
-    let products = a.iter().zip(b).map(|(&a, &b)| code.binary(Op::FMul, a, b));
+    let products = a.iter().zip(b).rev().map(|(&a, &b)| code.binary(Op::FMul, a, b));
     code.float(code.combine(Op::FAdd, products).unwrap_or(Operand::ZERO))
 }
 

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench speed -- [CORPUS]...`
 
+mod growth;
 mod idle;
 mod measure;
 #[path = "../../tests/mock/spirv.rs"]
@@ -28,8 +29,8 @@ struct Args {
     /// How many files the idle worker is given
     #[arg(long, default_value = "100000")]
     files: usize,
-    /// Take only one of the two sets of figures
-    #[arg(long, value_parser = ["compiler", "harness"])]
+    /// Take only one set of figures
+    #[arg(long, value_parser = ["compiler", "growth", "harness"])]
     only: Option<String>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -42,10 +43,14 @@ fn main() -> Result<ExitCode> {
     }
     let args = Args::parse();
     let scratch = tempfile::tempdir()?;
-    if args.only.as_deref() != Some("harness") {
+    let wants = |set: &str| args.only.as_deref().is_none_or(|only| only == set);
+    if wants("compiler") {
         compiler(&args, scratch.path())?;
     }
-    if args.only.as_deref() != Some("compiler") {
+    if wants("growth") {
+        growth::print(args.rounds, scratch.path())?;
+    }
+    if wants("harness") {
         harness(&args, scratch.path())?;
     }
     Ok(ExitCode::SUCCESS)
