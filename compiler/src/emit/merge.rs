@@ -2,7 +2,8 @@
 //!
 //! Each word starts with the oldest operation left, and takes later ones that fit its free slots,
 //! its read ports and its one source of uniforms. An operation moves up only if it is pure and
-//! shares no register with those that it passes, and nothing passes a wait.
+//! shares no register with those that it passes. Nothing passes a wait, or a point where as many
+//! values are live as there are registers.
 
 use std::collections::VecDeque;
 
@@ -11,6 +12,7 @@ use smallvec::SmallVec;
 use crate::ir::{Effect, Inst, Op, Operand, Place, Reg, Shader};
 use crate::options::Switch;
 use crate::pass::Context;
+use crate::statistics::registers::{live_out, pressures};
 use crate::target::{Bundling, Target};
 
 /// How many operations may be passed. A load gains nothing from starting earlier than it must.
@@ -26,21 +28,32 @@ struct Packer<'a> {
     file_size: usize,
     /// What the previous word can forward.
     forwarded: SmallVec<[Reg; 3]>,
+    /// The most values that can be live before each operation that is left.
+    pressures: VecDeque<usize>,
 }
 
 pub fn run(code: &mut Shader<Reg>, context: &Context) {
     let (target, is_on) = (context.target, context.options.is_on(Switch::MergeInstructions));
     let Some(rules) = target.bundling.as_ref().filter(|_| is_on) else { return };
-    for block in &mut code.blocks {
-        let mut packer =
-            Packer { target, rules, file_size: context.registers, forwarded: SmallVec::new() };
+    for (live, block) in live_out(code).into_iter().zip(&mut code.blocks) {
+        let pressures = pressures(&block.insts, live).into();
+        let mut packer = Packer {
+            target,
+            rules,
+            file_size: context.registers,
+            forwarded: SmallVec::new(),
+            pressures,
+        };
         let mut left = VecDeque::from(std::mem::replace(&mut block.insts, Vec::with_capacity(8)));
         while let Some(first) = left.pop_front() {
+            packer.pressures.pop_front();
             let mut word = Word::from_iter([first]);
-            while let Some(mut next) = packer.partner(&word, &left).and_then(|at| left.remove(at)) {
-                next.control.joins_previous = true;
-                word.push(next);
+            while let Some(at) = packer.partner(&word, &left) {
+                packer.pressures.remove(at);
+                packer.pressures.range_mut(..at).for_each(|pressure| *pressure += 1);
+                word.extend(left.remove(at));
             }
+            word[1..].iter_mut().for_each(|inst| inst.control.joins_previous = true);
             let results = word.iter().filter(|inst| rules.forwards && !inst.op.is_request());
             packer.forwarded = results.flat_map(|inst| inst.dests.iter().copied()).collect();
             block.insts.extend(word);
@@ -70,7 +83,8 @@ impl Packer<'_> {
                     || reads_result_of(passed, inst)
                     || share_a_result(inst, passed)
             };
-            at <= reach && !left.iter().take(at).any(conflicts)
+            let has_room = || self.pressures.range(..at).all(|&pressure| pressure < self.file_size);
+            at <= reach && has_room() && !left.iter().take(at).any(conflicts)
         };
         reachable.enumerate().position(|(at, inst)| {
             self.has_slot(word, inst) && can_move_up(inst, at) && self.has_sources(word, inst)
