@@ -1,4 +1,4 @@
-//! `shaderstat report` as a user runs it. The formats themselves are tested in the reports crate.
+//! `shaderstat report` and `gate` as a user runs them. The formats themselves are tested in the reports crate.
 
 use std::fs;
 
@@ -32,13 +32,22 @@ impl Folder {
         Self(folder)
     }
 
-    /// Checks the exit status, and gives stdout and stderr. Standard input holds a log.
+    fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
     #[track_caller]
     fn report(&self, words: &str, status: i32) -> (String, String) {
+        self.run("report", words, status)
+    }
+
+    /// Checks the exit status, and gives stdout and stderr. Standard input holds a log.
+    #[track_caller]
+    fn run(&self, name: &str, words: &str, status: i32) -> (String, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shaderstat"));
         command
             .current_dir(&self.0)
-            .arg("report")
+            .arg(name)
             .args(words.split(' '))
             .write_stdin(log(20));
         let output = command.assert().code(status).get_output().clone();
@@ -186,6 +195,82 @@ fn what_cannot_be_judged_exits_with_2_and_its_cause() {
         assert!(
             text.is_empty() && message.contains(cause),
             "{words}: {message}"
+        );
+    }
+}
+
+#[test]
+fn each_output_has_the_format_of_its_extension() {
+    let folder = Folder::new(&[("old", log(40))]);
+    let files = [
+        ("a.MD", "## Shader statistics"),
+        ("a.html", "<!doctype html>"),
+        ("a.txt", "total inst in shared"),
+        ("a.csv", "platform,scope,"),
+        ("a.json", "{\n  \"format\": \"shaderstat-report\""),
+        ("a.xml", "<?xml"),
+    ];
+    let outputs = files.map(|(name, _)| format!(" -o {name}")).concat();
+    assert_eq!(
+        folder.report(&format!("old - --format nv{outputs}"), 0).0,
+        ""
+    );
+    for (name, start) in files {
+        assert!(folder.text(name).starts_with(start), "{name}");
+    }
+    folder.report("old - --format junit -o a.csv", 0);
+    assert!(folder.text("a.csv").starts_with("<?xml"));
+}
+
+#[test]
+fn a_report_never_overwrites_its_results() {
+    let folder = Folder::new(&[("old.csv", csv(40)), ("new.csv", csv(20))]);
+    let (_, message) = folder.report("old.csv new.csv -o ./new.csv", 2);
+    assert!(message.contains("would overwrite"), "{message}");
+    assert_eq!(folder.text("new.csv"), csv(20));
+}
+
+#[test]
+fn the_gate_exits_with_its_verdict_and_always_says_why() {
+    let policy = "[[rule]]\nmetric = 'inst'\nlimit = '100%'".into();
+    let folder = Folder::new(&[
+        ("10", log(10)),
+        ("empty", String::new()),
+        ("lax.toml", policy),
+    ]);
+    for (words, status, verdict) in [
+        ("- 10", 0, "gate: PASS"),
+        ("10 -", 1, "FAIL: total instructions: 10 -> 20"),
+        ("10 - --policy lax.toml", 0, "gate: PASS"),
+        ("10 empty", 2, "cannot tell: empty has no statistics"),
+    ] {
+        assert!(
+            folder.run("gate", words, status).0.contains(verdict),
+            "{words}"
+        );
+        let (text, log) = folder.run("gate", &format!("{words} -o a.md -o a.txt"), status);
+        assert!(text.is_empty() && log.contains(verdict), "{log}");
+        assert!(folder.text("a.txt").contains(verdict));
+        assert!(folder.text("a.md").starts_with("## Shader gate"));
+    }
+    assert!(
+        folder
+            .run("gate", "10 10 --policy gone", 2)
+            .1
+            .contains("cannot read gone")
+    );
+    let (text, log) = folder.run("gate", "10 - --anonymise --format json", 1);
+    assert!(text.contains("shader-") && !(text + &log).contains("game"));
+}
+
+#[test]
+fn the_gate_cannot_tell_when_a_platform_is_missing() {
+    let folder = Folder::new(&[("old/a", log(9)), ("old/b", log(9)), ("new/a", log(9))]);
+    for words in ["old new", "new old"] {
+        let (text, _) = folder.run("gate", words, 2);
+        assert!(
+            text.contains("cannot tell: b: only one side has this file"),
+            "{text}"
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{Error, versioned};
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
 /// The newest version of `shaderstat.toml`.
@@ -29,7 +29,7 @@ pub(crate) enum Kind {
     Timing,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Better {
     #[default]

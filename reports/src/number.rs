@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Sub};
 
 /// A value, a difference or a total. Values have 64 bits and rows 32, so totals cannot overflow.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[serde(untagged)]
 pub enum Number {
     Integer(i128),
     Decimal(f64),

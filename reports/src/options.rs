@@ -1,5 +1,7 @@
 //! What a report shows, and in which format.
 
+use crate::naming::Naming;
+
 /// A format of reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -10,6 +12,25 @@ pub enum Format {
     FossilDb,
     /// As Mesa's `nv-report.py` prints.
     Nv,
+    /// Tables for a merge request's comment.
+    Markdown,
+    /// One page with plots, which works offline.
+    Html,
+    /// One long table for spreadsheets.
+    Csv,
+    /// Everything, for programs.
+    Json,
+    /// The gate's rules as test cases.
+    Junit,
+    /// The gate's verdict alone, as plain text.
+    Verdict,
+}
+
+impl Format {
+    /// Whether it is the format of one of Mesa's scripts.
+    pub fn is_mesa(self) -> bool {
+        matches!(self, Self::ShaderDb | Self::FossilDb | Self::Nv)
+    }
 }
 
 /// How much the shader-db format says.
@@ -63,9 +84,31 @@ pub struct Options {
     pub hide_table: bool,
     /// Colours the changes, for a terminal.
     pub colour: bool,
+    /// More formats for [`Report::text_in`](crate::Report::text_in), other than Mesa's.
+    pub other_formats: Vec<Format>,
+    /// Shows stand-ins for the names of shaders and applications. They depend only on the name and
+    /// on this secret, which may be empty.
+    pub anonymise: Option<String>,
 }
 
 impl Options {
+    pub(crate) fn naming(&self) -> Naming {
+        Naming::new(self.anonymise.as_deref())
+    }
+
+    pub(crate) fn wants(&self, format: Format) -> bool {
+        self.format == Some(format) || (!format.is_mesa() && self.other_formats.contains(&format))
+    }
+
+    /// The same options for every row, if these choose only some.
+    pub(crate) fn unfiltered(&self) -> Option<Self> {
+        (self.stage.is_some() || !self.applications.is_empty()).then(|| Self {
+            stage: None,
+            applications: Vec::new(),
+            ..self.clone()
+        })
+    }
+
     pub(crate) fn lists_changes(&self) -> bool {
         let lists = [
             &self.relative_changes,

@@ -1,7 +1,6 @@
 //! Groups the platforms on which a change had similar results.
 
 use crate::compare::{Comparison, Totals};
-use crate::number::Number;
 use std::collections::BTreeMap;
 
 /// Changes this close, as fractions of their totals, are alike however many times larger one is.
@@ -23,16 +22,9 @@ impl Movement {
         comparison: &Comparison,
         totals: impl Iterator<Item = (&'a str, Totals)>,
     ) -> Self {
-        let growth = totals.filter(|(_, totals)| totals.moved()).map(
-            |(metric, Totals { before, after })| {
-                let growth = if before == Number::ZERO {
-                    after.to_f64() * f64::INFINITY
-                } else {
-                    before.growth(after)
-                };
-                (metric.to_owned(), growth)
-            },
-        );
+        let growth = totals
+            .filter(|(_, totals)| totals.moved())
+            .map(|(metric, totals)| (metric.to_owned(), totals.growth()));
         let rows = &comparison.rows;
         Self {
             growth: growth.collect(),

@@ -1,9 +1,24 @@
 //! One message about the comparisons of one platform or more.
 
 use crate::compare::Comparison;
+use crate::gate::Gate;
 use crate::platforms::{self, Movement, Platform};
-use crate::text::printable;
-use crate::{Catalogue, Error, Format, Options, Table, render};
+use crate::render::{csv, html, json, junit, markdown, verdict};
+use crate::summary::Summary;
+use crate::text::{on_platform, printable};
+use crate::{Catalogue, Error, Format, Options, Policy, Table, Verdict, render};
+use indexmap::IndexSet;
+
+/// The formats that show a [`Summary`] of each platform.
+const SUMMARISED: [Format; 5] = [
+    Format::Markdown,
+    Format::Html,
+    Format::Csv,
+    Format::Json,
+    Format::Junit,
+];
+/// The formats that show what the default policy would say, if there is no other.
+const JUDGED: [Format; 3] = [Format::Html, Format::Junit, Format::Verdict];
 
 /// A report, built one platform at a time so that only two tables need be in memory.
 #[derive(Debug)]
@@ -11,6 +26,10 @@ pub struct Report {
     options: Options,
     catalogue: Catalogue,
     platforms: Vec<Platform>,
+    summaries: Vec<Summary>,
+    gate: Gate,
+    /// Whether the caller asked for a verdict.
+    is_gated: bool,
     notes: Vec<String>,
 }
 
@@ -18,49 +37,106 @@ impl Report {
     /// A report on nothing yet.
     pub fn new(options: Options, catalogue: Catalogue) -> Self {
         Self {
+            gate: Gate::new(Policy::default(), options.naming()),
+            is_gated: false,
             options,
             catalogue,
             platforms: Vec::new(),
+            summaries: Vec::new(),
             notes: Vec::new(),
+        }
+    }
+
+    /// A report that also judges each platform, over all its rows whatever the options choose.
+    /// Sides that cannot be compared are then no error, but a [`Verdict::CannotTell`].
+    pub fn gated(options: Options, catalogue: Catalogue, policy: Policy) -> Self {
+        Self {
+            gate: Gate::new(policy, options.naming()),
+            is_gated: true,
+            ..Self::new(options, catalogue)
         }
     }
 
     /// Compares the two sides of a platform. A report on a single one needs no name for it.
     pub fn add(&mut self, platform: &str, before: &Table, after: &Table) -> Result<(), Error> {
-        let comparison = Comparison::new([before, after], &self.options, &self.catalogue)?;
+        let (tables, options) = ([before, after], &self.options);
+        let comparison = Comparison::new(tables, options, &self.catalogue);
+        if self.is_gated {
+            let unfiltered = options.unfiltered();
+            let whole = unfiltered.map(|all| Comparison::new(tables, &all, &self.catalogue));
+            let whole = whole.as_ref().unwrap_or(&comparison);
+            self.gate.judge(platform, tables, whole.as_ref());
+            if whole.is_err() {
+                return Ok(());
+            }
+        }
+        let comparison = comparison?;
+        if !self.is_gated && JUDGED.into_iter().any(|format| options.wants(format)) {
+            self.gate.judge(platform, tables, Ok(&comparison));
+        }
+        let mut notes = comparison.notes();
+        if SUMMARISED.into_iter().any(|format| options.wants(format)) {
+            let summary = Summary::new(platform, &comparison, options, &mut notes)?;
+            self.summaries.push(summary);
+        }
         let usual = if before.is_csv {
             Format::FossilDb
         } else {
             Format::ShaderDb
         };
-        let mut notes = comparison.notes();
-        let body = render::render(
-            &comparison,
-            self.options.format.unwrap_or(usual),
-            &self.options,
-            &mut notes,
-        )?;
-        self.keep(platform, before, body.text, Some(body.movement), &notes);
+        let format = options.format.unwrap_or(usual);
+        if format.is_mesa() {
+            let body = render::render(&comparison, format, options, &mut notes)?;
+            self.keep(platform, before, body.text, Some(body.movement));
+        } else if options.lists_changes() || options.worst.is_some() || options.best.is_some() {
+            notes.push("left out the lists: only the formats of Mesa's scripts have them".into());
+        }
+        self.note(platform, &notes);
         Ok(())
     }
 
     /// Lists the worst or best shaders of results that have no other side.
     pub fn add_alone(&mut self, platform: &str, results: &Table) -> Result<(), Error> {
-        if self.options.worst.is_none() && self.options.best.is_none() {
+        let options = &self.options;
+        let is_text =
+            options.format.is_none_or(Format::is_mesa) && options.other_formats.is_empty();
+        if !is_text || (options.worst.is_none() && options.best.is_none()) {
             return Err(Error::Invalid(
-                "one side alone can only show its worst or best shaders".into(),
+                "one side alone can only show its worst or best shaders, as plain text".into(),
             ));
         }
-        let comparison = Comparison::new([results; 2], &self.options, &self.catalogue)?;
+        let comparison = Comparison::new([results; 2], options, &self.catalogue)?;
         let mut notes = comparison.notes();
-        let text = render::extremes(&comparison, &self.options, &mut notes)?;
-        self.keep(platform, results, text, None, &notes);
+        let text = render::extremes(&comparison, options, &mut notes)?;
+        self.keep(platform, results, text, None);
+        self.note(platform, &notes);
         Ok(())
     }
 
-    /// The report itself. Platforms with similar results share a heading, and the first is shown.
+    /// Records that results which should be there are not, so that the gate cannot tell.
+    pub fn add_missing(&mut self, platform: &str, why: &str) {
+        self.gate.doubt(platform, why);
+    }
+
+    /// The report itself. In Mesa's formats, platforms with similar results share a heading, and
+    /// the first is shown.
     pub fn text(&self) -> String {
-        platforms::message(&self.platforms)
+        self.render(self.options.format.unwrap_or(Format::ShaderDb))
+    }
+
+    /// The report in any format that the options asked for.
+    pub fn text_in(&self, format: Format) -> Option<String> {
+        self.options.wants(format).then(|| self.render(format))
+    }
+
+    /// The verdict of a [gated](Self::gated) report.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.is_gated.then(|| self.gate.ruling().verdict)
+    }
+
+    /// That verdict and its reasons, as plain text.
+    pub fn verdict_text(&self) -> Option<String> {
+        self.is_gated.then(|| self.render(Format::Verdict))
     }
 
     /// Warnings, and whatever the numbers leave out, a line each. Show them beside the text.
@@ -68,33 +144,40 @@ impl Report {
         &self.notes
     }
 
-    fn keep(
-        &mut self,
-        name: &str,
-        input: &Table,
-        text: String,
-        movement: Option<Movement>,
-        notes: &[String],
-    ) {
-        let name = printable(name).into_owned();
-        let prefix = if name.is_empty() {
-            String::new()
-        } else {
-            format!("{name}: ")
-        };
-        let distinct: indexmap::IndexSet<_> = notes.iter().collect();
-        self.notes.extend(
-            distinct
-                .iter()
-                .map(|note| format!("{prefix}{}", printable(note))),
-        );
+    fn render(&self, format: Format) -> String {
+        let (ruling, summaries) = (self.gate.ruling(), &self.summaries);
+        let binding = self.is_gated.then_some(&ruling);
+        match format {
+            Format::Markdown => markdown::render(summaries, binding),
+            Format::Html => html::render(summaries, &ruling, self.is_gated),
+            Format::Csv => csv::render(summaries, binding),
+            Format::Json => json::render(summaries, binding),
+            Format::Junit => junit::render(summaries, &ruling),
+            Format::Verdict => verdict::render(&ruling),
+            Format::ShaderDb | Format::FossilDb | Format::Nv => {
+                let text = platforms::message(&self.platforms);
+                match binding.map(verdict::render) {
+                    Some(verdict) if text.is_empty() => verdict,
+                    Some(verdict) => format!("{}\n\n{verdict}", text.trim_end_matches('\n')),
+                    None => text,
+                }
+            }
+        }
+    }
+
+    fn note(&mut self, platform: &str, notes: &[String]) {
+        let distinct: IndexSet<_> = notes.iter().collect();
+        (self.notes).extend(distinct.iter().map(|note| on_platform(platform, note)));
+    }
+
+    fn keep(&mut self, name: &str, input: &Table, text: String, movement: Option<Movement>) {
         let section = if input.is_csv {
             "fossil-db"
         } else {
             "shader-db"
         };
         self.platforms.push(Platform {
-            name,
+            name: printable(name).into_owned(),
             section,
             text,
             movement,

@@ -128,6 +128,14 @@ pub struct Provenance {
     pub details: BTreeMap<String, String>,
 }
 
+impl Provenance {
+    /// `2/4`, if these results are one of several shards.
+    pub(crate) fn shard(&self) -> Option<&str> {
+        let shard = self.details.get("shard").map(String::as_str);
+        shard.filter(|shard| *shard != "1/1")
+    }
+}
+
 /// JSON numbers lose digits past 2^53 in most readers, so hashes are strings.
 mod hexadecimal {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};

@@ -5,12 +5,18 @@ use std::borrow::Cow;
 /// How many names or lines a message quotes before it only counts the rest.
 pub const EXAMPLES: usize = 5;
 
+/// Control characters, and those that end a line, turn the text after them round, or break XML.
+pub fn is_control(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
 /// Escapes control characters, so that a name can neither start a line nor drive a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    if !text.contains(is_control) {
         return text.into();
     }
-    let escape = |c: char| match c.is_control() {
+    let escape = |c: char| match is_control(c) {
         true => c.escape_default().to_string(),
         false => c.to_string(),
     };
@@ -43,4 +49,25 @@ pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
 /// `text` and enough spaces to fill `width` characters. Unlike `format!`, it takes any width.
 pub fn padded(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.chars().count()))
+}
+
+/// `Skylake: TEXT`, or just the text if the platform has no name.
+pub fn on_platform(platform: &str, text: &str) -> String {
+    let separator = if platform.is_empty() { "" } else { ": " };
+    format!("{}{separator}{}", printable(platform), printable(text))
+}
+
+/// `text`, less its middle if it has over `most` characters.
+pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
+    let starts = || text.char_indices().map(|(start, _)| start);
+    match (
+        starts().nth(most),
+        starts().nth(most / 2),
+        starts().nth_back(most / 2),
+    ) {
+        (Some(_), Some(head), Some(tail)) => {
+            format!("{}...{}", &text[..head], &text[tail..]).into()
+        }
+        _ => text.into(),
+    }
 }

@@ -3,6 +3,7 @@
 mod cache;
 mod compare;
 mod corpus;
+mod gate;
 mod merge;
 pub mod report;
 mod run;
@@ -20,6 +21,7 @@ pub enum Command {
     Report(report::Args),
     Series(series::Args),
     Merge(merge::Args),
+    Gate(gate::Args),
     Corpus(corpus::Args),
     Cache(cache::Args),
     #[command(name = builtin::COMMAND, hide = true)]
@@ -34,6 +36,7 @@ impl Command {
             Self::Compare(args) => compare::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Report(args) => report::execute(args),
+            Self::Gate(args) => gate::execute(args),
             Self::Corpus(args) => corpus::execute(args),
             Self::Series(args) => series::execute(args),
             Self::Merge(args) => merge::execute(args),

@@ -4,16 +4,18 @@
 //! work, adds each platform's tables to the report, and hands that to [`Flags::print`].
 
 mod flags;
+mod outputs;
 mod platforms;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use shaderstat_reports::{Catalogue, Table};
+use shaderstat_reports::{Catalogue, Report, Table};
 
 pub use flags::Flags;
+pub use outputs::Outputs;
 
-use crate::Status;
+use crate::{Status, output};
 
 /// Compare saved results, as Mesa's report scripts do
 #[derive(clap::Args)]
@@ -29,16 +31,42 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let (before, after) = (args.before.as_path(), args.after.as_deref());
+    let (mut report, outputs) = (args.flags.start()?, &args.flags.outputs);
+    add_files(&mut report, &args.before, args.after.as_deref(), outputs)?;
+    outputs.print(&report)
+}
+
+/// Adds two files to the report, or each platform of two folders.
+pub fn add_files(
+    report: &mut Report,
+    before: &Path,
+    after: Option<&Path>,
+    outputs: &Outputs,
+) -> Result<()> {
     let stdin = Path::new("-");
     ensure!(
         (before, after) != (stdin, Some(stdin)),
         "only one side can come from standard input"
     );
-    let mut report = args.flags.start()?;
+    let (platforms, unpaired) = platforms::find(before, after)?;
+    let inputs = platforms
+        .iter()
+        .flat_map(|p| [Some(&*p.before), p.after.as_deref()]);
+    outputs.reserve(&Vec::from_iter(inputs.flatten()))?;
+    for path in unpaired {
+        output::note(format_args!(
+            "note: left out {path:?}: the other folder has no such file"
+        ));
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        report.add_missing(&name, "only one side has this file");
+    }
+    ensure!(
+        !platforms.is_empty(),
+        "the two folders have no file name in common"
+    );
     let catalogue = catalogue()?;
     let read = |path: &Path| Table::read(path, &catalogue);
-    for platform in platforms::find(before, after)? {
+    for platform in platforms {
         let (before, after) = rayon::join(
             || read(&platform.before),
             || platform.after.as_deref().map(read),
@@ -54,8 +82,7 @@ pub fn execute(args: Args) -> Result<Status> {
             added.with_context(|| name.clone())?
         }
     }
-    args.flags.print(&report)?;
-    Ok(Status::Done)
+    Ok(())
 }
 
 /// The built-in metrics, and those of the `shaderstat.toml` in this folder or above it.

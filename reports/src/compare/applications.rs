@@ -1,11 +1,13 @@
 //! Which application each shader belongs to.
 
 use crate::fossil;
+use crate::naming::Naming;
 use crate::table::{Names, Table};
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 pub struct Applications {
-    /// In alphabetical order.
+    /// As they are shown, in alphabetical order.
     pub names: Vec<String>,
     /// For each side, the index in `names` of each of its shaders.
     of_shader: [Vec<u32>; 2],
@@ -15,7 +17,7 @@ pub struct Applications {
 const FOLDER_END: char = '/';
 
 impl Applications {
-    pub fn new(tables: [&Table; 2]) -> Self {
+    pub fn new(tables: [&Table; 2], naming: Naming) -> Self {
         // Shaders are many, but the fossils and folders that they come from are few.
         let (before, after) = rayon::join(|| origins(tables[0]), || origins(tables[1]));
         let all: BTreeSet<&str> = before.0.iter().chain(after.0.iter()).collect();
@@ -26,10 +28,12 @@ impl Applications {
             .iter()
             .zip(folder_names(&folders))
             .chain(fossils.iter().zip(fossil_names(&fossils)));
-        let named: HashMap<&str, &str> = named.map(|(origin, name)| (*origin, name)).collect();
-        let names = Vec::from_iter(BTreeSet::from_iter(named.values().copied()));
+        let named: HashMap<&str, Cow<str>> = named
+            .map(|(origin, name)| (*origin, naming.application(name)))
+            .collect();
+        let names = Vec::from_iter(BTreeSet::from_iter(named.values().map(Cow::as_ref)));
         let of_shader = [&before, &after].map(|(origins, of_shader)| {
-            let place = |origin| names.partition_point(|name| *name < named[origin]) as u32;
+            let place = |origin| names.partition_point(|name| *name < &*named[origin]) as u32;
             let places: Vec<u32> = origins.iter().map(place).collect();
             of_shader
                 .iter()

@@ -4,7 +4,7 @@ use super::{Metric, Pair};
 use crate::number::{Amount, Number};
 
 /// A sum on each side.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub struct Totals<T = Number> {
     pub before: T,
     pub after: T,
@@ -26,6 +26,17 @@ impl<T: Amount> Totals<T> {
 }
 
 impl Totals {
+    /// The change as a fraction; infinite from zero.
+    pub fn growth(self) -> f64 {
+        if !self.moved() {
+            0.0
+        } else if self.before == Number::ZERO {
+            self.after.to_f64() * f64::INFINITY
+        } else {
+            self.before.growth(self.after)
+        }
+    }
+
     /// Whether the sums differ by more than adding decimals in another order could explain.
     pub fn moved(self) -> bool {
         match self.after - self.before {

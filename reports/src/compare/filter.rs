@@ -33,9 +33,14 @@ impl<'a> Filter<'a> {
             applications: None,
             unknown_applications: Vec::new(),
         };
-        let wanted = &options.applications;
+        let naming = options.naming();
+        let wanted: Vec<String> = options
+            .applications
+            .iter()
+            .map(|name| naming.application(name).into())
+            .collect();
         if !wanted.is_empty() {
-            let all = applications.get_or_init(|| Applications::new(tables));
+            let all = applications.get_or_init(|| Applications::new(tables, naming));
             filter.unknown_applications.extend(
                 wanted
                     .iter()

@@ -1,9 +1,10 @@
 //! Matches the columns of two tables by what they measure.
 
-use super::Pair;
+use super::{Pair, Totals};
 use crate::catalogue::{Better, Catalogue, Entry, Kind};
 use crate::number::Number;
 use crate::table::{Cell, Column, GAP, Table};
+use crate::text::printable;
 use std::borrow::Cow;
 
 /// A metric of one table.
@@ -71,6 +72,29 @@ impl Metric<'_> {
     /// The name in the table formats.
     pub fn display(&self) -> &str {
         self.entry.display_or(self.name)
+    }
+
+    /// The name in the gate's verdict and in the formats that are not Mesa's.
+    pub fn label(&self) -> Cow<'_, str> {
+        match self.entry.id.as_str() {
+            id @ "instructions" => id.into(),
+            _ => printable(self.name),
+        }
+    }
+
+    /// How much worse `after` is; negative if it is better.
+    #[inline]
+    pub fn harm(&self, before: Number, after: Number) -> Number {
+        match self.entry.better {
+            Better::Lower => after - before,
+            Better::Higher => before - after,
+        }
+    }
+
+    #[inline]
+    pub fn totals(&self, pair: Pair) -> Option<Totals> {
+        self.values(pair)
+            .map(|(before, after)| Totals { before, after })
     }
 
     /// Whether going from `before` to a different `after` is an improvement.

@@ -1,9 +1,15 @@
 //! Says why two tables cannot be compared.
 
-use super::{AFTER, BEFORE, Comparison, Pairing, side_name};
+use super::{AFTER, BEFORE, Comparison, Pairing};
+use crate::naming::Naming;
 use crate::text::counted;
 use crate::{Error, Table, stage};
 use std::collections::HashMap;
+
+/// These errors are for whoever runs the command, and are no part of an anonymous report.
+fn side_name(tables: [&Table; 2], side: usize) -> &str {
+    Naming::new(None).side(tables, side)
+}
 
 pub fn check_not_empty(tables: [&Table; 2]) -> Result<(), Error> {
     let Some(side) = tables.iter().position(|table| table.compiled_count() == 0) else {

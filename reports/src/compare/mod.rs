@@ -13,10 +13,11 @@ mod tally;
 pub use changes::{Changes, Totals, relative};
 pub use lookup::find;
 pub use metric::{Metric, Series};
-pub use pairing::Pair;
-pub use tally::{MetricTally, Tally};
+pub use pairing::{Pair, stages};
+pub use tally::{MetricTally, Tally, affected};
 
 use crate::catalogue::Kind;
+use crate::naming::Naming;
 use crate::table::Cell;
 use crate::text::printable;
 use crate::{Catalogue, Error, Options, Table, fossil, stage};
@@ -36,6 +37,7 @@ pub struct Comparison<'a> {
     /// For each side, the counts that only it has.
     pub unshared: [Vec<Series<'a>>; 2],
     pub catalogue: &'a Catalogue,
+    pub naming: Naming,
     applications: OnceLock<Applications>,
     /// Applications that were asked for but do not exist.
     unknown_applications: Vec<String>,
@@ -91,6 +93,7 @@ impl<'a> Comparison<'a> {
             metrics,
             unshared,
             catalogue,
+            naming: options.naming(),
             applications,
             unknown_applications,
         };
@@ -107,7 +110,7 @@ impl<'a> Comparison<'a> {
 
     pub fn applications(&self) -> &Applications {
         self.applications
-            .get_or_init(|| Applications::new(self.tables))
+            .get_or_init(|| Applications::new(self.tables, self.naming))
     }
 
     /// `NAME STAGE`, as in a log.
@@ -116,7 +119,11 @@ impl<'a> Comparison<'a> {
         self.numbered(
             side,
             row,
-            &format!("{} {}", table.shader(row), stage::label(table.stage(row))),
+            &format!(
+                "{} {}",
+                self.naming.shader(table.shader(row)),
+                stage::label(table.stage(row))
+            ),
         )
     }
 
@@ -127,6 +134,7 @@ impl<'a> Comparison<'a> {
         let stage = stage::Stage::new(stage, variant).short();
         let all = self.applications();
         let name = match fossil::split(shader) {
+            _ if self.naming.is_anonymous() => format!("{}/{stage}", self.naming.shader(shader)),
             Some((_, pipeline)) => format!(
                 "{}/{pipeline}/{stage}",
                 all.names[all.of(self.tables, side, row)]
@@ -137,19 +145,15 @@ impl<'a> Comparison<'a> {
     }
 
     /// Adds `#2` to the name of the second row with one key.
-    fn numbered(&self, side: usize, row: u32, name: &str) -> String {
+    pub fn numbered(&self, side: usize, row: u32, name: &str) -> String {
         let (name, repeats) = (printable(name.trim_end()), &self.rows.repeats[side]);
         match repeats.binary_search_by_key(&row, |repeat| repeat.0) {
             Ok(index) => format!("{name} #{}", repeats[index].1),
             Err(_) => name.into_owned(),
         }
     }
-}
 
-/// What messages call a side.
-fn side_name(tables: [&Table; 2], side: usize) -> &str {
-    tables[side]
-        .file
-        .as_deref()
-        .unwrap_or(["the before side", "the after side"][side])
+    pub fn side_name(&self, side: usize) -> &str {
+        self.naming.side(self.tables, side)
+    }
 }

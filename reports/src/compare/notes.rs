@@ -1,6 +1,6 @@
 //! Counts and names whatever the numbers of a report leave out.
 
-use super::{AFTER, BEFORE, Comparison, side_name};
+use super::{AFTER, BEFORE, Comparison, Pair};
 use crate::Outcome;
 use crate::table::{CONTENT_HASH, Cell, Failure, Table};
 use crate::text::{counted, some_of};
@@ -10,14 +10,13 @@ use std::collections::{BTreeMap, HashMap};
 /// How many lost rows are given a line with their reason.
 const REASONS: usize = 20;
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
     /// The notes that hold in every format.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes: Vec<String> = self
-            .tables
-            .iter()
-            .flat_map(|t| t.warnings.clone())
-            .collect();
+        let mut notes: Vec<String> = [BEFORE, AFTER]
+            .map(|side| self.naming.warnings(self.tables, side))
+            .concat();
+        notes.extend(self.partial());
         notes.extend(
             self.unknown_applications
                 .iter()
@@ -32,15 +31,28 @@ impl Comparison<'_> {
         notes
     }
 
-    fn note_lost_rows(&self, notes: &mut Vec<String>) {
+    /// A warning, if a run was told to compile only some of its corpus.
+    pub fn partial(&self) -> Option<String> {
+        let either = |key| {
+            self.tables
+                .iter()
+                .any(|t| t.provenance.details.contains_key(key))
+        };
+        let chosen = if either("only-affected") {
+            "the shaders that an earlier comparison changed"
+        } else if either("filters") {
+            "the shaders that match a filter"
+        } else if self.tables.iter().any(|t| t.provenance.shard().is_some()) {
+            "one shard"
+        } else {
+            return None;
+        };
+        Some(format!("this report is partial: it covers only {chosen}"))
+    }
+
+    /// The lost rows for which the after side gives a reason.
+    pub fn why_lost(&self) -> Vec<(u32, &'a Failure)> {
         let [before, after] = self.tables;
-        let (lost, gained) = (self.rows.lost.len(), self.rows.gained.len());
-        if lost + gained > 0 {
-            let rows = counted(lost + gained, "row");
-            notes.push(format!(
-                "left out {rows} that only one side has: {lost} LOST, {gained} GAINED"
-            ));
-        }
         let mut failures: HashMap<&str, Vec<&Failure>> = HashMap::new();
         for failure in &after.failures {
             failures
@@ -48,7 +60,7 @@ impl Comparison<'_> {
                 .or_default()
                 .push(failure);
         }
-        let mut explained: Vec<(u32, &Failure)> = (self.rows.lost.iter())
+        (self.rows.lost.iter())
             .filter_map(|&row| {
                 let all = failures.get(before.shader(row))?;
                 // A shader has only a few rows, and the bound keeps odd input from being slow.
@@ -58,15 +70,25 @@ impl Comparison<'_> {
                     .find(|f| after.stage(f.row) == before.stage(row));
                 Some((row, *same.unwrap_or(&all[0])))
             })
-            .collect();
+            .collect()
+    }
+
+    fn note_lost_rows(&self, notes: &mut Vec<String>) {
+        let (lost, gained) = (self.rows.lost.len(), self.rows.gained.len());
+        if lost + gained > 0 {
+            let rows = counted(lost + gained, "row");
+            notes.push(format!(
+                "left out {rows} that only one side has: {lost} LOST, {gained} GAINED"
+            ));
+        }
+        let mut explained = self.why_lost();
         // The gravest first, so that skipped shaders never crowd out a miscompile.
         explained.sort_by_key(|(_, failure)| std::cmp::Reverse(failure.outcome));
         notes.extend(explained.iter().take(REASONS).map(|(row, failure)| {
-            let reason = failure.reason.lines().next().unwrap_or("no reason given");
             format!(
-                "LOST {}: {}: {reason}",
+                "LOST {}: {}",
                 self.row_name(BEFORE, *row),
-                failure.outcome
+                self.naming.failure(failure)
             )
         }));
         if let Some(rest) = explained.get(REASONS..).filter(|rest| !rest.is_empty()) {
@@ -79,7 +101,7 @@ impl Comparison<'_> {
     }
 
     fn note_side(&self, side: usize, notes: &mut Vec<String>) {
-        let (table, name) = (self.tables[side], side_name(self.tables, side));
+        let (table, name) = (self.tables[side], self.side_name(side));
         if !table.failures.is_empty() {
             let (rows, outcomes) = (
                 counted(table.failures.len(), "row"),
@@ -105,7 +127,7 @@ impl Comparison<'_> {
             .filter(|(_, side)| !side.is_empty())
         {
             let names: Vec<_> = unshared.iter().map(|series| series.name).collect();
-            let (metrics, side) = (counted(names.len(), "metric"), side_name(self.tables, side));
+            let (metrics, side) = (counted(names.len(), "metric"), self.side_name(side));
             notes.push(format!(
                 "left out {metrics} that only {side} has: {}",
                 names.join(", ")
@@ -131,6 +153,21 @@ impl Comparison<'_> {
         }));
     }
 
+    /// The pairs in which the shader itself differs.
+    pub fn edited(&self) -> Vec<&Pair> {
+        let [before, after] = self.tables;
+        if before.columns[CONTENT_HASH].cells().next().is_none() {
+            return Vec::new();
+        }
+        let content = |table: &'_ Table, row| table.value(table.columns[CONTENT_HASH].get(row));
+        (self.rows.pairs.iter())
+            .filter(|pair| {
+                let old = content(before, pair.before);
+                old.is_some_and(|old| content(after, pair.after).is_some_and(|new| old != new))
+            })
+            .collect()
+    }
+
     fn note_different_inputs(&self, notes: &mut Vec<String>) {
         let [before, after] = self.tables;
         if let (Some(old), Some(new)) = (&before.provenance.target, &after.provenance.target)
@@ -138,16 +175,7 @@ impl Comparison<'_> {
         {
             notes.push(format!("the targets differ: {old} before, {new} after"));
         }
-        if before.columns[CONTENT_HASH].cells().next().is_none() {
-            return;
-        }
-        let content = |table: &'_ Table, row| table.value(table.columns[CONTENT_HASH].get(row));
-        let edited: Vec<_> = (self.rows.pairs.iter())
-            .filter(|pair| {
-                let old = content(before, pair.before);
-                old.is_some_and(|old| content(after, pair.after).is_some_and(|new| old != new))
-            })
-            .collect();
+        let edited = self.edited();
         if !edited.is_empty() {
             let names = some_of(edited.iter().map(|pair| self.row_name(BEFORE, pair.before)));
             let rows = counted(edited.len(), "row");

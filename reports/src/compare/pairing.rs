@@ -125,6 +125,17 @@ fn shader_keys([before, after]: [&Table; 2]) -> [Vec<u32>; 2] {
 
 /// For each side, a number for each of its stages that is the same however the stage is spelled.
 fn stage_keys(tables: [&Table; 2]) -> [Vec<u32>; 2] {
+    let mut known = IndexSet::new();
+    stages(tables).map(|stages| {
+        stages
+            .into_iter()
+            .map(|stage| known.insert_full(stage).0 as u32)
+            .collect()
+    })
+}
+
+/// For each side, each of its stages in the words by which it pairs.
+pub fn stages(tables: [&Table; 2]) -> [Vec<Stage>; 2] {
     let mut sides = tables.map(|table| {
         let stages = (0..table.stages.len() as u32).map(|id| table.stage_by_id(id));
         stages
@@ -150,11 +161,5 @@ fn stage_keys(tables: [&Table; 2]) -> [Vec<u32>; 2] {
             stage.name = "vs".into();
         }
     }
-    let mut known = IndexSet::new();
-    sides.map(|stages| {
-        stages
-            .into_iter()
-            .map(|stage| known.insert_full(stage).0 as u32)
-            .collect()
-    })
+    sides
 }

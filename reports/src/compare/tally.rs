@@ -30,40 +30,8 @@ pub struct MetricTally<'a> {
 impl<'a> Tally<'a> {
     /// With `by_code`, a change of code marks a pair as affected even if no metric moved.
     pub fn new(comparison: &'a Comparison, metrics: &[&'a Metric], by_code: bool) -> Self {
-        const CHUNK: usize = 1 << 14;
         let pairs = &comparison.rows.pairs;
-        let hashes = comparison
-            .metrics
-            .iter()
-            .filter(|m| by_code && m.entry.kind == Kind::CodeHash);
-        let mut affected = vec![false; pairs.len()];
-        affected
-            .par_chunks_mut(CHUNK)
-            .zip(pairs.par_chunks(CHUNK))
-            .for_each(|(marks, pairs)| {
-                for metric in metrics {
-                    match metric.small_values() {
-                        Some(values) => mark_changes(marks, pairs, values),
-                        None => mark_changes(marks, pairs, |pair| metric.values(pair)),
-                    }
-                }
-                for hash in hashes.clone() {
-                    if let Some(values) = hash.small_values() {
-                        mark_changes(marks, pairs, values);
-                        continue;
-                    }
-                    for (mark, pair) in marks.iter_mut().zip(pairs) {
-                        *mark |= match (hash.before.get(pair.before), hash.after.get(pair.after)) {
-                            (Cell::Missing, _) | (_, Cell::Missing) => false,
-                            (Cell::Unsigned(old), Cell::Unsigned(new)) => old != new,
-                            (old, new) => {
-                                comparison.tables[0].value(old) != comparison.tables[1].value(new)
-                            }
-                        };
-                    }
-                }
-            });
-
+        let affected = affected(comparison, metrics, by_code);
         let applications = comparison.applications();
         let owner = |pair: &Pair| applications.of(comparison.tables, BEFORE, pair.before);
         let mut sizes = vec![0; applications.names.len()];
@@ -93,6 +61,44 @@ impl<'a> Tally<'a> {
             sizes,
         }
     }
+}
+
+/// For each pair, whether one of `metrics` differs or, with `by_code`, the hash of the code.
+pub fn affected(comparison: &Comparison, metrics: &[&Metric], by_code: bool) -> Vec<bool> {
+    const CHUNK: usize = 1 << 14;
+    let pairs = &comparison.rows.pairs;
+    let hashes = comparison
+        .metrics
+        .iter()
+        .filter(|m| by_code && m.entry.kind == Kind::CodeHash);
+    let mut affected = vec![false; pairs.len()];
+    affected
+        .par_chunks_mut(CHUNK)
+        .zip(pairs.par_chunks(CHUNK))
+        .for_each(|(marks, pairs)| {
+            for metric in metrics {
+                match metric.small_values() {
+                    Some(values) => mark_changes(marks, pairs, values),
+                    None => mark_changes(marks, pairs, |pair| metric.values(pair)),
+                }
+            }
+            for hash in hashes.clone() {
+                if let Some(values) = hash.small_values() {
+                    mark_changes(marks, pairs, values);
+                    continue;
+                }
+                for (mark, pair) in marks.iter_mut().zip(pairs) {
+                    *mark |= match (hash.before.get(pair.before), hash.after.get(pair.after)) {
+                        (Cell::Missing, _) | (_, Cell::Missing) => false,
+                        (Cell::Unsigned(old), Cell::Unsigned(new)) => old != new,
+                        (old, new) => {
+                            comparison.tables[0].value(old) != comparison.tables[1].value(new)
+                        }
+                    };
+                }
+            }
+        });
+    affected
 }
 
 fn mark_changes<T: Amount>(

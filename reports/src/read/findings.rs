@@ -20,6 +20,19 @@ impl Finding {
         matches!(self, Self::Unfinished | Self::Unreadable | Self::RoundedKey)
     }
 
+    /// What it means, in words that quote nothing from the file.
+    fn gist(self) -> &'static str {
+        match self {
+            Self::Unfinished => "the run crashed or did not finish",
+            Self::Unreadable => "some statistics cannot be read",
+            Self::RoundedKey => "a spreadsheet has destroyed some pipeline hashes",
+            Self::RoundedValue => "a spreadsheet has destroyed some values",
+            Self::DummyShader => "the driver used a dummy shader, which looks helped",
+            Self::UnnamedError => "an error names no shader",
+            Self::DebugCopy => "left out a driver's debug copies of lines",
+        }
+    }
+
     /// How many lines are worth quoting.
     fn examples(self) -> usize {
         match self {
@@ -63,6 +76,10 @@ impl Findings {
 
     pub fn lose_rows(&self) -> bool {
         self.0.keys().any(|finding| finding.loses_rows())
+    }
+
+    pub fn gists(&self) -> Vec<&'static str> {
+        self.0.keys().map(|finding| finding.gist()).collect()
     }
 
     pub fn warnings(self, file: &str) -> Vec<String> {

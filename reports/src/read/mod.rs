@@ -180,6 +180,7 @@ impl Input<'_> {
             ..
         } = whole;
         table.incomplete |= findings.lose_rows();
+        table.warning_gists = findings.gists();
         table.warnings = findings.warnings(file);
         table.file = Some(file.to_owned());
         Ok(table)

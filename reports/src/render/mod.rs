@@ -8,12 +8,19 @@ macro_rules! say {
     }};
 }
 
-mod figures;
+pub mod csv;
+pub mod figures;
 mod fossil_db;
+pub mod html;
+pub mod json;
+pub mod junit;
 mod lists;
+pub mod markdown;
+mod markup;
 mod nv;
 mod paint;
 mod shader_db;
+pub mod verdict;
 
 pub use lists::extremes;
 
@@ -27,6 +34,7 @@ pub struct Body {
     pub movement: Movement,
 }
 
+/// Renders one of Mesa's formats.
 pub fn render(
     comparison: &Comparison,
     format: Format,
@@ -38,9 +46,9 @@ pub fn render(
         comparison.note_metrics(notes);
     }
     let mut body = match format {
-        Format::ShaderDb => shader_db::render(comparison, options, notes)?,
         Format::FossilDb => fossil_db::render(comparison, options, notes)?,
         Format::Nv => nv::render(comparison, options, notes),
+        _ => shader_db::render(comparison, options, notes)?,
     };
     let mut lists = String::new();
     if format != Format::FossilDb && options.lists_changes() {

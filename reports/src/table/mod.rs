@@ -50,6 +50,8 @@ pub struct Table {
     /// The run crashed, or its file is cut off or has lines that cannot be read.
     pub(crate) incomplete: bool,
     pub(crate) warnings: Vec<String>,
+    /// The warnings for an anonymous report.
+    pub(crate) warning_gists: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +89,7 @@ impl Table {
             is_csv: false,
             incomplete: false,
             warnings: Vec::new(),
+            warning_gists: Vec::new(),
         }
     }
 

@@ -81,7 +81,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
 }
 
 /// Keeps a spreadsheet from running a user's text as a formula.
-fn guarded(text: &str) -> String {
+pub fn guarded(text: &str) -> String {
     let is_formula = text.trim_start_matches('\'').starts_with(FORMULA_STARTS);
     format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
 }

@@ -1,6 +1,6 @@
 //! Writes a table as a results file.
 
-mod csv;
+pub(crate) mod csv;
 mod log;
 mod native;
 

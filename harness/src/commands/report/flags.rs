@@ -1,24 +1,17 @@
 //! The flags that shape a report. They are those of Mesa's scripts, under the same names.
 
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::ValueEnum;
-use shaderstat_reports::{Format, Options, Report, Style};
+use shaderstat_reports::{Options, Report, Style};
 
-use crate::output;
+use super::Outputs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report")]
 #[group(skip)]
 pub struct Flags {
-    /// Write the report to this file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// The report's format [default: fossil-db for CSV input, else shader-db]
-    #[arg(long)]
-    format: Option<FormatName>,
+    #[command(flatten)]
+    pub(super) outputs: Outputs,
     /// How much the shader-db format says
     #[arg(long, default_value = "full")]
     style: StyleName,
@@ -34,10 +27,10 @@ pub struct Flags {
     /// Count only these applications
     #[arg(long, value_name = "NAME", num_args = 1..)]
     apps: Vec<String>,
-    /// Leave out the list of helped and HURT shaders (shader-db format)
+    /// Leave out the list of helped and HURT shaders
     #[arg(short, long)]
     summary_only: bool,
-    /// Leave out the metrics that did not change (shader-db format)
+    /// Leave out the metrics that did not change
     #[arg(short, long)]
     changes_only: bool,
     /// Keep the shaders whose loop count changed (shader-db format)
@@ -70,13 +63,6 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum FormatName {
-    ShaderDb,
-    FossilDb,
-    Nv,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 enum StyleName {
     Full,
     Brief,
@@ -86,8 +72,16 @@ enum StyleName {
 impl Flags {
     /// Checks the flags and gives a report with no platform yet.
     pub fn start(&self) -> Result<Report> {
-        let mut options = Options::default();
-        options.format = self.format()?;
+        Ok(Report::new(self.options()?, super::catalogue()?))
+    }
+
+    /// Writes the report where the flags say, then its notes to standard error.
+    pub fn print(&self, report: &Report) -> Result<()> {
+        self.outputs.print(report).map(drop)
+    }
+
+    fn options(&self) -> Result<Options> {
+        let mut options = self.outputs.options(None)?;
         options.style = match self.style {
             StyleName::Full => Style::Full,
             StyleName::Brief => Style::Brief,
@@ -117,39 +111,6 @@ impl Flags {
         options.affected_applications = self.affected_apps;
         options.worst.clone_from(&self.worst);
         options.best.clone_from(&self.best);
-        options.colour = self.output.is_none()
-            && io::stdout().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        Ok(Report::new(options, super::catalogue()?))
-    }
-
-    /// Writes the report where the flags say, then its notes to standard error.
-    pub fn print(&self, report: &Report) -> Result<()> {
-        output::write(self.output.as_deref(), |out| {
-            out.write_all(report.text().as_bytes())
-        })?;
-        for note in report.notes() {
-            output::note(format_args!("note: {note}"));
-        }
-        Ok(())
-    }
-
-    fn format(&self) -> Result<Option<Format>> {
-        // Plain text in a file named like one of these would mislead whoever opens it.
-        const NOT_TEXT: [&str; 8] = [
-            "md", "markdown", "html", "htm", "csv", "json", "jsonl", "xml",
-        ];
-        let extension = self.output.as_ref().and_then(|path| path.extension());
-        let other =
-            extension.and_then(|found| NOT_TEXT.iter().find(|e| found.eq_ignore_ascii_case(e)));
-        Ok(Some(match (self.format, other) {
-            (Some(FormatName::ShaderDb), _) => Format::ShaderDb,
-            (Some(FormatName::FossilDb), _) => Format::FossilDb,
-            (Some(FormatName::Nv), _) => Format::Nv,
-            (None, Some(other)) => {
-                bail!("no report format goes with .{other}; use .txt, or give --format")
-            }
-            (None, None) => return Ok(None),
-        }))
+        Ok(options)
     }
 }

@@ -21,7 +21,8 @@ const EXTENSIONS: [&str; 6] = ["txt", "log", "out", "jsonl", "csv", "tsv"];
 /// A platform's name, and whether the file is its fossil-db one: a folder may hold both.
 type Key = (String, bool);
 
-pub fn find(before: &Path, after: Option<&Path>) -> Result<Vec<Platform>> {
+/// Also gives the files that only one folder has.
+pub fn find(before: &Path, after: Option<&Path>) -> Result<(Vec<Platform>, Vec<PathBuf>)> {
     for (folder, other) in after
         .into_iter()
         .flat_map(|after| [(before, after), (after, before)])
@@ -37,11 +38,14 @@ pub fn find(before: &Path, after: Option<&Path>) -> Result<Vec<Platform>> {
     }
     if !before.is_dir() {
         let (before, after) = (before.to_owned(), after.map(Path::to_owned));
-        return Ok(vec![Platform {
-            name: String::new(),
-            before,
-            after,
-        }]);
+        return Ok((
+            vec![Platform {
+                name: String::new(),
+                before,
+                after,
+            }],
+            Vec::new(),
+        ));
     }
 
     let mut later = after.map(files).transpose()?;
@@ -57,16 +61,7 @@ pub fn find(before: &Path, after: Option<&Path>) -> Result<Vec<Platform>> {
         }
     }
     unpaired.extend(later.into_iter().flat_map(BTreeMap::into_values));
-    for path in unpaired {
-        output::note(format_args!(
-            "note: left out {path:?}: the other folder has no such file"
-        ));
-    }
-    ensure!(
-        !platforms.is_empty(),
-        "the two folders have no file name in common"
-    );
-    Ok(platforms)
+    Ok((platforms, unpaired))
 }
 
 fn files(folder: &Path) -> Result<BTreeMap<Key, PathBuf>> {

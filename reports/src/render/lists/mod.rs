@@ -8,6 +8,7 @@ pub use extremes::extremes;
 
 use crate::catalogue::Entry;
 use crate::compare::{Comparison, Tally};
+use crate::statistics::least;
 use crate::{Error, Options};
 
 /// How many shaders a list shows.
@@ -49,20 +50,4 @@ pub fn tally<'a>(
     sort(&mut metrics, |metric| &metric.entry);
     metrics.retain(|metric| chosen.iter().any(|other| other.entry.id == metric.entry.id));
     Ok(Tally::new(comparison, &metrics, options.metrics.is_empty()))
-}
-
-/// The `count` least items, in order, without sorting or keeping the rest.
-fn least<T>(count: usize, items: impl Iterator<Item = T>) -> Vec<T>
-where
-    T: Ord,
-{
-    let mut kept = std::collections::BinaryHeap::with_capacity(count);
-    for item in items {
-        if kept.len() < count {
-            kept.push(item);
-        } else if let Some(mut greatest) = kept.peek_mut().filter(|greatest| item < **greatest) {
-            *greatest = item;
-        }
-    }
-    kept.into_sorted_vec()
 }

@@ -1,10 +1,14 @@
 //! Means, medians and Student's t intervals.
 
+mod clustered;
+
+pub use clustered::{Cluster, FEWEST_CLUSTERS, clustered_mean};
+
 use crate::number::Number;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The 95% interval of a mean.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,
@@ -83,6 +87,22 @@ impl Spread {
             twice_median: lower + upper,
         })
     }
+}
+
+/// The `count` least items, in order, without sorting or keeping the rest.
+pub fn least<T>(count: usize, items: impl Iterator<Item = T>) -> Vec<T>
+where
+    T: Ord,
+{
+    let mut kept = std::collections::BinaryHeap::with_capacity(count);
+    for item in items {
+        if kept.len() < count {
+            kept.push(item);
+        } else if let Some(mut greatest) = kept.peek_mut().filter(|greatest| item < **greatest) {
+            *greatest = item;
+        }
+    }
+    kept.into_sorted_vec()
 }
 
 #[cfg(test)]

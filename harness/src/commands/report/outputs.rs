@@ -1,0 +1,155 @@
+//! The flags that say where a report goes, and in which formats.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use shaderstat_reports::{Format, Options, Report, Verdict};
+
+use crate::{Status, output};
+
+/// Without a secret, whoever guesses a name can confirm it from its stand-in.
+const SECRET: &str = "SHADERSTAT_ANONYMISE_KEY";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Report")]
+#[group(skip)]
+pub struct Outputs {
+    /// Write the report to this file, in the format of its extension; repeat it for more formats
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// The report's format, if not the one that suits the input or the extension of -o
+    #[arg(long)]
+    format: Option<FormatName>,
+    /// Show stable stand-ins for the names of shaders and applications
+    #[arg(long, alias = "anonymize")]
+    anonymise: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    ShaderDb,
+    FossilDb,
+    Nv,
+    Markdown,
+    Html,
+    Csv,
+    Json,
+    Junit,
+}
+
+impl From<FormatName> for Format {
+    fn from(name: FormatName) -> Self {
+        match name {
+            FormatName::ShaderDb => Self::ShaderDb,
+            FormatName::FossilDb => Self::FossilDb,
+            FormatName::Nv => Self::Nv,
+            FormatName::Markdown => Self::Markdown,
+            FormatName::Html => Self::Html,
+            FormatName::Csv => Self::Csv,
+            FormatName::Json => Self::Json,
+            FormatName::Junit => Self::Junit,
+        }
+    }
+}
+
+/// A file, or standard output, and the format that the user chose for it.
+type Destination<'a> = (Option<&'a Path>, Option<Format>);
+
+impl Outputs {
+    /// The options that these flags set. `plain` is the format where the user chose none.
+    pub fn options(&self, plain: Option<Format>) -> Result<Options> {
+        let mut formats: Vec<_> = self.destinations()?.iter().map(|to| to.1).collect();
+        // Plain text must be the report's first format, and there is only one kind of it.
+        formats.sort_by_key(|format| format.is_some_and(|format| !format.is_mesa()));
+        let mut options = Options::default();
+        options.format = formats[0].or(plain);
+        options.other_formats = formats[1..].iter().flatten().copied().collect();
+        options.anonymise = self.anonymise.then(secret).transpose()?;
+        options.colour = self.output.is_empty()
+            && io::stdout().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        Ok(options)
+    }
+
+    /// Refuses a file that cannot be written, or that would overwrite an input or another output.
+    pub fn reserve(&self, inputs: &[&Path]) -> Result<()> {
+        let inputs: Vec<_> = inputs.iter().flat_map(std::fs::canonicalize).collect();
+        for file in &self.output {
+            let is_input = file.is_file() && inputs.contains(&file.canonicalize()?);
+            ensure!(
+                !is_input,
+                "the report would overwrite the results in {}",
+                file.display()
+            );
+            output::reserve(file)?;
+        }
+        Ok(())
+    }
+
+    /// Writes the report where the flags say. Its notes go to standard error, as does the verdict
+    /// unless standard output has it as plain text.
+    pub fn print(&self, report: &Report) -> Result<Status> {
+        let destinations = self.destinations()?;
+        for &(path, format) in &destinations {
+            let text = match format {
+                Some(format) => report
+                    .text_in(format)
+                    .context("the format was not prepared")?,
+                None => report.text(),
+            };
+            output::write(path, |out| out.write_all(text.as_bytes()))?;
+        }
+        for note in report.notes() {
+            output::note(format_args!("note: {note}"));
+        }
+        let (path, format) = destinations[0];
+        if let Some(verdict) = report.verdict_text()
+            && (path.is_some() || format.is_some_and(|format| !format.is_mesa()))
+        {
+            output::note(verdict.trim_end());
+        }
+        match report.verdict() {
+            None | Some(Verdict::Pass) => Ok(Status::Done),
+            Some(Verdict::Fail) => Ok(Status::Failed),
+            Some(Verdict::CannotTell) => bail!("the gate cannot tell; its verdict says why"),
+        }
+    }
+
+    /// Of several files, `--format` is for those whose extension names no format.
+    fn destinations(&self) -> Result<Vec<Destination<'_>>> {
+        let given = self.format.map(Format::from);
+        match self.output.as_slice() {
+            [] => Ok(vec![(None, given)]),
+            [only] if given.is_some() => Ok(vec![(Some(only), given)]),
+            files => (files.iter())
+                .map(|file| Ok((Some(file.as_path()), format_of(file)?.or(given))))
+                .collect(),
+        }
+    }
+}
+
+fn format_of(file: &Path) -> Result<Option<Format>> {
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    Ok(Some(match extension.to_str() {
+        Some("md" | "markdown") => Format::Markdown,
+        Some("html" | "htm") => Format::Html,
+        Some("csv") => Format::Csv,
+        Some("json") => Format::Json,
+        Some("xml") => Format::Junit,
+        // A report there would be taken for results.
+        Some("jsonl") => bail!("no report format goes with .jsonl; use .json, or give --format"),
+        _ => return Ok(None),
+    }))
+}
+
+/// The secret from which stand-ins are made; empty if the user has none.
+pub fn secret() -> Result<String> {
+    match std::env::var(SECRET) {
+        Err(std::env::VarError::NotPresent) => Ok(String::new()),
+        secret => secret
+            .ok()
+            .with_context(|| format!("{SECRET} is not UTF-8")),
+    }
+}

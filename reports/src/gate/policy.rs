@@ -1,0 +1,133 @@
+//! The rules and waivers by which the gate judges.
+
+use super::limit::Limit;
+use serde::{Deserialize, Serialize};
+
+/// The rules and waivers by which the gate judges. The default suits every driver.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub(super) defaults: bool,
+    pub(super) rules: Vec<MetricRule>,
+    pub(super) counts: Vec<CountRule>,
+    pub(super) waivers: Vec<super::waivers::Waiver>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MetricRule {
+    pub metric: String,
+    pub scope: Scope,
+    pub limit: Limit,
+    /// A change must be over this too.
+    pub floor: Option<Limit>,
+    pub significant: bool,
+    pub level: Level,
+}
+
+/// A limit on how many shaders something may happen to.
+#[derive(Clone, Copy, Debug)]
+pub struct CountRule {
+    pub event: Event,
+    pub limit: Limit,
+    pub level: Level,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    #[default]
+    Total,
+    Application,
+    Shader,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Warn,
+    #[default]
+    Fail,
+}
+
+/// What can happen to a shader, besides a change of its metrics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Event {
+    Lost,
+    Miscompiled,
+    SimdWidths,
+    NewShaders,
+}
+
+/// The measures of a shader's size. The first that either side has is gated.
+const SIZES: [&str; 3] = ["instructions", "code size", "dw"];
+const SIZE_LIMIT: &str = "0.1%";
+
+const OTHER_TOTALS: [(&[&str], &str); 3] = [
+    (&["cycles", "busy cycles", "latency"], "0.5%"),
+    (&["spills", "fills", "spilled sgprs", "spilled vgprs"], "1%"),
+    (&["threads", "waves", "max warps/sm"], "2%"),
+];
+
+const COUNTS: [(Event, &str); 3] = [
+    (Event::Miscompiled, "0"),
+    (Event::Lost, "0"),
+    (Event::SimdWidths, "0.5%"),
+];
+
+fn limit(text: &str) -> Limit {
+    text.parse().expect("the default limits are valid")
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            defaults: true,
+            rules: Vec::new(),
+            counts: Vec::new(),
+            waivers: Vec::new(),
+        }
+    }
+}
+
+impl Policy {
+    /// The default rules for results that have the metrics which `has` accepts.
+    pub(super) fn default_rules(&self, has: impl Fn(&str) -> bool) -> Vec<MetricRule> {
+        let total = |metric: &str, allowed| MetricRule {
+            metric: metric.into(),
+            scope: Scope::Total,
+            limit: limit(allowed),
+            floor: None,
+            significant: false,
+            level: Level::Fail,
+        };
+        let size = SIZES.into_iter().find(|metric| has(metric));
+        let mut rules = Vec::from_iter(size.map(|metric| total(metric, SIZE_LIMIT)));
+        for (metrics, allowed) in OTHER_TOTALS {
+            rules.extend(metrics.iter().map(|metric| total(metric, allowed)));
+        }
+        rules.push(MetricRule {
+            scope: Scope::Shader,
+            floor: Some(limit("50")),
+            ..total("instructions", "50%")
+        });
+        rules.retain(|rule| self.defaults && has(&rule.metric));
+        rules
+    }
+
+    /// Without the defaults these only warn, so that a lost shader is never passed over in silence.
+    pub(super) fn count_rules(&self) -> impl Iterator<Item = CountRule> {
+        let level = if self.defaults {
+            Level::Fail
+        } else {
+            Level::Warn
+        };
+        let defaults = COUNTS.into_iter().map(move |(event, allowed)| CountRule {
+            event,
+            limit: limit(allowed),
+            level,
+        });
+        defaults
+            .filter(|rule| self.counts.iter().all(|own| own.event != rule.event))
+            .chain(self.counts.iter().copied())
+    }
+}

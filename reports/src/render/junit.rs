@@ -1,0 +1,74 @@
+//! The `junit` format: a test case for each of the gate's rules on each platform.
+
+use super::figures::movement;
+use super::markup::escaped;
+use super::verdict::{culprits, sentence};
+use crate::gate::{Check, Ruling, Status};
+use crate::summary::Summary;
+use crate::text::on_platform;
+
+pub fn render(summaries: &[Summary], ruling: &Ruling) -> String {
+    let failures = ruling.checks.iter().filter(|c| c.status == Status::Fail);
+    let counts = format!(
+        r#"name="shaderstat" tests="{}" failures="{}" errors="{}""#,
+        ruling.checks.len() + 1,
+        failures.count(),
+        usize::from(!ruling.doubts.is_empty())
+    );
+    let mut xml = String::new();
+    say!(xml, r#"<?xml version="1.0" encoding="UTF-8"?>"#);
+    say!(xml, "<testsuites {counts}>\n<testsuite {counts}>");
+    let doubts = match ruling.doubts.first() {
+        Some(first) => problem("error", first, &ruling.doubts.join("\n")),
+        None => String::new(),
+    };
+    xml += &case("", "the results can be judged", &doubts);
+    for check in ruling.checks {
+        // CI systems follow a case from run to run by its name, so the name has no figures.
+        let name = format!("{} (limit {})", check.title(), check.limit);
+        xml += &case(&check.platform, &name, &outcome(check));
+    }
+
+    let mut output = format!("gate: {}\n", ruling.headline());
+    for warning in &ruling.warnings {
+        say!(output, "warning: {warning}");
+    }
+    for waiver in &ruling.waivers {
+        say!(output, "waived: {}", waiver.sentence());
+    }
+    for summary in summaries {
+        say!(output, "{}", on_platform(&summary.name, &summary.overview));
+        for (_, metric) in summary.changed() {
+            let (figures, word) = (movement(metric.total.totals), metric.conclusion.word());
+            let remarks: String = metric.remarks.iter().map(|r| format!("; {r}")).collect();
+            say!(output, "    {}: {figures}; {word}{remarks}", metric.name);
+        }
+    }
+    say!(xml, "<system-out>{}</system-out>", lines(&output));
+    xml + "</testsuite>\n</testsuites>\n"
+}
+
+fn case(platform: &str, name: &str, inside: &str) -> String {
+    let dot = if platform.is_empty() { "" } else { "." };
+    let (platform, name) = (escaped(platform), escaped(name));
+    format!(r#"<testcase classname="shaderstat{dot}{platform}" name="{name}">{inside}</testcase>"#)
+        + "\n"
+}
+
+fn outcome(check: &Check) -> String {
+    let message = sentence(check);
+    let text = format!("{}: {message}\n{}", check.status.word(), culprits(check));
+    match check.status {
+        Status::Fail => problem("failure", &message, &text),
+        Status::Warn | Status::Pass => format!("<system-out>{}</system-out>", lines(&text)),
+    }
+}
+
+fn problem(tag: &str, message: &str, text: &str) -> String {
+    let (message, text) = (escaped(message), lines(text));
+    format!(r#"<{tag} message="{message}">{text}</{tag}>"#)
+}
+
+fn lines(text: &str) -> String {
+    text.lines().map(escaped).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,148 @@
+//! The tables below the summary.
+
+use super::syntax::{code, folded, list, prose, table};
+use crate::render::figures::{precise, signed};
+use crate::summary::{Group, MetricSummary, ShaderChange, Summary};
+use crate::text::counted;
+use indexmap::IndexMap;
+
+/// Wider tables no longer fit a comment.
+const COLUMNS: usize = 12;
+const GROUPS: usize = 40;
+const SHADERS_A_METRIC: usize = 5;
+const ABSENTEES: usize = 20;
+
+/// The most useful first.
+pub fn sections(summary: &Summary) -> [String; 6] {
+    [
+        folded("Most HURT shaders", &shaders(summary, |m| &m.most_hurt)),
+        folded("Most helped shaders", &shaders(summary, |m| &m.most_helped)),
+        folded(
+            "By application",
+            &groups(summary, "Application", &summary.applications),
+        ),
+        folded("By stage", &groups(summary, "Stage", &summary.stages)),
+        folded("LOST and GAINED", &absentees(summary)),
+        folded(
+            "Notes",
+            &list(
+                summary
+                    .notes
+                    .iter()
+                    .map(|note| format!("note: {}", prose(note))),
+            ),
+        ),
+    ]
+}
+
+/// The change of each total on each platform.
+pub fn by_platform(summaries: &[Summary]) -> String {
+    let changed = summaries.iter().flat_map(Summary::changed);
+    let metrics: IndexMap<_, _> = changed.map(|(_, m)| (&m.id, prose(&m.name))).collect();
+    let row = |summary: &Summary| {
+        let change = |id: &&String| {
+            let metric = summary.metrics.iter().find(|metric| metric.id == **id);
+            metric.map_or(String::new(), |m| signed(m.total.totals.growth()))
+        };
+        let start = [
+            prose(&summary.name),
+            share(summary.rows.affected, summary.rows.shared),
+        ];
+        (start.into_iter().chain(metrics.keys().map(change))).collect()
+    };
+    wide(
+        "Platform",
+        metrics.values().cloned(),
+        summaries.iter().map(row),
+    )
+}
+
+fn groups(summary: &Summary, kind: &str, all: &[Group]) -> String {
+    let (shown, others) = Group::most_changed(all, GROUPS);
+    if shown.is_empty() {
+        return String::new();
+    }
+    let row = |group: &Group| {
+        let change = |(index, _): (usize, _)| signed(group.metrics[index].figures.totals.growth());
+        let start = [code(&group.name), share(group.affected, group.rows)];
+        (start.into_iter().chain(summary.changed().map(change))).collect()
+    };
+    let metrics = summary.changed().map(|(_, metric)| prose(&metric.name));
+    let mut text = wide(kind, metrics, shown.into_iter().map(row));
+    if others > 0 {
+        say!(
+            text,
+            "Left out for length: {others} more that changed less.\n"
+        );
+    }
+    text
+}
+
+fn share(affected: usize, rows: usize) -> String {
+    format!("{affected} of {rows}")
+}
+
+/// A table with a name, a count of rows, then a column for each metric.
+fn wide(
+    kind: &str,
+    metrics: impl Iterator<Item = String>,
+    rows: impl Iterator<Item = Vec<String>>,
+) -> String {
+    let metrics: Vec<String> = metrics.map(|name| name + ":").collect();
+    let shown = metrics.iter().take(COLUMNS).map(String::as_str);
+    let headings: Vec<&str> = [kind, "Rows changed:"].into_iter().chain(shown).collect();
+    let rows = rows.map(|row| row.into_iter().take(headings.len()).collect());
+    let mut text = table(&headings, rows);
+    if metrics.len() > COLUMNS {
+        let rest = counted(metrics.len() - COLUMNS, "more metric");
+        say!(text, "Left out for width: {rest}.\n");
+    }
+    text
+}
+
+fn shaders(summary: &Summary, of: fn(&MetricSummary) -> &Vec<ShaderChange>) -> String {
+    // With many metrics, each names fewer shaders rather than the last naming none.
+    let each = (50 / summary.changed().count().max(1)).clamp(1, SHADERS_A_METRIC);
+    let rows = summary.metrics.iter().flat_map(|metric| {
+        of(metric).iter().take(each).map(|change| {
+            vec![
+                prose(&metric.name),
+                code(&change.name.shader),
+                prose(&change.name.stage),
+                precise(change.values.before),
+                precise(change.values.after),
+                signed(change.values.growth()),
+            ]
+        })
+    });
+    let rows: Vec<_> = rows.collect();
+    let headings = ["Metric", "Shader", "Stage", "Before:", "After:", "Change:"];
+    match rows.is_empty() {
+        true => String::new(),
+        false => table(&headings, rows),
+    }
+}
+
+fn absentees(summary: &Summary) -> String {
+    let mut lines = Vec::new();
+    for (word, named, count) in [
+        ("LOST", &summary.lost, summary.rows.lost),
+        ("GAINED", &summary.gained, summary.rows.gained),
+    ] {
+        for absentee in named.iter().take(ABSENTEES) {
+            let (shader, stage) = (code(&absentee.name.shader), prose(&absentee.name.stage));
+            let reason = absentee
+                .reason
+                .as_ref()
+                .map(|why| format!(": {}", prose(why)));
+            lines.push(format!(
+                "{word} {shader} {stage}{}",
+                reason.unwrap_or_default()
+            ));
+        }
+        if count > ABSENTEES {
+            lines.push(format!("{word}: {} more", count - ABSENTEES));
+        }
+    }
+    list(lines)
+}

@@ -1,0 +1,130 @@
+//! The `markdown` format, for a merge request's comment: the summary first, then folded details.
+
+mod details;
+mod syntax;
+
+use super::figures::{precise, signed};
+use crate::gate::{Check, Ruling, Status};
+use crate::summary::{Conclusion, MetricSummary, Summary};
+use crate::text::counted;
+use syntax::{code, folded, list, prose, table};
+
+/// Under 60,000 characters with the closing line. GitHub's comments end at 65,536.
+const MAX_BYTES: usize = 59_000;
+
+pub fn render(summaries: &[Summary], gate: Option<&Ruling>) -> String {
+    // Each part has a rank, and those of the lowest ranks are kept if not all fit.
+    let mut parts = vec![match gate {
+        Some(ruling) => (0, verdict(ruling)),
+        None => (0, "## Shader statistics\n\n".into()),
+    }];
+    if summaries.len() > 1 {
+        parts.push((1, details::by_platform(summaries)));
+    }
+    for summary in summaries {
+        let details = details::sections(summary).into_iter().zip(3..);
+        parts.push((2, platform(summary)));
+        parts.extend(details.map(|(text, rank)| (rank, text)));
+    }
+
+    let mut order = Vec::from_iter(0..parts.len());
+    order.sort_by_key(|&index| parts[index].0);
+    let (mut bytes, mut left_out) = (0, 0);
+    let mut lacks_platform = false;
+    for index in order {
+        let (rank, text) = &mut parts[index];
+        // Details would seem to belong to whichever platform came before.
+        if bytes + text.len() > MAX_BYTES || lacks_platform {
+            lacks_platform |= *rank == 2;
+            left_out += usize::from(!std::mem::take(text).is_empty());
+        }
+        bytes += text.len();
+    }
+    let mut text: String = parts.into_iter().map(|(_, text)| text).collect();
+    if left_out > 0 {
+        let sections = counted(left_out, "section");
+        text += &format!("Left out for length: {sections}. The `html` format has them.");
+    }
+    text.trim_end().to_owned() + "\n"
+}
+
+fn verdict(ruling: &Ruling) -> String {
+    let mut text = format!("## Shader gate: {}\n\n", ruling.headline());
+    let labelled = |label: &str, text: &str| format!("**{label}:** {}", prose(text));
+    text += &list(ruling.doubts.iter().map(|why| labelled("cannot tell", why)));
+    let (held, broken): (Vec<_>, Vec<_>) =
+        (ruling.gravest_first().into_iter()).partition(|check| check.status == Status::Pass);
+    text += &list(broken.into_iter().map(broken_rule));
+    let warnings = ruling.warnings.iter().map(|text| labelled("warning", text));
+    let waivers = (ruling.waivers.iter()).map(|waiver| labelled("waived", &waiver.sentence()));
+    text += &list(warnings.chain(waivers));
+    let title = format!("{} within the limit", counted(held.len(), "rule"));
+    let lines = held
+        .iter()
+        .map(|check| prose(&super::verdict::sentence(check)));
+    text + &folded(&title, &list(lines))
+}
+
+fn broken_rule(check: &Check) -> String {
+    let sentence = prose(&super::verdict::sentence(check));
+    let mut text = format!("**{}:** {sentence}", check.status.word());
+    for culprit in &check.worst {
+        text += &format!("\n  - {}: {}", code(&culprit.name), prose(&culprit.detail));
+    }
+    if check.others > 0 {
+        text += &format!("\n  - and {} more", check.others);
+    }
+    text
+}
+
+fn platform(summary: &Summary) -> String {
+    let mut text = String::new();
+    if !summary.name.is_empty() {
+        say!(text, "### {}\n", prose(&summary.name));
+    }
+    if let Some(partial) = &summary.partial {
+        say!(text, "**Note:** {partial}.\n");
+    }
+    say!(text, "{}\n", summary.overview);
+    if summary.changed().next().is_some() {
+        let headings = [
+            "Metric",
+            "Before:",
+            "After:",
+            "Change:",
+            "Helped:",
+            "HURT:",
+            "Geometric mean:",
+            "95% interval:",
+            "Result",
+        ];
+        text += &table(&headings, summary.changed().map(|(_, metric)| row(metric)));
+    }
+    let unchanged = (summary.metrics.iter()).filter(|metric| metric.total.changed() == 0);
+    let unchanged: Vec<_> = unchanged.map(|metric| metric.name.as_str()).collect();
+    if !unchanged.is_empty() {
+        say!(text, "Unchanged: {}.\n", prose(&unchanged.join(", ")));
+    }
+    let remarkable = summary.metrics.iter().filter(|m| !m.remarks.is_empty());
+    let remark =
+        |m: &MetricSummary| format!("{}: {}.", code(&m.name), prose(&m.remarks.join("; ")));
+    text + &list(remarkable.map(remark))
+}
+
+fn row(metric: &MetricSummary) -> Vec<String> {
+    let (totals, word) = (metric.total.totals, metric.conclusion.word());
+    vec![
+        prose(&metric.name),
+        precise(totals.before),
+        precise(totals.after),
+        signed(totals.growth()),
+        metric.total.helped.to_string(),
+        metric.total.hurt.to_string(),
+        super::figures::geometric_mean(metric),
+        super::figures::interval(metric),
+        match metric.conclusion {
+            Conclusion::Helped | Conclusion::Hurt => format!("**{word}**"),
+            _ => word.into(),
+        },
+    ]
+}

@@ -1,0 +1,228 @@
+//! What the table formats show of one platform. It owns its data, so the results can be dropped.
+//! Its JSON form is part of the `json` format, so no field may be renamed or removed.
+
+mod groups;
+mod largest;
+mod metric;
+mod plots;
+mod remarks;
+
+pub use groups::{Figures, Group};
+pub use largest::ShaderChange;
+pub use metric::{Conclusion, MetricSummary};
+pub use plots::{BIN_EDGES, GRID, Plots};
+
+use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
+use crate::statistics::FEWEST_CLUSTERS;
+use crate::text::{counted, printable};
+use crate::{Error, Format, Options, Provenance, stage};
+use groups::Grouping;
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::collections::HashMap;
+
+/// How many lost rows, and how many gained, are named.
+const ABSENTEES: usize = 1000;
+
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    pub name: String,
+    pub before: Side,
+    pub after: Side,
+    /// Why this covers only a part of the corpus.
+    pub partial: Option<String>,
+    pub rows: Rows,
+    /// What was compared, and what a reader must know before the figures.
+    pub overview: String,
+    pub metrics: Vec<MetricSummary>,
+    pub applications: Vec<Group>,
+    pub stages: Vec<Group>,
+    pub lost: Vec<Absentee>,
+    pub gained: Vec<Absentee>,
+    pub notes: Vec<String>,
+    /// Every shader with a row that is affected, lost or gained. Only `json` needs it.
+    pub affected_shaders: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Side {
+    pub name: String,
+    pub provenance: Provenance,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Rows {
+    pub shared: usize,
+    pub affected: usize,
+    /// Those whose code changed although no count did.
+    pub code_only: usize,
+    pub lost: usize,
+    pub gained: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct RowName {
+    pub shader: String,
+    /// With its variant, and `#2` for a repeat.
+    pub stage: String,
+    pub application: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Absentee {
+    #[serde(flatten)]
+    pub name: RowName,
+    pub reason: Option<String>,
+}
+
+impl Summary {
+    /// Adds to `notes`, and keeps a copy.
+    pub fn new(
+        platform: &str,
+        comparison: &Comparison,
+        options: &Options,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Error> {
+        comparison.note_metrics(notes);
+        let mut metrics = comparison.chosen(&options.metrics, notes)?;
+        let mut seen = IndexSet::new();
+        metrics.retain(|metric| seen.insert(&metric.entry.id));
+        let marks = affected(comparison, &metrics, options.metrics.is_empty());
+        let groupings = [Grouping::applications, Grouping::stages].map(|by| by(comparison, &marks));
+        let measure = |metric: &&Metric| {
+            MetricSummary::new(comparison, metric, &groupings, options, metrics.len())
+        };
+        let mut measured: Vec<_> = metrics.par_iter().map(measure).collect();
+        measured.retain(|(metric, _)| !options.changes_only || metric.total.changed() > 0);
+        let (metrics, by_group): (Vec<_>, Vec<_>) = measured.into_iter().unzip();
+        let [applications, stages] = [0, 1].map(|index| {
+            let columns = metrics.iter().zip(&by_group);
+            groupings[index].groups(columns.map(|(metric, figures)| (metric, &*figures[index])))
+        });
+
+        let (rows, reasons) = (
+            &comparison.rows,
+            HashMap::<_, _>::from_iter(comparison.why_lost()),
+        );
+        let absentees = |side, rows: &[u32]| {
+            let absentee = |row: &u32| Absentee {
+                name: RowName::new(comparison, side, *row),
+                reason: (reasons.get(row).filter(|_| side == BEFORE))
+                    .map(|failure| comparison.naming.failure(failure)),
+            };
+            rows.iter().take(ABSENTEES).map(absentee).collect()
+        };
+        let notes: IndexSet<String> = notes.iter().map(|note| printable(note).into()).collect();
+        let mut summary = Self {
+            overview: String::new(),
+            name: printable(platform).into(),
+            before: Side::new(comparison, BEFORE),
+            after: Side::new(comparison, AFTER),
+            partial: comparison.partial(),
+            rows: Rows {
+                shared: rows.pairs.len(),
+                affected: count(&marks),
+                code_only: code_only(comparison),
+                lost: rows.lost.len(),
+                gained: rows.gained.len(),
+            },
+            metrics,
+            applications,
+            stages,
+            lost: absentees(BEFORE, &rows.lost),
+            gained: absentees(AFTER, &rows.gained),
+            notes: Vec::from_iter(notes),
+            affected_shaders: match options.wants(Format::Json) {
+                true => affected_shaders(comparison, &marks),
+                false => Vec::new(),
+            },
+        };
+        summary.overview = summary.describe();
+        Ok(summary)
+    }
+
+    /// The metrics that changed in any row, with their places among all.
+    pub fn changed(&self) -> impl Iterator<Item = (usize, &MetricSummary)> + Clone {
+        let metrics = self.metrics.iter().enumerate();
+        metrics.filter(|(_, metric)| metric.total.changed() > 0)
+    }
+
+    fn describe(&self) -> String {
+        let Rows {
+            shared,
+            affected,
+            code_only,
+            lost,
+            gained,
+        } = self.rows;
+        let (shared, applications) = (counted(shared, "row"), self.applications.len());
+        let applications = counted(applications, "application");
+        let mut text = format!("{affected} of {shared} changed, in a corpus of {applications}.");
+        if lost + gained > 0 {
+            text += &format!(" {lost} LOST and {gained} GAINED are in no total.");
+        }
+        if code_only > 0 {
+            let rows = counted(code_only, "row");
+            text += &format!(" In {rows}, the code changed but no count did.");
+        }
+        if self.applications.len() < FEWEST_CLUSTERS && self.changed().next().is_some() {
+            text += &format!(
+                " There are too few applications for an interval, which needs {FEWEST_CLUSTERS}."
+            );
+        }
+        text
+    }
+}
+
+impl Side {
+    fn new(comparison: &Comparison, side: usize) -> Self {
+        let known = &comparison.tables[side].provenance;
+        Self {
+            name: printable(comparison.side_name(side)).into(),
+            // Filters and command lines may name shaders.
+            provenance: match comparison.naming.is_anonymous() {
+                true => Provenance {
+                    target: known.target.clone(),
+                    ..Provenance::default()
+                },
+                false => known.clone(),
+            },
+        }
+    }
+}
+
+impl RowName {
+    fn new(comparison: &Comparison, side: usize, row: u32) -> Self {
+        let (table, all) = (comparison.tables[side], comparison.applications());
+        Self {
+            shader: printable(&comparison.naming.shader(table.shader(row))).into(),
+            stage: comparison.numbered(side, row, &stage::label(table.stage(row))),
+            application: printable(&all.names[all.of(comparison.tables, side, row)]).into(),
+        }
+    }
+}
+
+fn count(marks: &[bool]) -> usize {
+    marks.iter().filter(|&&mark| mark).count()
+}
+
+fn code_only(comparison: &Comparison) -> usize {
+    let by_code = affected(comparison, &[], true);
+    if !by_code.contains(&true) {
+        return 0;
+    }
+    let by_count = affected(comparison, &Vec::from_iter(comparison.counts()), false);
+    let both = by_code.into_iter().zip(by_count);
+    both.filter(|&(code, count)| code && !count).count()
+}
+
+fn affected_shaders(comparison: &Comparison, marks: &[bool]) -> Vec<String> {
+    let (rows, [before, after]) = (&comparison.rows, comparison.tables);
+    let changed = (rows.pairs.iter().zip(marks)).filter(|(_, mark)| **mark);
+    let old = (changed.map(|(pair, _)| &pair.before)).chain(&rows.lost);
+    let new = rows.gained.iter().map(|&row| after.shader(row));
+    let names: IndexSet<&str> = old.map(|&row| before.shader(row)).chain(new).collect();
+    let shown = names.iter().map(|name| comparison.naming.shader(name));
+    shown.map(String::from).collect()
+}
