@@ -4,7 +4,9 @@ mod archive;
 mod link;
 mod payload;
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{collections::HashMap, fs::File, path::Path, sync::Arc};
+
+use rayon::prelude::*;
 
 use super::{EntryPoint, Listed, Listing, Part, Source, spirv};
 use crate::{Module, Problem, Stage, files, shader::ShaderFile};
@@ -43,8 +45,7 @@ pub(crate) struct Code {
 }
 
 pub(super) fn list(file: &ShaderFile) -> Result<Listing, Problem> {
-    let input = files::open(&file.path)?;
-    let index = archive::index(&input)?;
+    let index = archive::index(files::open(&file.path)?)?;
     let with_tag = |tags: &'static [u64]| {
         index
             .entries
@@ -54,8 +55,9 @@ pub(super) fn list(file: &ShaderFile) -> Result<Listing, Problem> {
     let modules: HashMap<u64, &Entry> = with_tag(&[MODULE_TAG])
         .map(|entry| (entry.hash, entry))
         .collect();
-    let read = |entry: &Entry| {
-        let record = payload::pipeline(&entry.read(&input)?, entry.hash)?;
+    let read = |input: &Result<File, Problem>, entry: &Entry| {
+        let input = input.as_ref().map_err(Problem::clone)?;
+        let record = payload::pipeline(&entry.read(input)?, entry.hash)?;
         Ok(Pipeline {
             stages: record
                 .stages
@@ -69,8 +71,13 @@ pub(super) fn list(file: &ShaderFile) -> Result<Listing, Problem> {
                 .collect(),
         })
     };
-    let pipelines: Vec<(Key, _)> = with_tag(&PIPELINE_TAGS)
-        .map(|entry| ((entry.tag, entry.hash), read(entry)))
+    // A corpus is often one huge archive. Each thread needs a position in it of its own.
+    let pipelines: Vec<(Key, _)> = Vec::from_iter(with_tag(&PIPELINE_TAGS))
+        .into_par_iter()
+        .map_init(
+            || files::open(&file.path),
+            |input, entry| ((entry.tag, entry.hash), read(input, entry)),
+        )
         .collect();
 
     let mut listing = Listing::default();
