@@ -38,8 +38,7 @@ pub(crate) fn find(argument: &Path) -> Result<Vec<Found>, Error> {
             &folder_name(argument).map_err(unreadable)?,
         ));
     }
-    // Build systems give SPIR-V all kinds of extensions, and its reader checks the magic number.
-    let format = Ok(Format::of(argument).unwrap_or(Format::Spirv));
+    let format = Format::of_argument(argument);
     Ok(vec![Found {
         name: argument.to_string_lossy().into_owned(),
         path: argument.to_owned(),

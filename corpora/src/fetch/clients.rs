@@ -15,6 +15,7 @@ use super::{
     Fault, apt,
     manifest::{Package, Registry},
 };
+use crate::files;
 
 const MAX_ARCHIVE_BYTES: u64 = 1 << 30;
 
@@ -91,8 +92,10 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
         .collect()
 }
 
-pub(super) fn checksum(path: &Path) -> io::Result<String> {
-    let mut file = File::open(path)?.take(MAX_ARCHIVE_BYTES);
+pub(super) fn checksum(path: &Path) -> Result<String, Fault> {
+    let mut file = File::open(path)?;
+    files::check_size(file.metadata()?.len(), MAX_ARCHIVE_BYTES)
+        .map_err(|problem| format!("{} is {problem}", path.display()))?;
     let (mut hasher, mut block) = (Sha256::new(), vec![0; 1 << 16]);
     while let length @ 1.. = file.read(&mut block)? {
         hasher.update(&block[..length]);

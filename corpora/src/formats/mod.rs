@@ -38,6 +38,17 @@ impl Format {
         }
     }
 
+    /// Build systems give SPIR-V all kinds of extensions, so a file that is named outright needs none.
+    pub fn of_argument(path: &Path) -> Result<Self, Problem> {
+        match Self::of(path) {
+            Some(format) => Ok(format),
+            None if spirv::has_magic_number(path)? => Ok(Self::Spirv),
+            None => Err(Problem::failed(format!(
+                "not SPIR-V, and its name does not end in {EXTENSIONS}"
+            ))),
+        }
+    }
+
     pub fn list(self, file: &ShaderFile) -> Result<Listing, Problem> {
         let shaders = match self {
             Self::Spirv => by_entry_point(spirv::list(&file.path)?, Part::Spirv)?,

@@ -9,13 +9,15 @@ use crate::{
     shader::ShaderFile,
 };
 
-const STAGES: [(&str, Stage); 6] = [
+const STAGES: [(&str, Stage); 8] = [
     ("vertex", Stage::Vertex),
     ("tessellation control", Stage::TessellationControl),
     ("tessellation evaluation", Stage::TessellationEvaluation),
     ("geometry", Stage::Geometry),
     ("fragment", Stage::Fragment),
     ("compute", Stage::Compute),
+    ("task", Stage::Task),
+    ("mesh", Stage::Mesh),
 ];
 
 /// What `[vertex shader passthrough]` stands for.
@@ -135,6 +137,9 @@ impl Heading {
             Some((stage, title.strip_prefix(name)?.strip_prefix(' ')?))
         })?;
         match kind {
+            "shader" if matches!(stage, Stage::Task | Stage::Mesh) => {
+                Some(Self::Foreign(stage, "OpenGL's task and mesh shaders"))
+            }
             "shader" => Some(Self::Glsl(stage)),
             "program" => Some(Self::Foreign(stage, "ARB assembly")),
             "shader spirv" => Some(Self::Foreign(stage, "SPIR-V assembly")),

@@ -35,6 +35,12 @@ pub(crate) fn read(path: &Path, stage: Stage, entry: &str) -> Result<Module, Pro
     ))
 }
 
+pub(super) fn has_magic_number(path: &Path) -> Result<bool, Problem> {
+    let mut start = Vec::new();
+    files::open(path)?.take(4).read_to_end(&mut start)?;
+    Ok(start == MAGIC_NUMBER.to_le_bytes() || start == MAGIC_NUMBER.to_be_bytes())
+}
+
 /// Whether a module that starts with these bytes is big-endian.
 fn is_big_endian(start: &[u8]) -> Result<bool, Problem> {
     let big_endian = start.starts_with(&MAGIC_NUMBER.to_be_bytes());

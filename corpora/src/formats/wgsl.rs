@@ -23,9 +23,19 @@ pub(crate) fn list(file: &ShaderFile) -> Result<Vec<EntryPoint>, Problem> {
 }
 
 pub(crate) fn read(file: &ShaderFile, stage: Stage, entry: &str) -> Result<Program, Problem> {
+    let source = files::read_text(&file.path)?;
+    // Each engine has a preprocessor of its own, and WGSL has no other use for this mark.
+    if let Some(mark) = tokens(&source).find(|&token| token == "#") {
+        let before = &source[..mark.as_ptr().addr() - source.as_ptr().addr()];
+        return Err(Problem::unsupported(format!(
+            "{}:{}: WGSL has no preprocessor; save the shader with its `#` directives expanded",
+            file.name,
+            before.matches('\n').count() + 1
+        )));
+    }
     Ok(Program {
         name: file.name.clone(),
-        source: files::read_text(&file.path)?,
+        source,
         entry: EntryPoint {
             stage,
             name: entry.to_owned(),

@@ -59,6 +59,17 @@ fn a_folder_gives_its_last_component_and_a_file_its_whole_path() {
 }
 
 #[test]
+fn a_file_of_no_known_extension_is_read_only_if_it_is_spirv() {
+    let fixture = Fixture::new();
+    let load = |path| Corpus::open(&[path], &fixture.options).unwrap().shaders()[0].load();
+    load(fixture.write("a.bin", fragment())).unwrap();
+    assert_says(
+        load(fixture.write("a.glsl", "void main() {}")).unwrap_err(),
+        "its name does not end in .spv, .wgsl",
+    );
+}
+
+#[test]
 fn a_name_cannot_start_a_line_or_drive_a_terminal() {
     assert_eq!(
         Fixture::with("a\n\x1b.spv", fragment()).listing(),

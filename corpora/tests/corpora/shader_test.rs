@@ -58,6 +58,13 @@ fn assembly_is_unsupported_and_a_file_without_stages_fails() {
 }
 
 #[test]
+fn a_mesh_shader_has_a_row_of_its_own() {
+    let fixture = Fixture::with("a.shader_test", "[mesh shader]\nvoid main() {}\n");
+    assert_eq!(fixture.listing(), ["a.shader_test mesh"]);
+    assert_eq!(fixture.problem().kind(), ProblemKind::Unsupported);
+}
+
+#[test]
 #[ignore = "needs glslang-tools"]
 fn the_sections_of_a_stage_are_linked() {
     let fragment = &Fixture::with("a.shader_test", PROGRAM).modules()[1];

@@ -70,6 +70,17 @@ fn a_mistake_names_its_file_and_line_and_keeps_its_row() {
 }
 
 #[test]
+fn an_engines_directive_is_unsupported_unless_it_is_in_a_comment() {
+    let problem = Fixture::with(
+        "a.wgsl",
+        "/*\n#ifdef A */\n#import view\n@compute @workgroup_size(1) fn main() {}",
+    )
+    .problem();
+    assert_eq!(problem.kind(), ProblemKind::Unsupported);
+    assert_says(problem, "shaders/a.wgsl:3: WGSL has no preprocessor");
+}
+
+#[test]
 fn an_override_takes_its_default_and_needs_one() {
     let source = |declaration| {
         format!("{declaration} @fragment fn main() -> @location(0) f32 {{ return level; }}")
