@@ -40,7 +40,7 @@ pub mod worker;
 pub use compiled::Compiled;
 pub use error::Error;
 pub use ir::Stage;
-pub use options::{OptionError, Options};
+pub use options::{Description, OptionError, Options};
 #[doc(hidden)]
 pub use verify::simulator;
 pub use verify::{Verdict, Verification};

@@ -6,6 +6,7 @@ use crate::statistics::{Metric, clauses, counts};
 
 pub const BIFROST: Target = Target {
     name: "bifrost",
+    about: "a model of Arm Bifrost",
     stage_names: ["MESA_SHADER_VERTEX", "MESA_SHADER_FRAGMENT", "MESA_SHADER_COMPUTE"],
     vertex_halves: Some(["MESA_SHADER_POSITION", "MESA_SHADER_VARYING"]),
     widths: &[Width::only(&[

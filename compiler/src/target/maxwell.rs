@@ -6,6 +6,7 @@ use crate::statistics::{Metric, counts, registers};
 
 pub const MAXWELL: Target = Target {
     name: "maxwell",
+    about: "a model of NVIDIA Maxwell",
     stage_names: ["VS", "FS", "CS"],
     vertex_halves: None,
     // A multiprocessor's 65,536 registers are shared by its warps of 32 lanes.

@@ -13,6 +13,8 @@ pub const TARGETS: &[&Target] = &[&v3d::V3D, &bifrost::BIFROST, &xe::XE, &maxwel
 
 pub struct Target {
     pub name: &'static str,
+    /// The GPU that it models.
+    pub about: &'static str,
     /// What the modelled driver calls the vertex, fragment and compute stages.
     pub stage_names: [&'static str; 3],
     /// What it calls the position and varying shaders, if it splits a vertex shader in two.

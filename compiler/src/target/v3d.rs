@@ -6,6 +6,7 @@ use crate::statistics::{Metric, counts, registers};
 
 pub const V3D: Target = Target {
     name: "v3d",
+    about: "a model of Broadcom V3D",
     stage_names: ["MESA_SHADER_VERTEX", "MESA_SHADER_FRAGMENT", "MESA_SHADER_COMPUTE"],
     vertex_halves: None,
     widths: &[Width::only(&[

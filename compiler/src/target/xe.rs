@@ -6,6 +6,7 @@ use crate::statistics::{Metric, counts};
 
 pub const XE: Target = Target {
     name: "xe",
+    about: "a model of Intel Xe",
     stage_names: ["VS", "FS", "CS"],
     vertex_halves: None,
     // A thread has 128 registers of eight lanes, so a wider value takes several.

@@ -1,101 +1,19 @@
 //! The settings of a compilation, by the names that `--set` uses.
 
+mod choices;
+mod describe;
+mod switches;
+
 use std::collections::BTreeMap;
 
+use self::choices::{ON_OR_OFF, PAIRINGS, STRATEGIES, position};
+pub(crate) use self::choices::{Pairing, Strategy};
+pub use self::describe::Description;
+pub(crate) use self::switches::Switch;
 use crate::target::{TARGETS, Target};
 
 /// No instruction of a plain shader needs more, so every limit from here up is usable.
 const FEWEST_REGISTERS: usize = 8;
-
-macro_rules! switches {
-    ($($switch:ident $name:literal,)*) => {
-        /// A pass or feature that is on unless it is set to `off`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Switch { $($switch,)* }
-
-        impl Switch {
-            pub const ALL: &[Switch] = &[$(Switch::$switch,)*];
-
-            pub const fn name(self) -> &'static str {
-                match self { $(Switch::$switch => $name,)* }
-            }
-        }
-    };
-}
-
-switches! {
-    Promote "promote",
-    Fold "fold",
-    Algebra "algebra",
-    CopyPropagation "copy-propagation",
-    Cse "cse",
-    DeadCode "dead-code",
-    SimplifyFlow "simplify-flow",
-    IfConvert "if-convert",
-    ConstantTables "constant-tables",
-    Unroll "unroll",
-    Fuse "fuse",
-    SortLoads "sort-loads",
-    Vectorise "vectorise",
-    Schedule "schedule",
-    Pipelining "pipelining",
-    SinkUniforms "sink-uniforms",
-    ScratchCleanup "scratch-cleanup",
-    SpillToFill "spill-to-fill",
-    FillToFill "fill-to-fill",
-    DeadSpills "dead-spills",
-    Accumulators "accumulators",
-    MergeInstructions "merge-instructions",
-    CycleEstimate "cycle-estimate",
-}
-
-/// Which rung of the ladder wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Strategy {
-    #[default]
-    LowestSpill,
-    FirstFit,
-}
-
-/// How pushed words are put into slots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Pairing {
-    #[default]
-    Matching,
-    Components,
-    Off,
-}
-
-/// The values that an option takes, by name.
-struct Choices<T: 'static>(&'static [(&'static str, T)]);
-
-const ON_OR_OFF: Choices<bool> = Choices(&[("on", true), ("off", false)]);
-const STRATEGIES: Choices<Strategy> =
-    Choices(&[("lowest-spill", Strategy::LowestSpill), ("first-fit", Strategy::FirstFit)]);
-const PAIRINGS: Choices<Pairing> = Choices(&[
-    ("matching", Pairing::Matching),
-    ("components", Pairing::Components),
-    ("off", Pairing::Off),
-]);
-
-impl<T: Copy + PartialEq> Choices<T> {
-    /// The error says what would have done.
-    fn parse(&self, text: &str) -> Result<T, String> {
-        position(self.0.iter().map(|(name, _)| *name), text).map(|at| self.0[at].1)
-    }
-
-    fn name(&self, value: T) -> String {
-        self.0.iter().filter(|(_, known)| *known == value).map(|(name, _)| *name).collect()
-    }
-}
-
-fn position(names: impl Iterator<Item = &'static str>, text: &str) -> Result<usize, String> {
-    let names: Vec<_> = names.collect();
-    names
-        .iter()
-        .position(|&name| name == text)
-        .ok_or_else(|| format!("one of: {}", names.join(", ")))
-}
 
 /// The target, and what the compiler may do for it. By default that is `v3d`, and everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -159,8 +77,7 @@ impl Options {
     }
 
     fn names() -> String {
-        let names = Options::default().values().into_keys();
-        ["target"].into_iter().chain(names).collect::<Vec<_>>().join(", ")
+        Self::describe().iter().map(|option| option.name).collect::<Vec<_>>().join(", ")
     }
 
     /// Every option but the target, defaults included.
