@@ -1,5 +1,9 @@
 //! What metrics mean: their kind, direction and other names.
 
+mod describe;
+
+pub use describe::MetricDescription;
+
 use crate::{Error, versioned};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};

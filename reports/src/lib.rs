@@ -39,7 +39,7 @@ mod text;
 mod versioned;
 mod write;
 
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, MetricDescription};
 pub use error::Error;
 pub use gate::{Policy, Verdict};
 pub use options::{Format, Options, Style};

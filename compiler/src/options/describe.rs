@@ -15,7 +15,11 @@ pub struct Description {
     pub about: &'static str,
 }
 
-fn describe(name: &'static str, values: impl IntoIterator<Item = &'static str>, about: &'static str) -> Description {
+fn describe(
+    name: &'static str,
+    values: impl IntoIterator<Item = &'static str>,
+    about: &'static str,
+) -> Description {
     Description { name, values: Vec::from_iter(values).join(", "), about }
 }
 
@@ -25,12 +29,22 @@ impl Options {
         let registers = format!("{FEWEST_REGISTERS} or more");
         let settings = [
             describe("target", TARGETS.iter().map(|target| target.name), "the GPU to compile for"),
-            Description { name: "registers", values: registers, about: "a cap on the target's registers" },
+            Description {
+                name: "registers",
+                values: registers,
+                about: "a cap on the target's registers",
+            },
             describe("strategy", STRATEGIES.names(), "which rung of the ladder wins"),
             describe("explain-strategy", ["off", "on"], "name each fallback on standard error"),
-            describe("pair-uniforms", PAIRINGS.names(), "put pushed words that are used together in one slot (bifrost)"),
+            describe(
+                "pair-uniforms",
+                PAIRINGS.names(),
+                "put pushed words that are used together in one slot (bifrost)",
+            ),
         ];
-        let switches = Switch::ALL.iter().map(|switch| describe(switch.name(), ON_OR_OFF.names(), switch.about()));
+        let switches = Switch::ALL
+            .iter()
+            .map(|switch| describe(switch.name(), ON_OR_OFF.names(), switch.about()));
         settings.into_iter().chain(switches).collect()
     }
 

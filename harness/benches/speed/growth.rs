@@ -54,7 +54,7 @@ pub fn print(rounds: u8, scratch: &Path) -> Result<()> {
         let mut fastest = u64::MAX;
         for _ in 0..rounds {
             let mut run = Command::new(env!("CARGO_BIN_EXE_shaderstat"));
-            run.args(["run", "grown.wgsl", "-o", "grown.jsonl"])
+            run.args(["run", "grown.wgsl", "-o", "grown.jsonl", "--no-cache"])
                 .current_dir(scratch);
             ensure!(run.status()?.success(), "{run:?} failed");
             let table = Table::read(&scratch.join("grown.jsonl"), &Catalogue::builtin())?;

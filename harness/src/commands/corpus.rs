@@ -4,7 +4,6 @@ mod applications;
 mod fetch;
 mod inventory;
 mod offer;
-mod table;
 
 use std::path::PathBuf;
 

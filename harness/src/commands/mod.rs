@@ -4,10 +4,13 @@ mod cache;
 mod compare;
 mod corpus;
 mod gate;
+mod list;
+mod manual;
 mod merge;
 pub mod report;
 mod run;
 mod series;
+mod table;
 
 use anyhow::Result;
 
@@ -24,6 +27,9 @@ pub enum Command {
     Gate(gate::Args),
     Corpus(corpus::Args),
     Cache(cache::Args),
+    List(list::Args),
+    Completions(manual::Completions),
+    Man(manual::ManPage),
     #[command(name = builtin::COMMAND, hide = true)]
     Worker,
     #[command(name = translate::COMMAND, hide = true)]
@@ -41,6 +47,9 @@ impl Command {
             Self::Series(args) => series::execute(args),
             Self::Merge(args) => merge::execute(args),
             Self::Cache(args) => cache::execute(args),
+            Self::List(args) => list::execute(args),
+            Self::Completions(args) => manual::completions(args),
+            Self::Man(_) => manual::man(),
             Self::Translate => translate::serve(),
             Self::Worker => Ok(builtin::work(serve).map(|()| Status::Done)?),
         }

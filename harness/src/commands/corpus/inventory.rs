@@ -8,7 +8,8 @@ use indicatif::HumanBytes;
 use rayon::prelude::*;
 use shaderstat_corpora::{ContentHash, Corpus, Fingerprint, Options, Problem, Shader, Stage};
 
-use super::{applications, table};
+use super::applications;
+use crate::commands::table;
 use crate::output;
 
 /// How many unreadable shaders are named.

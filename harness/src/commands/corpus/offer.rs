@@ -3,7 +3,7 @@
 use anyhow::Result;
 use shaderstat_corpora::{Manifest, Options};
 
-use super::table;
+use crate::commands::table;
 use crate::output;
 
 pub fn print() -> Result<()> {

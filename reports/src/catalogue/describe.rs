@@ -1,0 +1,45 @@
+//! The catalogue, for listing it.
+
+use super::{Better, Catalogue, Entry, Kind};
+
+/// One known metric.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MetricDescription {
+    /// The name that all its aliases lead to.
+    pub name: String,
+    /// Its kind and direction, in a few words.
+    pub meaning: &'static str,
+    /// Its other names, in lower case and in order.
+    pub aliases: Vec<String>,
+}
+
+impl Catalogue {
+    /// Every known metric, in order of name.
+    pub fn describe(&self) -> Vec<MetricDescription> {
+        let describe = |entry: &Entry| {
+            let names = self
+                .index
+                .iter()
+                .filter(|&(name, &rank)| rank == entry.rank && *name != entry.id);
+            let mut aliases: Vec<String> = names.map(|(name, _)| name.clone()).collect();
+            aliases.sort();
+            let meaning = match (entry.kind, entry.better) {
+                (Kind::Count, Better::Lower) => "lower is better",
+                (Kind::Count, Better::Higher) => "higher is better",
+                (Kind::Timing, _) => "a noisy timing",
+                (Kind::CodeHash, _) => "a hash of the code",
+                (Kind::Hash, _) => "a hash",
+                (Kind::Label, _) => "a label",
+            };
+            MetricDescription {
+                name: entry.id.clone(),
+                meaning,
+                aliases,
+            }
+        };
+        let mut metrics: Vec<_> = self.entries.iter().map(describe).collect();
+        metrics.sort_by(|a, b| a.name.cmp(&b.name));
+        metrics
+    }
+}
