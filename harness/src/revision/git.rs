@@ -1,8 +1,6 @@
-//! A user's git repository. It is only read: every index, object and file written here is ours.
+//! A user's git repository, and its commits.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -112,75 +110,20 @@ impl Repository {
         Ok(listed.lines().filter_map(commit).collect())
     }
 
-    /// The tree of the user's files as they are now, with those that are neither tracked nor
-    /// ignored. Its new objects last until the next snapshot in this folder of `ours`.
-    pub fn snapshot(&self, ours: &Path) -> Result<String> {
-        super::remove_folder(&ours.join("git/objects"))?;
-        let index = ours.join("git/snapshot-index");
-        let writer = || self.writer(ours, &self.top, &index);
-        let mut add = writer()?;
-        // From a copy of the user's index git knows which files it need not read. It trusts only
-        // those that are older than the index, so the copy keeps its time.
-        match File::open(self.path("index")?) {
-            Ok(mut theirs) => {
-                let mut copy = File::create(&index)?;
-                io::copy(&mut theirs, &mut copy)?;
-                copy.set_modified(theirs.metadata()?.modified()?)?;
-            }
-            Err(_) => drop(fs::remove_file(&index)),
-        }
-        output(add.args(["-c", "core.looseCompression=0", "add", "--all"]))?;
-        Ok(output(writer()?.arg("write-tree"))?
-            .to_string_lossy()
-            .into_owned())
-    }
-
-    /// Moves `worktree` to a tree. Files that are the same keep their times, so builds skip them.
-    pub fn check_out(&self, ours: &Path, worktree: &Path, tree: &str) -> Result<()> {
-        fs::create_dir_all(worktree)?;
-        for arguments in [
-            &["read-tree", "--reset", "-u", tree][..],
-            &["clean", "-ffdq"],
-        ] {
-            let mut git = self.writer(ours, worktree, &ours.join("git/index"))?;
-            output(
-                git.args(["-c", "core.sparseCheckout=false"])
-                    .args(arguments),
-            )?;
-        }
-        Ok(())
-    }
-
-    /// Git with the user's objects and settings, but an index and a store for new objects of ours.
-    fn writer(&self, ours: &Path, worktree: &Path, index: &Path) -> Result<Command> {
-        let objects = ours.join("git/objects");
-        fs::create_dir_all(objects.join("info"))?;
-        let theirs = self.path("objects")?.into_os_string();
-        fs::write(objects.join("info/alternates"), theirs.as_encoded_bytes())?;
-        // The caller has the folder to itself, so a lock is what a killed run left.
-        let _ = fs::remove_file(index.with_extension("lock"));
-        let folder = output(git(&self.top).args(["rev-parse", "--absolute-git-dir"]))?;
-        let mut git = git(worktree);
-        git.env("GIT_DIR", folder)
-            .env("GIT_WORK_TREE", worktree)
-            .env("GIT_INDEX_FILE", index)
-            .env("GIT_OBJECT_DIRECTORY", objects);
-        Ok(git)
-    }
-
-    fn path(&self, name: &str) -> Result<PathBuf> {
+    /// Where git keeps a file such as `index`.
+    pub(super) fn path(&self, name: &str) -> Result<PathBuf> {
         let path = output(git(&self.top).args(["rev-parse", "--git-path", name]))?;
         Ok(self.top.join(path))
     }
 
-    fn text(&self, arguments: &[&str]) -> Result<String> {
+    pub(super) fn text(&self, arguments: &[&str]) -> Result<String> {
         Ok(output(git(&self.top).args(arguments))?
             .to_string_lossy()
             .into_owned())
     }
 }
 
-fn git(folder: &Path) -> Command {
+pub(super) fn git(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.arg("-C").arg(folder);
     git.args(SETTINGS.into_iter().flat_map(|setting| ["-c", setting]));
@@ -190,7 +133,7 @@ fn git(folder: &Path) -> Command {
     git
 }
 
-fn output(git: &mut Command) -> Result<OsString> {
+pub(super) fn output(git: &mut Command) -> Result<OsString> {
     git.stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());

@@ -4,6 +4,7 @@
 //! builds are incremental. What a build installs is kept under the id of its git tree, so a commit
 //! that was only reworded, or a working tree with no changes, needs no new build.
 
+mod checkout;
 mod git;
 mod install;
 mod recipe;

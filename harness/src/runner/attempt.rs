@@ -93,8 +93,12 @@ type Ended = Result<(ExitStatus, Duration), Fault>;
 
 /// Gives standard output, standard error and any CSV file, with tokens for paths.
 fn execute(runner: &Runner, files: &[&File], paths: &mut Paths) -> Result<([Vec<u8>; 3], Ended)> {
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let csv = scratch.path().join("statistics.csv");
+    let scratch = runner.writes_csv.then(tempfile::tempdir).transpose();
+    let scratch = scratch.context("cannot make a temporary folder")?;
+    let csv = scratch
+        .as_ref()
+        .map(|folder| folder.path().join("statistics.csv"))
+        .unwrap_or_default();
     let command = runner
         .program
         .command_with(|word: &OsStr| match word.to_str() {

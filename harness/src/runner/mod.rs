@@ -35,6 +35,8 @@ pub struct Runner {
     pub limits: Limits,
     /// The most files that one process is given.
     pub batch: Option<NonZero<usize>>,
+    /// Whether an argument has [`CSV`].
+    pub writes_csv: bool,
     pub catalogue: Catalogue,
 }
 

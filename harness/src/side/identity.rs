@@ -1,5 +1,7 @@
 //! The files that a compiler is made of.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -26,13 +28,19 @@ impl Identity {
     /// Covers these files, and all that is in these folders.
     pub fn of(roots: &[PathBuf]) -> Result<Self> {
         let (mut fields, mut stamps) = (Vec::new(), Vec::new());
+        // A file that has several names is read once.
+        let mut contents = HashMap::new();
         let mut add = |root: &Path| -> Result<()> {
             for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
                 let entry = entry?;
                 let inside = entry.path().strip_prefix(root)?.as_os_str();
-                stamps.push((entry.path().to_owned(), stamp(&fs::metadata(entry.path())?)));
+                let found = fs::metadata(entry.path())?;
+                stamps.push((entry.path().to_owned(), stamp(&found)));
                 if entry.file_type().is_file() {
-                    let content = digest::of_file(entry.path())?;
+                    let content = match contents.entry((found.dev(), stamp(&found))) {
+                        Entry::Occupied(known) => *known.get(),
+                        Entry::Vacant(new) => *new.insert(digest::of_file(entry.path())?),
+                    };
                     fields
                         .push(*digest([inside.as_encoded_bytes(), content.as_bytes()]).as_bytes());
                 }

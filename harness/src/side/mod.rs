@@ -2,6 +2,7 @@
 
 mod environment;
 mod identity;
+mod libraries;
 mod plan;
 mod prepare;
 mod program;

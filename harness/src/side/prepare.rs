@@ -11,7 +11,7 @@ use crate::commands::report::catalogue;
 use crate::config::{self, Definition};
 use crate::digest::digest;
 use crate::revision::Builder;
-use crate::runner::Runner;
+use crate::runner::{self, Runner};
 use crate::worker::{Launch, Limits, builtin, protocol};
 
 /// What all sides of a command have in common.
@@ -68,7 +68,7 @@ impl Workshop {
         };
         let mut identity = None;
         if let Some(mut files) = made.identity.filter(|_| self.uses_cache || self.is_sharded) {
-            files.extend(program.files()?);
+            program.add_files(&mut files)?;
             if plan.command().is_some() {
                 // A command's results are kept as this program read them, with this catalogue.
                 files.push(builtin::command()?.get_program().into());
@@ -157,6 +157,7 @@ impl Workshop {
             program: program.clone(),
             limits: self.limits,
             batch: definition.batch,
+            writes_csv: definition.runs_with(runner::CSV),
             catalogue: catalogue()?,
         };
         Ok((Interface::Command(runner), provenance))

@@ -7,6 +7,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use super::environment::Environment;
+use super::libraries;
 use crate::revision::Install;
 
 #[derive(Clone)]
@@ -44,10 +45,13 @@ impl Program {
         Ok(command)
     }
 
-    /// The program, the arguments that name files, and the build.
-    pub(super) fn files(&self) -> io::Result<Vec<PathBuf>> {
+    /// Adds the program, the arguments that name files, the build, and the libraries of them all.
+    pub(super) fn add_files(&self, files: &mut Vec<PathBuf>) -> io::Result<()> {
         let (words, folder) = match &self.start {
-            Start::Itself(command) => return Ok(vec![command()?.get_program().into()]),
+            Start::Itself(command) => {
+                files.push(command()?.get_program().into());
+                return Ok(());
+            }
             Start::Words(words, folder) => (words, folder),
         };
         let program = which::which_in(&words[0], self.environment.get("PATH"), folder);
@@ -56,7 +60,9 @@ impl Program {
             .into_iter()
             .chain(named.filter(|path| path.is_file()));
         let built = self.install.iter().flat_map(|install| install.folders());
-        Ok(named.chain(built).collect())
+        files.extend(named.chain(built));
+        files.extend(libraries::of(files, &self.environment, folder)?);
+        Ok(())
     }
 }
 

@@ -13,6 +13,7 @@ crate::tests![
     every_part_of_a_worker_s_key_misses,
     another_program_misses,
     every_part_of_a_command_s_key_misses,
+    another_library_misses,
     a_compiler_of_unknown_identity_is_not_cached,
     a_file_that_is_edited_during_the_run_is_not_cached,
     a_compiler_that_is_rebuilt_during_the_run_ends_it,
@@ -123,6 +124,27 @@ fn every_part_of_a_command_s_key_misses() {
         .replacen(r#""{}"]"#, r#""{}", ]"#, 1);
     fixture.write("shaderstat.toml", &edited);
     assert_eq!(compiled("--target 1"), 4);
+}
+
+fn another_library_misses() {
+    let fixture = configured(&["ok"]);
+    let maps = fs::read_to_string("/proc/self/maps").unwrap();
+    let library = maps
+        .split_whitespace()
+        .find(|word| word.ends_with("/libgcc_s.so.1"));
+    let mut bytes = fs::read(library.unwrap()).unwrap();
+    fs::create_dir(fixture.path("lib")).unwrap();
+    let compiled = |bytes: &[u8]| {
+        fs::write(fixture.path("lib/libgcc_s.so.1"), bytes).unwrap();
+        fixture.run_again(
+            "run shaders --set compiler=lines --target 1 --set env.LD_LIBRARY_PATH=lib",
+            0,
+        );
+        fixture.take_logged()
+    };
+    assert_eq!([compiled(&bytes), compiled(&bytes)], [1, 0]);
+    bytes.push(0);
+    assert_eq!(compiled(&bytes), 1);
 }
 
 fn a_compiler_of_unknown_identity_is_not_cached() {

@@ -12,6 +12,7 @@ crate::tests![
     a_failed_build_shows_the_end_of_its_log,
     a_build_that_is_killed_is_made_again,
     a_compiler_may_run_from_its_checkout,
+    submodules_move_with_their_revision,
     an_install_may_not_link_to_what_revisions_share,
     the_built_in_compiler_is_built_with_cargo,
 ];
@@ -133,6 +134,27 @@ fn a_compiler_may_run_from_its_checkout() {
         0,
     );
     assert_totals(&report, "7 -> 3");
+}
+
+fn submodules_move_with_their_revision() {
+    let fixture = repository(&["ok"]);
+    fixture.write("compiler/build.sh", r#"cp "$1/part/extra" "$3""#);
+    fixture.git("init -q part");
+    for extra in ["1", "2"] {
+        fixture.write("compiler/part/extra", extra);
+        fixture.git("-C part add extra");
+        fixture.git("-C part commit -q -m Change");
+        if extra == "1" {
+            fixture.commit("0", "Add a part");
+        }
+    }
+    let arguments = format!("{COMPARE} --before rev=main");
+    assert_totals(&fixture.run(&arguments, 0).0, "4 -> 5");
+    fixture.write("compiler/part/extra", "30");
+    assert_contains(
+        &fixture.run(&arguments, 2).1,
+        "part has uncommitted changes",
+    );
 }
 
 fn an_install_may_not_link_to_what_revisions_share() {
