@@ -1,5 +1,6 @@
 //! One module for each command, with its `Args` and an `execute` function.
 
+mod bisect;
 mod cache;
 mod compare;
 mod corpus;
@@ -23,6 +24,7 @@ pub enum Command {
     Run(run::Args),
     Report(report::Args),
     Series(series::Args),
+    Bisect(bisect::Args),
     Merge(merge::Args),
     Gate(gate::Args),
     Corpus(corpus::Args),
@@ -45,6 +47,7 @@ impl Command {
             Self::Gate(args) => gate::execute(args),
             Self::Corpus(args) => corpus::execute(args),
             Self::Series(args) => series::execute(args),
+            Self::Bisect(args) => bisect::execute(args),
             Self::Merge(args) => merge::execute(args),
             Self::Cache(args) => cache::execute(args),
             Self::List(args) => list::execute(args),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use shaderstat_reports::Format;
 
 use super::report;
 use crate::compile::{History, Measured, Range};
@@ -24,12 +25,19 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    args.report.start()?;
+    let trial = args.report.start()?;
+    let documents = [Format::Html, Format::Csv, Format::Json, Format::Junit];
+    ensure!(
+        documents
+            .into_iter()
+            .all(|format| trial.text_in(format).is_none()),
+        "the reports follow one another, so their format must be Markdown or one of Mesa's"
+    );
     let history = History::open(&args.range)?;
     let mut last: Option<(&Commit, Measured)> = None;
     let (mut status, mut gaps) = (Status::Done, Vec::new());
     for (index, commit) in history.commits.iter().enumerate() {
-        let measured = history.measure(commit)?;
+        let measured = history.measure(commit, None)?;
         if measured.as_ref().map(Measured::conclude).transpose()? == Some(Status::Failed) {
             status = Status::Failed;
         }

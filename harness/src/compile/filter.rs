@@ -26,15 +26,19 @@ impl Filter {
     /// A file's name stands for each `FILE:ENTRY` in it. A name pasted from a report matches
     /// itself, whatever brackets it has.
     fn matches(&self, name: &str) -> bool {
-        let files = name.match_indices(':').map(|(colon, _)| &name[..colon]);
-        let mut names = [name].into_iter().chain(files);
-        names.any(|name| name == self.text() || self.0.is_match(name))
+        with_files(name).any(|name| name == self.text() || self.0.is_match(name))
     }
 }
 
-/// The shaders that match any filter, or all of them when there is none. A filter that matches
-/// nothing is a mistake, and ignoring it would leave out shaders that the user meant to measure.
-pub fn select<'a>(shaders: &'a [Shader], filters: &[Filter]) -> Result<Vec<&'a Shader>> {
+/// A shader's name, and each start of it that may be the name of its file.
+pub fn with_files(name: &str) -> impl Iterator<Item = &str> {
+    let files = name.match_indices(':').map(|(colon, _)| &name[..colon]);
+    [name].into_iter().chain(files)
+}
+
+/// A filter that matches nothing is a mistake, and ignoring it would leave out shaders that the
+/// user meant to measure.
+pub fn check(shaders: &[Shader], filters: &[Filter]) -> Result<()> {
     for filter in filters {
         if !shaders.iter().any(|shader| filter.matches(shader.name())) {
             bail!(
@@ -44,10 +48,10 @@ pub fn select<'a>(shaders: &'a [Shader], filters: &[Filter]) -> Result<Vec<&'a S
             );
         }
     }
-    let chosen = |shader: &&Shader| admit(filters, shader.name());
-    Ok(shaders.iter().filter(chosen).collect())
+    Ok(())
 }
 
+/// Whether the name matches any filter, or there is none.
 pub fn admit(filters: &[Filter], name: &str) -> bool {
     filters.is_empty() || filters.iter().any(|filter| filter.matches(name))
 }

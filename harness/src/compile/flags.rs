@@ -27,6 +27,9 @@ pub struct Flags {
     /// Compile only the shaders whose names match; * also matches /
     #[arg(long = "filter", value_name = "GLOB")]
     pub(super) filters: Vec<Filter>,
+    /// Compile only the shaders that changed in this report, from `compare -o REPORT.json`
+    #[arg(long, value_name = "REPORT.json")]
+    pub(super) only_affected: Option<PathBuf>,
     /// Compile only the Ith of N equal parts of the corpus, counted from 1; see `merge`
     #[arg(long, value_name = "I/N")]
     pub(super) shard: Option<Shard>,

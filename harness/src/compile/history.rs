@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use shaderstat_reports::Table;
 
 use super::summary::{self, Tally};
-use super::{Flags, Session};
+use super::{Affected, Flags, Session};
 use crate::revision::{BuildFailed, Commit, Revision};
 use crate::side::Spec;
 use crate::{Status, output};
@@ -78,7 +78,7 @@ impl<'a> History<'a> {
     }
 
     /// Gives nothing, and says why, if the commit does not build.
-    pub fn measure(&self, commit: &Commit) -> Result<Option<Measured>> {
+    pub fn measure(&self, commit: &Commit, only: Option<&Affected>) -> Result<Option<Measured>> {
         let side = |(platform, spec): &(&str, Spec)| {
             let name = format!("{platform} {}", commit.short_id());
             let revision = Some(Revision::Named(commit.id.clone()));
@@ -101,7 +101,7 @@ impl<'a> History<'a> {
             }
             sides => {
                 let sides = sides.with_context(|| format!("at {commit}"))?;
-                let (tables, tallies) = self.session.compile(&sides)?;
+                let (tables, tallies) = self.session.compile(&sides, only)?;
                 Ok(Some(Measured { tables, tallies }))
             }
         }

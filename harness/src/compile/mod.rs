@@ -1,5 +1,6 @@
 //! Compiles a corpus on one side or more.
 
+mod affected;
 mod files;
 mod filter;
 mod flags;
@@ -16,6 +17,7 @@ mod summary;
 use anyhow::{Result, ensure};
 use shaderstat_reports::Table;
 
+pub use affected::Affected;
 pub use flags::Flags;
 pub use history::{History, Measured, Range};
 pub use merge::merge;
@@ -41,7 +43,7 @@ pub fn run(
             "note: both sides have the same settings; change one with --before or --after",
         );
     }
-    let (tables, tallies) = session.compile(&sides)?;
+    let (tables, tallies) = session.compile(&sides, None)?;
     session.print_notes();
     summary::name_problems(&tallies);
     let written = match flags.shard {

@@ -12,7 +12,7 @@ use super::pool::{self, Served};
 use super::results::Results;
 use super::shard::Division;
 use super::summary::{Tally, suffix};
-use super::{Flags, files, filter};
+use super::{Affected, Flags, files, filter};
 use crate::cache::Store;
 use crate::side::{Compiler, Interface, Kind, Side, Workshop};
 use crate::{output, translate};
@@ -26,6 +26,7 @@ pub struct Session<'a> {
     flags: &'a Flags,
     threads: ThreadPool,
     corpus: Option<Corpus>,
+    affected: Option<Affected>,
 }
 
 impl<'a> Session<'a> {
@@ -42,17 +43,32 @@ impl<'a> Session<'a> {
         let open = || threads.install(|| Corpus::open(&flags.corpus, &options));
         let session = Self {
             workshop: flags.workshop()?,
+            affected: flags
+                .only_affected
+                .as_deref()
+                .map(Affected::read)
+                .transpose()?,
             corpus: needs_corpus.then(open).transpose()?,
             flags,
             threads,
         };
         session.selection()?;
+        if let (Some(affected), Some(corpus)) = (&session.affected, &session.corpus) {
+            affected.check_among(corpus.shaders().iter().map(Shader::name))?;
+        }
         Ok(session)
     }
 
-    /// A table for each side, and a tally for each that was compiled.
-    pub fn compile(&self, sides: &[Side]) -> Result<(Vec<Table>, Vec<Tally>)> {
+    /// A table for each side, and a tally for each that was compiled. `only` narrows what the
+    /// flags choose.
+    pub fn compile(
+        &self,
+        sides: &[Side],
+        only: Option<&Affected>,
+    ) -> Result<(Vec<Table>, Vec<Tally>)> {
         let mut shaders = self.selection()?;
+        shaders.retain(|shader| only.is_none_or(|only| only.contains(shader.name())));
+        let admits = |name: &str| self.admits(name) && only.is_none_or(|only| only.contains(name));
         let compilers: Vec<_> = (sides.iter())
             .filter_map(|side| Some((side, side.compiler()?)))
             .collect();
@@ -61,7 +77,7 @@ impl<'a> Session<'a> {
         let division = (self.flags.shard).map(|shard| Division::new(shard, &mut shaders, by_file));
         let results = self
             .threads
-            .install(|| self.results(&shaders, &compilers))?;
+            .install(|| self.results(&shaders, &compilers, admits))?;
 
         let (mut tables, mut tallies) = (Vec::new(), Vec::new());
         let mut results = results.into_iter();
@@ -70,7 +86,7 @@ impl<'a> Session<'a> {
             match &side.kind {
                 Kind::Saved(saved) => {
                     table = Table::clone(saved);
-                    table.retain(|name| self.admits(name))?;
+                    table.retain(admits)?;
                     provenance = table.provenance().clone();
                 }
                 Kind::Compiler(compiler) => {
@@ -106,20 +122,26 @@ impl<'a> Session<'a> {
     }
 
     fn selection(&self) -> Result<Vec<&Shader>> {
-        match &self.corpus {
-            Some(corpus) => filter::select(corpus.shaders(), &self.flags.filters),
-            None => Ok(Vec::new()),
-        }
+        let Some(corpus) = &self.corpus else {
+            return Ok(Vec::new());
+        };
+        filter::check(corpus.shaders(), &self.flags.filters)?;
+        Ok((corpus.shaders().iter())
+            .filter(|shader| self.admits(shader.name()))
+            .collect())
     }
 
     fn admits(&self, name: &str) -> bool {
-        filter::admit(&self.flags.filters, name)
+        filter::admit(&self.flags.filters, name) && self.affected.iter().all(|it| it.contains(name))
     }
 
     fn record_selection(&self, provenance: &mut Provenance) -> Result<()> {
         if !self.flags.filters.is_empty() {
             let filters: Vec<_> = self.flags.filters.iter().map(|it| it.text()).collect();
             (provenance.details).insert("filters".to_owned(), serde_json::to_string(&filters)?);
+        }
+        if let Some(affected) = &self.affected {
+            (provenance.details).insert("only-affected".to_owned(), affected.describe());
         }
         Ok(())
     }
@@ -130,7 +152,12 @@ impl<'a> Session<'a> {
     }
 
     /// Workers share one pass over the shaders. Each command then has a pass of its own.
-    fn results(&self, shaders: &[&Shader], sides: &[(&Side, &Compiler)]) -> Result<Vec<Results>> {
+    fn results(
+        &self,
+        shaders: &[&Shader],
+        sides: &[(&Side, &Compiler)],
+        admits: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Results>> {
         let mut all: Vec<_> = (sides.iter())
             .map(|(side, _)| Results::new(side.name.clone(), self.flags.verify))
             .collect();
@@ -165,8 +192,7 @@ impl<'a> Session<'a> {
         }
         for (name, runner, compiler, results) in commands {
             let files = files::list(shaders)?;
-            let admits = |name: &str| self.admits(name);
-            let hits = files::compile(&files, runner, self.store(compiler), admits, results)
+            let hits = files::compile(&files, runner, self.store(compiler), &admits, results)
                 .with_context(|| format!("cannot use the command{}", suffix(name.as_slice())))?;
             note_hits(hits, files.len(), name);
         }

@@ -3,6 +3,7 @@
 //! With [`AS_PROGRAM`] set, this program is `shaderstat` with that compiler linked in. With the
 //! argument `runner`, it is an outside command.
 
+mod bisect;
 mod cache;
 mod commands;
 mod compiler;
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
         return shaderstat::main(compiler::serve);
     }
     let tests = [
+        bisect::TESTS,
         cache::TESTS,
         commands::TESTS,
         faults::TESTS,

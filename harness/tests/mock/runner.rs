@@ -38,6 +38,7 @@ fn run() -> io::Result<()> {
         assert!(!path.to_string_lossy().starts_with('-'), "unknown option");
         log.write_all(format!("{} file\n", process::id()).as_bytes())?;
         let text = fs::read_to_string(&path)?;
+        let extra = if text.starts_with("steady") { 0 } else { extra };
         let (name, size) = (path.display(), text.len() + extra);
         if let Some(csv) = &mut csv {
             writeln!(csv, "{name},COMPUTE,00000000000000a1,compute,{size}")?;

@@ -51,6 +51,8 @@ fn a_commit_that_does_not_build_is_named_and_passed_over() {
 fn a_bad_range_is_refused() {
     let fixture = repository(&["ok"]);
     for (arguments, message) in [
+        ("main..main --format json", "must be Markdown or"),
+        ("main..main -o a.txt", "on standard output"),
         ("main shaders", "`main` is no range"),
         ("main...main shaders", "is no range"),
         ("main..main shaders", "there is no commit in main..main"),
