@@ -34,6 +34,7 @@ mod strategy;
 mod target;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod verify;
 pub mod worker;
 

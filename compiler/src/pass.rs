@@ -5,6 +5,7 @@ use std::cell::Cell;
 use crate::ir::{Shader, validate};
 use crate::options::{Options, Switch};
 use crate::target::Target;
+use crate::trace;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -54,10 +55,12 @@ impl Pass {
 
     pub fn run(&self, shader: &mut Shader, context: &Context) -> bool {
         if self.switch.is_some_and(|switch| !context.options.is_on(switch)) {
+            trace::record(self.name, shader);
             return false;
         }
         enter(self.name);
         let changed = (self.rewrite)(shader, context);
+        trace::record(self.name, shader);
         context.check(shader);
         changed
     }

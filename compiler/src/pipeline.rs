@@ -9,7 +9,7 @@ use crate::statistics::{Program, cycles};
 use crate::strategy::{self, Attempt, Candidate, Front, Rung};
 use crate::target::Width;
 use crate::verify::Verification;
-use crate::{emit, verify};
+use crate::{emit, trace, verify};
 
 /// Final code for one part of a shader at one width, and how it came about.
 pub struct Output {
@@ -29,6 +29,7 @@ pub struct Stages {
 }
 
 pub fn run(shader: Shader, context: &Context) -> Result<Vec<Output>> {
+    trace::record("read", &shader);
     context.check(&shader);
     let widths = context.target.widths;
     let widths = if shader.stage == Stage::Vertex { &widths[..1] } else { widths };

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
-use crate::{Compiled, Error, Options, Source, Stage, Verdict, Verification, pass};
+use crate::{Compiled, Error, Options, Source, Stage, Verdict, Verification, pass, trace};
 
 const PROTOCOL: u32 = 1;
 
@@ -27,6 +27,13 @@ struct Request {
     #[serde(default)]
     specialization: Vec<(u32, u64)>,
     size: u64,
+    inspect: Option<Inspect>,
+}
+
+/// Asks for the code as text, and for the steps that led to it.
+#[derive(Deserialize)]
+struct Inspect {
+    step: Option<usize>,
 }
 
 /// Answers the greeting, then compiles each requested shader until the input ends.
@@ -92,6 +99,16 @@ fn reply(request: &Request, spirv: &[u8], options: &Options, verifies: bool) -> 
         stage,
         specialization: &request.specialization,
     };
+    if let Some(inspect) = &request.inspect {
+        trace::start(inspect.step);
+    }
+    let row = |code: &Compiled| {
+        let mut row = row(code, options);
+        if request.inspect.is_some() {
+            row["code"] = json!(code.assembly());
+        }
+        row
+    };
     let start = cpu_nanoseconds();
     let mut compiled_at = None;
     let attempt = catch_unwind(std::panic::AssertUnwindSafe(|| {
@@ -106,7 +123,7 @@ fn reply(request: &Request, spirv: &[u8], options: &Options, verifies: bool) -> 
                 .iter()
                 .map(|(code, proof)| verified_row(code, proof, options))
                 .collect(),
-            false => variants.iter().map(|code| row(code, options)).collect(),
+            false => variants.iter().map(row).collect(),
         })
     }));
     let cpu_ns = compiled_at.unwrap_or_else(cpu_nanoseconds) - start;
@@ -125,7 +142,13 @@ fn reply(request: &Request, spirv: &[u8], options: &Options, verifies: bool) -> 
             )
         }
     };
-    json!({"cpu_ns": cpu_ns, "rows": rows})
+    let mut reply = json!({"cpu_ns": cpu_ns, "rows": rows});
+    if let Some(trace) = trace::finish() {
+        let steps = trace.steps.iter().map(|(name, hash)| json!([name, format!("{hash:016x}")]));
+        reply["steps"] = Json::from_iter(steps);
+        reply["step_text"] = json!(trace.text);
+    }
+    reply
 }
 
 fn row(compiled: &Compiled, options: &Options) -> Json {

@@ -20,5 +20,6 @@ pub fn run(steps: &[Step], code: &mut Shader<Reg>, context: &Context) {
     for (name, step) in steps {
         enter(name);
         step(code, context);
+        crate::trace::record(name, code);
     }
 }

@@ -15,7 +15,7 @@ use crate::opt::Bound;
 use crate::options::{Strategy, Switch};
 use crate::pass::Context;
 use crate::target::Width;
-use crate::{allocate, emit, schedule};
+use crate::{allocate, emit, schedule, trace};
 
 /// What one rung came to.
 #[derive(Clone, Copy)]
@@ -67,10 +67,13 @@ pub fn descend(
         let mut scheduled = lowered.shader.clone();
         schedule::PASSES.iter().for_each(|pass| _ = pass.run(&mut scheduled, &context));
         let Some(mut code) = allocate::allocate(&scheduled, &context, rung.may_spill)? else {
+            trace::record("allocate", &"it does not fit without spilling");
             attempts.push(Attempt { rung, traffic: None });
             continue;
         };
+        trace::record("allocate", &code);
         emit::scratch::clean_up(&mut code, &context);
+        trace::record("scratch-cleanup", &code);
         let traffic =
             [Op::Spill, Op::Fill].map(|op| code.insts().filter(|inst| inst.op == op).count());
         attempts.push(Attempt { rung, traffic: Some(traffic) });

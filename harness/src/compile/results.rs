@@ -93,7 +93,9 @@ fn rows(
     answer: &Answer,
     tally: &mut Tally,
 ) -> Result<Vec<(Row, Option<Verification>)>> {
-    let Reply { mut cpu_ns, rows } = match answer {
+    let Reply {
+        mut cpu_ns, rows, ..
+    } = match answer {
         Answer::Reply(line) => Reply::parse(line)?,
         Answer::Fault(fault) => {
             return Ok(vec![(

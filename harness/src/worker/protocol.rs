@@ -1,6 +1,7 @@
 //! The messages of `docs/worker-protocol.md`, as the harness sends and reads them.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use shaderstat_corpora::Module;
@@ -18,6 +19,17 @@ pub fn hello(settings: &[(&str, &str)], verify: bool) -> Vec<u8> {
 
 /// The message that asks for a module to be compiled.
 pub fn request(module: &Module) -> Vec<u8> {
+    request_with(module, None)
+}
+
+/// Asks also for the code as text, and for the steps that led to it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Inspect {
+    /// The step whose text is wanted, counted from zero.
+    pub step: Option<usize>,
+}
+
+pub fn request_with(module: &Module, inspect: Option<Inspect>) -> Vec<u8> {
     #[derive(Serialize)]
     struct Request<'a> {
         entry: &'a str,
@@ -25,12 +37,15 @@ pub fn request(module: &Module) -> Vec<u8> {
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         specialization: &'a [(u32, u64)],
         size: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        inspect: Option<Inspect>,
     }
     let mut message = line(&Request {
         entry: module.entry(),
         stage: module.stage().name(),
         specialization: module.specialization(),
         size: module.spirv().len(),
+        inspect,
     });
     message.extend_from_slice(module.spirv());
     message
@@ -50,6 +65,11 @@ pub struct Greeting {
     /// The target's name for each of the protocol's stages.
     #[serde(default)]
     pub stages: BTreeMap<String, String>,
+    /// Files that its results depend on, such as a driver that it has loaded.
+    #[serde(default)]
+    pub files: Vec<PathBuf>,
+    /// False if there may be others.
+    pub cacheable: Option<bool>,
 }
 
 impl Greeting {
@@ -70,6 +90,10 @@ impl Greeting {
 pub struct Reply {
     pub cpu_ns: Option<u64>,
     pub rows: Vec<ReplyRow>,
+    /// When inspecting, the name of each step and a hash of the code after it.
+    #[serde(default)]
+    pub steps: Vec<(String, String)>,
+    pub step_text: Option<String>,
 }
 
 impl Reply {
@@ -92,6 +116,8 @@ pub struct ReplyRow {
     pub metrics: Vec<(String, Value)>,
     pub code_hash: Option<CodeHash>,
     pub verification: Option<Verification>,
+    /// When inspecting, the final code as text.
+    pub code: Option<String>,
     /// Lines for the user.
     #[serde(default)]
     pub notes: Vec<String>,
