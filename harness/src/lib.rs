@@ -5,12 +5,14 @@ mod cache;
 mod commands;
 mod compile;
 mod config;
+mod diff;
 mod digest;
 mod output;
 mod revision;
 mod runner;
 mod side;
 mod translate;
+mod vulkan;
 mod worker;
 
 use std::process::ExitCode;

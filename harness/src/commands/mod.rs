@@ -4,6 +4,7 @@ mod bisect;
 mod cache;
 mod compare;
 mod corpus;
+mod diff;
 mod gate;
 mod list;
 mod manual;
@@ -16,13 +17,14 @@ mod table;
 use anyhow::Result;
 
 use crate::worker::builtin;
-use crate::{Status, translate};
+use crate::{Status, translate, vulkan};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Compare(compare::Args),
     Run(run::Args),
     Report(report::Args),
+    Diff(diff::Args),
     Series(series::Args),
     Bisect(bisect::Args),
     Merge(merge::Args),
@@ -33,7 +35,10 @@ pub enum Command {
     Completions(manual::Completions),
     Man(manual::ManPage),
     #[command(name = builtin::COMMAND, hide = true)]
-    Worker,
+    Worker {
+        #[arg(long = vulkan::NAME)]
+        is_vulkan: bool,
+    },
     #[command(name = translate::COMMAND, hide = true)]
     Translate,
 }
@@ -43,6 +48,7 @@ impl Command {
         match self {
             Self::Compare(args) => compare::execute(args),
             Self::Run(args) => run::execute(args),
+            Self::Diff(args) => diff::execute(args),
             Self::Report(args) => report::execute(args),
             Self::Gate(args) => gate::execute(args),
             Self::Corpus(args) => corpus::execute(args),
@@ -54,7 +60,10 @@ impl Command {
             Self::Completions(args) => manual::completions(args),
             Self::Man(_) => manual::man(),
             Self::Translate => translate::serve(),
-            Self::Worker => Ok(builtin::work(serve).map(|()| Status::Done)?),
+            Self::Worker { is_vulkan } => {
+                builtin::work(if is_vulkan { vulkan::serve } else { serve })?;
+                Ok(Status::Done)
+            }
         }
     }
 }

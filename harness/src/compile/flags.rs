@@ -66,6 +66,12 @@ impl Flags {
         Ok(spec)
     }
 
+    pub fn default_corpus(&mut self, path: PathBuf) {
+        if self.corpus.is_empty() {
+            self.corpus.push(path);
+        }
+    }
+
     pub(super) fn workshop(&self) -> Result<Workshop> {
         Ok(Workshop {
             verify: self.verify,

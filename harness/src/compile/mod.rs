@@ -22,7 +22,7 @@ pub use flags::Flags;
 pub use history::{History, Measured, Range};
 pub use merge::merge;
 pub use save::ResultFile;
-use session::Session;
+pub use session::Session;
 
 use crate::side::Spec;
 use crate::{Status, output};

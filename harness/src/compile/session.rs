@@ -121,7 +121,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn selection(&self) -> Result<Vec<&Shader>> {
+    pub fn selection(&self) -> Result<Vec<&Shader>> {
         let Some(corpus) = &self.corpus else {
             return Ok(Vec::new());
         };

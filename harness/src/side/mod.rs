@@ -70,6 +70,13 @@ impl Side {
         }
     }
 
+    pub fn server(&self) -> Option<&Server> {
+        match &self.compiler()?.interface {
+            Interface::Worker(server) => Some(server),
+            Interface::Command(_) => None,
+        }
+    }
+
     /// Whether both are one compiler with the same options, however those were given.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let traits = |side: &Self| side.compiler().map(|it| (it.fingerprint, it.environment));

@@ -14,10 +14,11 @@ use super::spec::{BUILTIN, Setting, Source, Spec};
 use crate::config::{self, Definition};
 use crate::revision::{Builder, Install, Recipe, Revision};
 use crate::runner;
+use crate::vulkan;
 use crate::worker::builtin;
 
 /// The compilers that need no definition.
-const RESERVED: &[&str] = &[BUILTIN];
+const RESERVED: &[&str] = &[BUILTIN, vulkan::NAME];
 
 /// A compiler whose settings have been checked as far as they can be without building it.
 pub enum Plan {
@@ -51,6 +52,7 @@ impl Plan {
                 };
                 Self::Defined(Box::new(definition), Some(Recipe::builtin(&here()?)?))
             }
+            Source::Compiler(name) if name == vulkan::NAME => Self::Itself(vulkan::command),
             Source::Compiler(name) => {
                 let definition = config::compiler(name, RESERVED)?;
                 let recipe = (definition.has_revisions()).then(|| Recipe::new(name, &definition));

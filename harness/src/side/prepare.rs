@@ -66,8 +66,17 @@ impl Workshop {
             environment,
             install: made.install,
         };
+        let (interface, mut provenance) = match plan.command() {
+            Some(definition) => self.command(spec, definition, &program)?,
+            None => self.worker(spec, &program)?,
+        };
+        let mut files = made.identity;
+        if let Interface::Worker(Server { greeting, .. }) = &interface {
+            files = files.filter(|_| greeting.cacheable != Some(false));
+            files = files.map(|files| [files, greeting.files.clone()].concat());
+        }
         let mut identity = None;
-        if let Some(mut files) = made.identity.filter(|_| self.uses_cache || self.is_sharded) {
+        if let Some(mut files) = files.filter(|_| self.uses_cache || self.is_sharded) {
             program.add_files(&mut files)?;
             if plan.command().is_some() {
                 // A command's results are kept as this program read them, with this catalogue.
@@ -76,10 +85,6 @@ impl Workshop {
             }
             identity = Some(Identity::of(&files)?);
         }
-        let (interface, mut provenance) = match plan.command() {
-            Some(definition) => self.command(spec, definition, &program)?,
-            None => self.worker(spec, &program)?,
-        };
         let variables = spec
             .env
             .iter()

@@ -1,0 +1,100 @@
+//! `shaderstat diff`: shows what a change did to the code of one shader.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use clap::Arg;
+
+use crate::compile::{self, Session};
+use crate::diff::{self, Shown, View};
+use crate::side::{Setting, Spec};
+use crate::{Status, output};
+
+/// Show the code of one shader before and after a change
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  shaderstat diff blur.frag shaders --before sink-uniforms=off",
+    mut_arg("filters", not_for_one_shader),
+    mut_arg("only_affected", not_for_one_shader),
+    mut_arg("shard", not_for_one_shader),
+    mut_arg("verify", not_for_one_shader),
+    mut_arg("jobs", |jobs| jobs.hide(true))
+)]
+pub struct Args {
+    /// The shader's name as reports print it, or the end of that name
+    name: String,
+    /// A setting for the before side only, such as rev=main
+    #[arg(long, value_name = "KEY=VALUE")]
+    before: Vec<Setting>,
+    /// A setting for the after side only
+    #[arg(long, value_name = "KEY=VALUE")]
+    after: Vec<Setting>,
+    /// The GPU to compile for; short for --set target=TARGET
+    #[arg(long)]
+    target: Option<String>,
+    /// Show the code after the first pass at which the sides differ, not the final code
+    #[arg(long)]
+    first: bool,
+    /// Show the code after the last run of this pass, not the final code
+    #[arg(long, value_name = "PASS", conflicts_with = "first")]
+    pass: Option<String>,
+    /// Also show the lines that differ only in their registers
+    #[arg(long)]
+    exact: bool,
+    /// Show this many unchanged lines around each change
+    #[arg(short = 'U', long, value_name = "LINES", default_value = "3")]
+    context: u16,
+    /// Show all of the code, even if none of it changed
+    #[arg(long, conflicts_with = "context")]
+    full: bool,
+    #[command(flatten)]
+    flags: compile::Flags,
+}
+
+fn not_for_one_shader(flag: Arg) -> Arg {
+    flag.hide(true).conflicts_with("name")
+}
+
+pub fn execute(mut args: Args) -> Result<Status> {
+    let spec = |own| args.flags.spec(args.target.as_deref(), own);
+    let specs = Spec::pair([spec(&args.before)?, spec(&args.after)?]);
+    if let Some(file) = diff::files_of(&args.name).find(|file| Path::new(file).is_file()) {
+        args.flags.default_corpus(file.into());
+    }
+    let session = Session::open(&args.flags, true)?;
+    let shaders = diff::find(&session.selection()?, &args.name)?;
+    for spec in &specs {
+        ensure!(
+            spec.compiles() && session.workshop.plan(spec)?.command().is_none(),
+            "diff needs the code, which saved results and commands do not give"
+        );
+    }
+    let names = diff::SIDES.map(|name| Some(name.to_owned()));
+    let sides = session
+        .workshop
+        .sides(names.into_iter().zip(specs).collect())?;
+    let servers = [0, 1].map(|index| sides[index].server().expect("both sides are workers"));
+
+    let shown = match &args.pass {
+        Some(name) => Shown::Pass(name),
+        None if args.first => Shown::FirstDifference,
+        None => Shown::FinalCode,
+    };
+    let view = View {
+        context: (!args.full).then_some(args.context.into()),
+        exact: args.exact,
+        colour: io::stdout().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+    };
+    let mut sections = Vec::new();
+    for shader in shaders {
+        let name = shader.name();
+        let module = shader
+            .load()
+            .with_context(|| format!("cannot load {name}"))?;
+        sections.push(diff::describe(name, &module, servers, shown, view)?);
+    }
+    output::write(None, |out| out.write_all(sections.join("\n").as_bytes()))?;
+    Ok(Status::Done)
+}
