@@ -16,12 +16,23 @@ const SHADERS: &str = "
     return sum;
 }";
 
+/// Two workers that know nothing of `inspect`, as in an old revision. One ends at its first shader.
+const COMPILERS: &str = r#"version = 1
+compilers.old.worker = ["sh", "-c", """
+    read -r hello; echo '{"protocol":1}'; read -r request
+    size=${request#*size??}; head -c "${size%%,*}" >/dev/null
+    echo '{"rows":[{"stage":"FS","outcome":"compiled","metrics":[["inst",1000]]}]}'; read -r end"""]
+compilers.broken.worker = ["sh", "-c", """
+    read -r hello; echo '{"protocol":1}'; read -r request; exit 3"""]
+"#;
+
 /// Checks the exit status, and gives stdout if that is 0 and stderr otherwise.
 #[track_caller]
 fn shaderstat(arguments: &str, status: i32) -> String {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("shaders")).unwrap();
     fs::write(folder.path().join("shaders/sum.wgsl"), SHADERS).unwrap();
+    fs::write(folder.path().join("shaderstat.toml"), COMPILERS).unwrap();
     let ended = cargo_bin_cmd!("shaderstat")
         .current_dir(folder.path())
         .env("SHADERSTAT_CACHE", folder.path().join("cache"))
@@ -29,15 +40,8 @@ fn shaderstat(arguments: &str, status: i32) -> String {
         .assert()
         .code(status);
     let output = ended.get_output();
-    String::from_utf8(
-        if status == 0 {
-            &output.stdout
-        } else {
-            &output.stderr
-        }
-        .clone(),
-    )
-    .unwrap()
+    let text = [&output.stdout, &output.stderr][usize::from(status != 0)];
+    String::from_utf8_lossy(text).into_owned()
 }
 
 #[test]
@@ -109,6 +113,35 @@ fn other_registers_alone_change_the_allocation() {
 }
 
 #[test]
+fn a_side_that_gives_no_code_is_named() {
+    let diff = |flags| shaderstat(&format!("diff shaders/sum.wgsl:shade {flags}"), 0);
+    let old = diff("--before compiler=old");
+    assert!(old.contains("  1000 -> "), "{old}");
+    assert!(
+        old.ends_with("The compiler of the before side does not give its code.\n"),
+        "{old}"
+    );
+    let broken = diff("--after compiler=broken");
+    assert!(
+        broken.contains("\nafter: crashed: the compiler exited with status 3\n"),
+        "{broken}"
+    );
+    assert!(
+        broken.ends_with("MESA_SHADER_FRAGMENT: only before\n"),
+        "{broken}"
+    );
+}
+
+#[test]
+fn a_stage_with_nothing_to_show_does_not_hide_the_others() {
+    let text = shaderstat("diff shaders/sum.wgsl --before unroll=off --first", 0);
+    assert!(
+        text.starts_with("shaders/sum.wgsl:shade, fragment shader\n"),
+        "{text}"
+    );
+}
+
+#[test]
 fn what_cannot_be_shown_is_refused() {
     for (arguments, expected) in [
         (
@@ -126,6 +159,10 @@ fn what_cannot_be_shown_is_refused() {
         (
             "shaders/sum.wgsl --before results=a.txt",
             "diff needs the code",
+        ),
+        (
+            "shaders/sum.wgsl --set compiler=broken",
+            "neither side compiles it; before: crashed",
         ),
         ("shaders/sum.wgsl --shard 1/2", "cannot be used with"),
     ] {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::Arg;
+use shaderstat_corpora::{Shader, Stage};
 
 use crate::compile::{self, Session};
 use crate::diff::{self, Shown, View};
@@ -87,13 +88,25 @@ pub fn execute(mut args: Args) -> Result<Status> {
         colour: io::stdout().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
     };
-    let mut sections = Vec::new();
-    for shader in shaders {
-        let name = shader.name();
-        let module = shader
-            .load()
-            .with_context(|| format!("cannot load {name}"))?;
-        sections.push(diff::describe(name, &module, servers, shown, view)?);
+    let describe = |shader: &&Shader| {
+        let title = format!(
+            "{}, {} shader",
+            shader.name(),
+            shader.stage().map_or("", Stage::name)
+        );
+        let text = (shader.load().map_err(Into::into))
+            .and_then(|module| diff::describe(&module, servers, shown, view));
+        text.map(|text| format!("{title}\n{text}")).context(title)
+    };
+    // One stage of a file may have nothing to show, while the others do.
+    let (sections, mut errors): (Vec<_>, Vec<_>) =
+        shaders.iter().map(describe).partition(Result::is_ok);
+    let sections: Vec<String> = sections.into_iter().flatten().collect();
+    if sections.is_empty() {
+        errors.remove(0)?;
+    }
+    for error in errors.into_iter().filter_map(Result::err) {
+        output::note(format_args!("note: {error:#}"));
     }
     output::write(None, |out| out.write_all(sections.join("\n").as_bytes()))?;
     Ok(Status::Done)

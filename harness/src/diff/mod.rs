@@ -8,7 +8,8 @@ mod steps;
 
 use std::array;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use serde_json::json;
 use shaderstat_corpora::Module;
 use shaderstat_reports::Outcome;
 
@@ -30,54 +31,33 @@ pub enum Shown<'a> {
     Pass(&'a str),
 }
 
-/// The whole text about one shader.
+/// All that there is to say about one shader.
 pub fn describe(
-    name: &str,
     module: &Module,
     servers: [&Server; 2],
     shown: Shown,
     view: View,
 ) -> Result<String> {
     let mut workers = servers.map(Server::worker);
-    let replies = [0, 1].map(|side| ask(&mut workers[side], side, module, None));
-    let [before, after] = replies;
-    let replies = [before?, after?];
-    let mut lines = vec![format!("{name}, {} shader", module.stage())];
-    for (side, reply) in SIDES.iter().zip(&replies) {
-        let failed = reply
-            .rows
-            .iter()
-            .filter(|row| row.outcome != Outcome::Compiled);
-        lines.extend(failed.map(|row| {
-            format!(
-                "{side}: {}: {}",
-                row.outcome,
-                row.reason.as_deref().unwrap_or_default()
-            )
-        }));
-    }
-    let pairs = paired_rows(&replies);
+    let mut ask_both = |steps: [Option<usize>; 2]| -> Result<[Reply; 2]> {
+        let [before, after] = [0, 1].map(|side| ask(&mut workers[side], side, module, steps[side]));
+        Ok([before?, after?])
+    };
+    let replies = ask_both([None; 2])?;
+    let (mut head, pairs) = (failures(&replies), paired_rows(&replies));
     ensure!(
         !pairs.is_empty(),
-        "neither side compiles {}",
-        printable(&lines.join("; "))
+        "neither side compiles it; {}",
+        printable(&head.join("; "))
     );
 
     let steps = replies.each_ref().map(|reply| &reply.steps[..]);
     let difference = steps::first_difference(steps);
-    lines.extend(
-        difference
-            .as_ref()
-            .map(|difference| difference.describe(steps)),
-    );
-    let mut text: String = lines.iter().map(|line| printable(line) + "\n").collect();
+    head.extend(difference.iter().map(|it| it.describe(steps)));
+    let mut text = lines(&head);
     for (label, rows) in &pairs {
-        text += &format!("\n{}\n", printable(&statistics::heading(label, *rows)));
-        text.extend(
-            statistics::changes(*rows)
-                .iter()
-                .map(|line| printable(line) + "\n"),
-        );
+        text += &lines(&[String::new(), statistics::heading(label, *rows)]);
+        text += &lines(&statistics::changes(*rows));
         if let Shown::FinalCode = shown {
             text += &final_code(*rows, view);
         }
@@ -87,11 +67,31 @@ pub fn describe(
         Shown::FirstDifference => steps::at_difference(difference, steps)?,
         Shown::Pass(pass) => steps::last_run(pass, steps)?,
     };
-    let [before, after] =
-        [0, 1].map(|side| ask(&mut workers[side], side, module, Some(wanted[side])));
-    let texts = [before?, after?].map(|reply| reply.step_text.unwrap_or_default());
+    let replies = ask_both(wanted.map(Some))?;
+    let [Some(before), Some(after)] = replies.each_ref().map(|it| it.step_text.as_deref()) else {
+        bail!("a compiler does not give the code after a pass");
+    };
     let titles = array::from_fn(|side| format!("{}, {}", SIDES[side], steps[side][wanted[side]].0));
-    Ok(text + &listing::compare(texts.each_ref().map(String::as_str), titles, view))
+    Ok(text + &listing::compare([before, after], titles, view))
+}
+
+fn lines(lines: &[String]) -> String {
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+fn failures(replies: &[Reply; 2]) -> Vec<String> {
+    let mut failures = Vec::new();
+    for (side, reply) in SIDES.iter().zip(replies) {
+        for row in reply
+            .rows
+            .iter()
+            .filter(|row| row.outcome != Outcome::Compiled)
+        {
+            let reason = row.reason.as_deref().unwrap_or_default();
+            failures.push(format!("{side}: {}: {reason}", row.outcome));
+        }
+    }
+    failures
 }
 
 /// A compiler that does not answer gives a reply that says so.
@@ -110,8 +110,8 @@ fn ask(worker: &mut Worker, side: usize, module: &Module, step: Option<usize>) -
         Answer::Reply(line) => line.into(),
         Answer::Fault(fault) => {
             ensure!(step.is_none(), fault);
-            let row = serde_json::json!({"stage": "", "outcome": fault.outcome(), "reason": fault.to_string()});
-            serde_json::to_vec(&serde_json::json!({"rows": [row]}))?
+            let row = json!({"stage": "", "outcome": fault.outcome(), "reason": fault.to_string()});
+            serde_json::to_vec(&json!({"rows": [row]}))?
         }
     };
     Ok(Reply::parse(&line)?)
