@@ -10,7 +10,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::uniform_table::origins;
-use crate::ir::{Op, Operand, Place, Shader};
+use crate::ir::{Inst, Op, Operand, Place, Shader};
 use crate::options::Pairing;
 use crate::pass::Context;
 use crate::target::UniformRule;
@@ -18,15 +18,27 @@ use crate::target::UniformRule;
 /// For each pair of words, lower first, how many instructions read both.
 pub type Weights = BTreeMap<(usize, usize), i32>;
 
+type Words = BTreeSet<usize>;
+
+/// How many later instructions are likely to be offered for the same tuple.
+const NEIGHBOURS: usize = 2;
+/// A table has 64 slots, so no matching's hints add up to one use, and no weight overflows.
+const MOST_HINTS: i32 = 63;
+const ONE_USE: i32 = 64 * 64;
+const MOST_USES: i32 = 1 << 16;
+
 pub fn run(shader: &mut Shader, context: &Context) -> bool {
-    let method = match context.options.pairing {
-        _ if !matches!(context.target.uniforms, UniformRule::Pushed(_)) => return false,
-        Pairing::Off => return false,
-        Pairing::Components => by_components,
-        Pairing::Matching => by_matching,
-    };
+    if context.options.pairing == Pairing::Off
+        || !matches!(context.target.uniforms, UniformRule::Pushed(_))
+    {
+        return false;
+    }
     let (fixed, count) = (context.push_offset, shader.uniforms.len());
-    let placed = method(&weights(shader, fixed));
+    let reads = words_read(shader, fixed);
+    let placed = match context.options.pairing {
+        Pairing::Components => by_components(&uses(&reads)),
+        _ => by_matching(&with_neighbours(uses(&reads), &reads)),
+    };
     let is_placed: BTreeSet<usize> = placed.iter().copied().collect();
     let rest = (fixed..count).filter(|word| !is_placed.contains(word));
     let order: Vec<usize> = (0..fixed).chain(placed).chain(rest).collect();
@@ -41,15 +53,43 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
     !order.is_sorted()
 }
 
-fn weights(shader: &Shader, fixed: usize) -> Weights {
-    let (origins, mut weights) = (origins(shader), Weights::new());
-    for inst in shader.insts().filter(|inst| !inst.op.is_request()) {
+/// For each instruction that can read the table, the words that are free to move.
+fn words_read(shader: &Shader, fixed: usize) -> Vec<Words> {
+    let origins = origins(shader);
+    let readers = shader.insts().filter(|inst| !inst.op.is_request() && inst.op != Op::LoadUniform);
+    let words = |inst: &Inst| {
         let words =
             inst.reads().filter_map(|value| origins[value.index()]).map(|word| word as usize);
-        let words: BTreeSet<usize> = words.filter(|&word| word >= fixed).collect();
-        for &low in &words {
+        words.filter(|&word| word >= fixed).collect()
+    };
+    readers.map(words).collect()
+}
+
+fn uses(reads: &[Words]) -> Weights {
+    let mut weights = Weights::new();
+    for words in reads {
+        for &low in words {
             words.range(low + 1..).for_each(|&high| *weights.entry((low, high)).or_default() += 1);
         }
+    }
+    weights
+}
+
+/// Breaks ties towards words that neighbouring instructions read, since those can share a tuple
+/// only if they share a slot. All such hints together weigh less than one use.
+fn with_neighbours(uses: Weights, reads: &[Words]) -> Weights {
+    let mut weights = Weights::new();
+    for (at, words) in reads.iter().enumerate() {
+        let later = reads[at + 1..].iter().take(NEIGHBOURS).flatten();
+        for (&a, &b) in
+            later.flat_map(|b| words.iter().map(move |a| (a, b))).filter(|(a, b)| a != b)
+        {
+            let weight = weights.entry((a.min(b), a.max(b))).or_default();
+            *weight = (*weight + 1).min(MOST_HINTS);
+        }
+    }
+    for (pair, count) in uses {
+        *weights.entry(pair).or_default() += count.min(MOST_USES) * ONE_USE;
     }
     weights
 }
