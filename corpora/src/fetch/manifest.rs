@@ -142,23 +142,11 @@ impl Manifest {
             read(&path.with_file_name(file)).map_err(|fault| format!("{file}: {fault}"))
         });
         let table = table.transpose()?.unwrap_or_default();
-        let cells = |row: &str| {
-            row.split('\t')
-                .map(str::trim)
-                .filter(|cell| !cell.is_empty())
-                .map(str::to_owned)
-                .collect()
-        };
-        let variants = table
-            .lines()
-            .map(cells)
-            .filter(|row: &Vec<_>| !row.is_empty())
-            .collect();
         Ok(Self {
             name,
             is_public,
             contents,
-            variants,
+            variants: rows(&table)?,
             hash: ContentHash::of(&[text.as_bytes(), table.as_bytes()]),
         })
     }
@@ -186,6 +174,23 @@ impl Manifest {
             .map(Package::to_string)
             .collect()
     }
+}
+
+/// Spreadsheets pad short rows, so only the empty cells at the end of a row are dropped.
+fn rows(table: &str) -> csv::Result<Vec<Vec<String>>> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_reader(table.as_bytes());
+    let mut rows = Vec::new();
+    for row in reader.deserialize() {
+        let mut row: Vec<String> = row?;
+        while row.pop_if(|cell| cell.is_empty()).is_some() {}
+        rows.extend((!row.is_empty()).then_some(row));
+    }
+    Ok(rows)
 }
 
 impl Package {

@@ -9,14 +9,15 @@ mod unpack;
 
 use std::{
     collections::HashSet,
-    fs::{self, File},
+    fs::File,
+    io::Write,
     path::Path,
     sync::atomic::{AtomicUsize, Ordering},
 };
 
 use rayon::prelude::*;
 
-use crate::{Corpus, Error, Options, Problem, Shader, error::one_line};
+use crate::{Corpus, Error, Options, Problem, Shader, Stage, error::one_line};
 use store::Store;
 
 pub use manifest::Manifest;
@@ -136,13 +137,10 @@ fn translate(
     for (shader, module) in corpus.shaders().iter().zip(modules) {
         match module {
             Ok(module) if seen.insert(module.content_hash()) => {
-                let name = shader
-                    .name()
-                    .split_once('/')
-                    .map_or("", |(_, name)| name)
-                    .replace(".wgsl", "")
-                    .replace([':', '/'], ".");
-                fs::write(built.join(format!("{name}.spv")), module.spirv())?;
+                let name = file_name(shader.name(), module.stage());
+                File::create_new(built.join(&name))
+                    .and_then(|mut file| file.write_all(module.spirv()))
+                    .map_err(|cause| format!("{} as {name}: {cause}", shader.name()))?;
             }
             Ok(_) => {}
             // The corpus is kept for good, so it must not lack a shader by mischance.
@@ -164,4 +162,14 @@ fn translate(
         }
         _ => Ok(fetched),
     }
+}
+
+/// A fetched corpus is one flat folder. The stages of a `.shader_test` file share a name.
+fn file_name(shader: &str, stage: Stage) -> String {
+    let (_, inside) = shader.split_once('/').unwrap_or_default();
+    let name = inside
+        .replace(".wgsl", "")
+        .replace(".shader_test", &format!(".{stage}"))
+        .replace([':', '/'], ".");
+    format!("{name}.spv")
 }

@@ -6,7 +6,7 @@ use flate2::{Compression, write::GzEncoder};
 use sha2::{Digest, Sha256};
 use shaderstat_corpora::{Corpus, Error, FetchStep, Fetched, Manifest};
 
-use crate::fixture::*;
+use crate::{fixture::*, shader_test::PROGRAM};
 
 const MANIFEST: &str = include_str!("samples/manifest-v1.toml");
 const SHADER: &str = "#import glow\n@fragment fn MAIN() -> @location(0) f32 { return glow(TINT); }";
@@ -44,7 +44,9 @@ fn fetch(
     let archive = builder.into_inner().unwrap().finish().unwrap();
     let checksum = hex::encode(Sha256::digest(&archive));
     fixture.write(&format!("../cache/packages/{checksum}"), archive);
-    fixture.write("manifest-v1.tsv", include_str!("samples/manifest-v1.tsv"));
+    if !fixture.path("manifest-v1.tsv").exists() {
+        fixture.write("manifest-v1.tsv", include_str!("samples/manifest-v1.tsv"));
+    }
     let path = fixture.write("tints.toml", manifest.replace(&"0".repeat(64), &checksum));
     Manifest::read(&path)?.fetch(&fixture.options, |step| {
         assert!(!matches!(step, FetchStep::Downloading(_)))
@@ -69,6 +71,48 @@ fn a_version_1_manifest_builds_its_distinct_shaders() {
     assert_eq!(
         corpus.shaders().iter().map(describe).collect::<Vec<_>>(),
         expected
+    );
+}
+
+fn fetched_names(fixture: &Fixture) -> Vec<String> {
+    let corpus = Corpus::open(&["tints"], &fixture.options).unwrap();
+    let names = corpus.shaders().iter().map(|shader| shader.name().into());
+    names.collect()
+}
+
+#[test]
+fn a_table_from_a_spreadsheet_keeps_its_columns() {
+    let table = "\"dark\"\t\"0.25\"\t\t\r\n\t\t\t\r\n\t0.75\t\tGLOW\r\n";
+    let fixture = Fixture::with("manifest-v1.tsv", table);
+    let manifest = MANIFEST.replace("{{ row[0] }}", "{{ row[0] }}{{ row | length }}");
+    fetch(&fixture, &manifest, None).unwrap();
+    assert_eq!(
+        fetched_names(&fixture),
+        ["tints/a-4.spv", "tints/a-dark2.spv"]
+    );
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn each_stage_of_a_shader_test_is_kept() {
+    let fixture = Fixture::new();
+    let manifest = format!("{MANIFEST}[[files]]\nname = 'b.shader_test'\ntext = '''{PROGRAM}'''");
+    fetch(&fixture, &manifest, None).unwrap();
+    assert_eq!(
+        fetched_names(&fixture)[2..],
+        ["tints/b.fragment.spv", "tints/b.vertex.spv"]
+    );
+}
+
+#[test]
+fn two_shaders_cannot_take_one_file() {
+    let manifest = format!(
+        "{MANIFEST}[[files]]\nfor = [\"mark in ['.', '/']\"]\nname = 'b{{{{ mark }}}}c.wgsl'
+        text = '@compute @workgroup_size({{{{ 1 if mark == \".\" else 2 }}}}) fn main() {{}}'"
+    );
+    assert_says(
+        fetch(&Fixture::new(), &manifest, None).unwrap_err(),
+        "as b.c.spv: File exists",
     );
 }
 
