@@ -4,10 +4,13 @@ use super::{Program, Text};
 use crate::Problem;
 
 /// Signs that the shader may be valid OpenGL, in a form that SPIR-V for Vulkan does not have.
-const NOT_IN_VULKAN: [&str; 3] = [
+const NOT_IN_VULKAN: [&str; 5] = [
     "generating SPIR-V",
     "when using GLSL for Vulkan",
     "non-opaque uniforms outside a block",
+    // Framebuffer fetch, and geometry shaders from before GLSL 1.50.
+    "'inout' at global scope",
+    "'gl_PositionIn'",
 ];
 
 pub(super) fn explain(log: &str, program: &Program) -> Problem {
@@ -61,6 +64,8 @@ fn tidy(message: &str) -> String {
         .trim_start_matches("'#error' :");
     message
         .replace(super::legacy::PREFIX, "")
+        // This is how its parser says that its stack is full.
+        .replace("memory exhausted", "nested too deeply for glslang")
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")

@@ -92,9 +92,10 @@ pub(super) fn promoted(word: &str) -> Option<&'static str> {
 }
 
 /// Ordinary names in some version of GLSL, which are keywords or reserved in Vulkan's.
-pub(super) const LATER_KEYWORDS: [&str; 24] = [
+pub(super) const LATER_KEYWORDS: [&str; 26] = [
     "active",
     "buffer",
+    "centroid",
     "coherent",
     "common",
     "filter",
@@ -102,6 +103,7 @@ pub(super) const LATER_KEYWORDS: [&str; 24] = [
     "image1D",
     "image2D",
     "image3D",
+    "invariant",
     "noperspective",
     "partition",
     "patch",

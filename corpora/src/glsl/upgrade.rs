@@ -81,6 +81,15 @@ fn in_layout(line: &[Token]) -> bool {
     line.first().is_some_and(|first| first.text == "layout")
 }
 
+/// Whether a line is `invariant NAME, ...;` and nothing else.
+fn is_invariant_statement(line: &[Token]) -> bool {
+    let [first, names @ .., last] = line else {
+        return false;
+    };
+    let is_list = names.iter().skip(1).step_by(2).all(|mark| mark.text == ",");
+    first.text == "invariant" && last.text == ";" && is_list
+}
+
 impl<'a> Upgrade<'a> {
     pub fn plan(program: &'a Program, unit: &'a Text) -> Self {
         let texts = || {
@@ -106,6 +115,8 @@ impl<'a> Upgrade<'a> {
         let Version { number, es } = self.version;
         let fits_420 = number <= if es { 300 } else { 420 }
             && self.stage != Stage::Compute
+            // glslang puts atomic counters in a storage buffer.
+            && !self.usage.words.contains("atomic_uint")
             && self
                 .usage
                 .extensions
@@ -163,6 +174,9 @@ impl<'a> Upgrade<'a> {
                     rewriter.replace(behaviour.span(), "enable")
                 }
                 Some(("extension" | "include" | "error" | "pragma", _)) => {}
+                None if self.drops_invariant() && is_invariant_statement(&line) => {
+                    rewriter.replace(tokens::span(&line), "")
+                }
                 _ => {
                     for (index, token) in line.iter().enumerate() {
                         if let Some(word) = self.rename(
@@ -177,6 +191,11 @@ impl<'a> Upgrade<'a> {
             }
         }
         numbering::expand_breaks(rewriter.finish())
+    }
+
+    /// Old GLSL wants an invariant output to be an invariant input too, which glslang refuses.
+    fn drops_invariant(&self) -> bool {
+        self.stage == Stage::Fragment && self.version.number < 420
     }
 
     fn rename(&self, word: &str, before: &[Token], next: &str) -> Option<Cow<'static, str>> {
@@ -196,6 +215,14 @@ impl<'a> Upgrade<'a> {
                 }
                 .into(),
             ),
+            "invariant" if self.drops_invariant() && is_word(next) => Some("".into()),
+            "layout" if next != "(" && is_variable() => prefixed(),
+            // These three are GL_EXT_gpu_shader4's.
+            "unsigned" if next == "int" => Some("".into()),
+            "int" if before.last().is_some_and(|last| last.text == "unsigned") => {
+                Some("uint".into())
+            }
+            "truncate" if is_old && !is_own() => Some("trunc".into()),
             "__VERSION__" => Some(self.version.number.to_string().into()),
             "GL_ES" => prefixed(),
             "VULKAN" if self.version.number < 140 => prefixed(),

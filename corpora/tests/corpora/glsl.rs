@@ -86,6 +86,45 @@ fn a_shaders_own_function_wins_over_a_later_built_in_one() {
 
 #[test]
 #[ignore = "needs glslang-tools"]
+fn what_only_opengl_allows_keeps_its_code() {
+    for (source, op) in [
+        (
+            "#version 100
+            invariant varying vec4 a; varying vec4 b;
+            invariant b, gl_FragCoord;
+            void main() { gl_FragColor = a * b; }",
+            Op::FMul,
+        ),
+        (
+            "uniform float layout, centroid, invariant;
+            void main() { gl_FragColor = vec4(layout, centroid, -invariant, 1.0); }",
+            Op::FNegate,
+        ),
+        (
+            "#extension GL_EXT_gpu_shader4 : require
+            uniform unsigned int count;
+            void main() { gl_FragColor = vec4(truncate(float(count))); }",
+            Op::ConvertUToF,
+        ),
+        (
+            "#extension GL_EXT_shader_framebuffer_fetch : require
+            void main() { gl_FragColor = gl_LastFragData[0] * float(gl_NumSamples); }",
+            Op::VectorTimesScalar,
+        ),
+        (
+            "#version 420
+            layout(binding = 0) uniform atomic_uint hits;
+            void main() { atomicCounterIncrement(hits); }",
+            Op::AtomicIAdd,
+        ),
+    ] {
+        let module = translate("a.frag", source);
+        assert_eq!(instructions(&module, op).len(), 1, "{source}");
+    }
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
 fn es_shaders_translate() {
     let old = "#version 100\n#extension GL_OES_EGL_image_external : require
         precision mediump float; uniform samplerExternalOES video; varying lowp vec2 uv;
@@ -143,6 +182,9 @@ fn what_vulkan_lacks_is_unsupported_and_a_missing_main_fails() {
     .problem();
     assert_eq!(problem.kind(), ProblemKind::Unsupported);
     assert_says(problem, "shaders/a.frag:2: 'subroutine'");
+    let fetch = "#version 300 es\ninout vec4 colour;\nvoid main() {}";
+    let problem = Fixture::with("a.frag", fetch).problem();
+    assert_eq!(problem.kind(), ProblemKind::Unsupported);
     let problem = Fixture::with("a.frag", "#version 330\n").problem();
     assert_eq!(problem.kind(), ProblemKind::Failed);
     assert_says(
