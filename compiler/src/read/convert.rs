@@ -4,8 +4,9 @@ use spirv::Op as Spv;
 
 use super::Reader;
 use super::binary::Instruction;
+use super::int64_formulas::{from_float, to_float};
 use super::values::{View, Words};
-use crate::error::{Result, unsupported};
+use crate::error::Result;
 use crate::ir::{Emitter, Op, Operand};
 
 impl Reader<'_> {
@@ -15,9 +16,17 @@ impl Reader<'_> {
         let (view, op) = match inst.op {
             Spv::UConvert => (View::Unsigned, Op::Mov),
             Spv::SConvert => (View::Signed, Op::Mov),
-            _ if from == 64 || to == 64 => {
-                return unsupported("conversions between floats and 64-bit integers");
+            Spv::ConvertUToF | Spv::ConvertSToF if from == 64 => {
+                let convert = |pair| to_float(&self.code, pair, inst.op == Spv::ConvertSToF);
+                let words = self.pairs(source)?.into_iter().map(convert).collect();
+                return self.define_narrowed(inst, words);
             }
+            Spv::ConvertFToU | Spv::ConvertFToS if to == 64 => {
+                let convert = |x| from_float(&self.code, x, inst.op == Spv::ConvertFToS);
+                let words = self.viewed(source, View::Float)?.into_iter().flat_map(convert);
+                return self.define(inst, words.collect());
+            }
+            _ if from == 64 || to == 64 => return Err(inst.malformed("has the wrong types")),
             Spv::ConvertFToU => (View::Float, Op::FToU),
             Spv::ConvertFToS => (View::Float, Op::FToS),
             Spv::ConvertUToF => (View::Unsigned, Op::UToF),

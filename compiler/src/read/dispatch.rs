@@ -4,6 +4,7 @@ use spirv::Op as Spv;
 
 use super::Reader;
 use super::binary::Instruction;
+use super::subgroup::successor_of_extension;
 use super::values::View;
 use crate::error::{Result, unsupported};
 use crate::ir::{Inst, Op};
@@ -41,7 +42,10 @@ impl Reader<'_> {
             _ if between(SampledImage, ImageQuerySamples) => self.image(inst),
             _ if between(DPdx, FwidthCoarse) => self.derivative(inst),
             _ if between(GroupNonUniformElect, GroupNonUniformQuadSwap) => self.subgroup(inst),
-            _ => self.compute(inst),
+            _ => match successor_of_extension(inst.op) {
+                Some(op) => self.with_subgroup_scope(op, inst),
+                None => self.compute(inst),
+            },
         }
     }
 
@@ -63,6 +67,7 @@ impl Reader<'_> {
             Dot | Transpose | OuterProduct => self.matrix(inst),
             VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix => self.matrix(inst),
             IAddCarry | ISubBorrow | UMulExtended | SMulExtended => self.two_results(inst),
+            SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => self.integer_dot(inst),
             _ => self.arithmetic(inst),
         }
     }

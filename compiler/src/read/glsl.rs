@@ -42,6 +42,9 @@ impl Reader<'_> {
         if let Some(op) = one_float_operation(function) {
             return self.single::<1>(inst, FIRST, Float, op);
         }
+        if self.bits(inst.word(FIRST)?) == Ok(64) {
+            return self.glsl64(inst, function, FIRST);
+        }
         match function {
             FMin | NMin => self.single::<2>(inst, FIRST, Float, Op::FMin),
             FMax | NMax => self.single::<2>(inst, FIRST, Float, Op::FMax),

@@ -21,6 +21,8 @@ mod glsl;
 mod glsl_float;
 mod image;
 mod int64;
+mod int64_formulas;
+mod integer_dot;
 mod layout;
 mod matrix;
 mod memory;

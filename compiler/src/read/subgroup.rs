@@ -14,7 +14,26 @@ use crate::ir::{BUILT_IN_BASE, BUILT_IN_STRIDE, Emitter, Inst, Op, Operand, TRUE
 /// Where the operands start, after the execution scope.
 const FIRST: usize = 3;
 
+/// What an instruction of `SPV_KHR_shader_ballot` or `SPV_KHR_subgroup_vote` became in SPIR-V 1.3.
+pub fn successor_of_extension(op: Spv) -> Option<Spv> {
+    Some(match op {
+        Spv::SubgroupBallotKHR => Spv::GroupNonUniformBallot,
+        Spv::SubgroupFirstInvocationKHR => Spv::GroupNonUniformBroadcastFirst,
+        Spv::SubgroupReadInvocationKHR => Spv::GroupNonUniformBroadcast,
+        Spv::SubgroupAllKHR => Spv::GroupNonUniformAll,
+        Spv::SubgroupAnyKHR => Spv::GroupNonUniformAny,
+        Spv::SubgroupAllEqualKHR => Spv::GroupNonUniformAllEqual,
+        _ => return None,
+    })
+}
+
 impl Reader<'_> {
+    /// Translates `inst` as `op`, which also has a scope. Nothing reads that operand.
+    pub(super) fn with_subgroup_scope(&mut self, op: Spv, inst: Instruction) -> Result<()> {
+        let [ty, id] = inst.words()?;
+        self.subgroup(Instruction { op, operands: &[&[ty, id, 0], inst.rest(2)].concat() })
+    }
+
     pub(super) fn derivative(&mut self, inst: Instruction) -> Result<()> {
         match inst.op {
             Spv::DPdx | Spv::DPdxFine | Spv::DPdxCoarse => {
