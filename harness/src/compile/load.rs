@@ -12,7 +12,7 @@ pub struct NotLoaded {
     pub reason: String,
 }
 
-/// Translators such as naga run in this process, where no worker stands between them and the run.
+/// The readers run in this process, where no worker stands between them and the run.
 pub fn guarded(load: impl FnOnce() -> Result<Module, Problem>) -> Result<Module, NotLoaded> {
     match panic::catch_unwind(AssertUnwindSafe(load)) {
         Ok(loaded) => loaded.map_err(|problem| NotLoaded {
