@@ -10,6 +10,8 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 
+static RESERVED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
 /// Writes a command's result to `path`, or to standard output without one.
 ///
 /// A file appears whole or not at all. A closed pipe is no error: the reader has what it wanted,
@@ -34,7 +36,6 @@ pub fn write(
 /// Finds out before slow work whether [`write`] could make this file, and that no other output of
 /// the command would overwrite it. It leaves nothing on disk.
 pub fn reserve(path: &Path) -> Result<()> {
-    static RESERVED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     let context = || format!("cannot write {}", path.display());
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => bail!("{}: it is a folder", context()),
@@ -47,6 +48,11 @@ pub fn reserve(path: &Path) -> Result<()> {
     let is_new = RESERVED.lock().expect("no thread panicked").insert(file);
     ensure!(is_new, "two outputs would go to {}", path.display());
     Ok(())
+}
+
+/// Whether [`reserve`] has been given this file.
+pub fn is_reserved(path: &Path) -> bool {
+    resolve(path).is_ok_and(|file| RESERVED.lock().expect("no thread panicked").contains(&file))
 }
 
 /// Escapes control characters, so that a text can neither start a line nor drive a terminal.

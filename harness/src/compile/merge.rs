@@ -66,6 +66,9 @@ pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
         }
         rows.push(table.rows());
         merged.add_loose_seconds(table.loose_seconds());
+        for warning in table.warnings() {
+            merged.warn(warning.clone());
+        }
         if ticket.is_fossil_db {
             merged.set_fossil_db();
         }

@@ -25,8 +25,9 @@ fn stamp(found: &Metadata) -> Stamp {
 }
 
 impl Identity {
-    /// Covers these files, and all that is in these folders.
-    pub fn of(roots: &[PathBuf]) -> Result<Self> {
+    /// Covers these files, and all that is in these folders. Those of a finished build are `settled`:
+    /// nobody rebuilds them, but a compiler may write beside its sources, as Python does.
+    pub fn of(roots: &[PathBuf], settled: &[PathBuf]) -> Result<Self> {
         let (mut fields, mut stamps) = (Vec::new(), Vec::new());
         // A file that has several names is read once.
         let mut contents = HashMap::new();
@@ -50,6 +51,7 @@ impl Identity {
         for root in roots {
             add(root).with_context(|| format!("cannot read the compiler's {}", root.display()))?;
         }
+        stamps.retain(|(path, _)| !settled.iter().any(|folder| path.starts_with(folder)));
         Ok(Self {
             digest: digest(fields),
             stamps,

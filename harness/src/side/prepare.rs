@@ -10,6 +10,7 @@ use super::{CacheKey, Compiler, Identity, Interface, Kind, Program, Server, Side
 use crate::commands::report::catalogue;
 use crate::config::{self, Definition};
 use crate::digest::digest;
+use crate::output;
 use crate::revision::Builder;
 use crate::runner::{self, Runner};
 use crate::worker::{Launch, Limits, builtin, protocol};
@@ -30,6 +31,12 @@ impl Workshop {
         for (_, spec) in &specs {
             planned.push(match &spec.source {
                 Source::Results(path) => {
+                    // A baseline that a failed gate had replaced would let the next one pass.
+                    ensure!(
+                        !output::is_reserved(path),
+                        "an output would overwrite the results in {}",
+                        path.display()
+                    );
                     Planned::Saved(Box::new(Table::read(path, &catalogue()?)?))
                 }
                 _ => Planned::Compiler(self.plan(spec)?),
@@ -83,7 +90,8 @@ impl Workshop {
                 files.push(builtin::command()?.get_program().into());
                 files.extend(config::find()?);
             }
-            identity = Some(Identity::of(&files)?);
+            let built: Vec<_> = program.install.iter().flat_map(|it| it.folders()).collect();
+            identity = Some(Identity::of(&files, &built)?);
         }
         let variables = spec
             .env

@@ -149,10 +149,15 @@ fn mesa_s_variables_are_added_to_the_user_s() {
 
 fn a_dummy_shader_is_warned_of() {
     let fixture = files(&["dummy", "ok"]);
-    for command in ["run", "compare --after env.EXTRA=1"] {
-        let (_, stderr) = fixture.run(&format!("{command} shaders {RUNNER}"), 0);
+    for arguments in [
+        format!("compare shaders {RUNNER} --after env.EXTRA=1"),
+        format!("run shaders {RUNNER} --shard 1/1 -o 1.jsonl"),
+    ] {
+        let (_, stderr) = fixture.run(&arguments, 0);
         assert_contains(&stderr, "with a dummy, which looks helped");
     }
+    fixture.run("merge 1.jsonl -o a.jsonl", 0);
+    assert_contains(&fixture.run("gate a.jsonl a.jsonl", 0).0, "looks helped");
 }
 
 fn fossilize_s_csv_gives_a_fossil_db_report() {

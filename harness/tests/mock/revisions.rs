@@ -134,6 +134,16 @@ fn a_compiler_may_run_from_its_checkout() {
         0,
     );
     assert_totals(&report, "7 -> 3");
+    let writes_beside = "identity = []\nenv = { LOG = '{worktree}/log', ADD = \"{worktree}";
+    let config = fixture.read("shaderstat.toml");
+    fixture.write(
+        "shaderstat.toml",
+        &config.replace("env = { ADD = \"{worktree}", writes_beside),
+    );
+    assert_contains(
+        &fixture.run("run shaders --set compiler=interpreted", 0).0,
+        "6 inst",
+    );
 }
 
 fn submodules_move_with_their_revision() {

@@ -17,6 +17,8 @@ run shaders --set env.=1 => env. needs a name
 run shaders --set compiler=builtin --set results=a.txt => either compiler= or results=
 compare shaders --before results=a.txt --before extra=1 => extra= cannot apply
 compare shaders --before results=a.txt => cannot read a.txt
+compare shaders --before results=a.txt --save-after ./a.txt => would overwrite the results in a.txt
+compare shaders --before results=a.csv -o a.csv => would overwrite the results in a.csv
 compare shaders --before results=a.txt --shard 1/2 => merge the shards
 compare shaders --before results=a.txt --target small --target large => one --target with results=
 compare shaders --before rev=main => a git checkout of shaderstat

@@ -181,7 +181,7 @@ impl Input<'_> {
         } = whole;
         table.incomplete |= findings.lose_rows();
         table.warning_gists = findings.gists();
-        table.warnings = findings.warnings(file);
+        table.warnings.splice(..0, findings.warnings(file));
         table.file = Some(file.to_owned());
         Ok(table)
     }

@@ -26,6 +26,9 @@ pub struct End {
     /// The rows were read from a file that had lost some.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub incomplete: bool,
+    /// What else the reader of these results should know, such as that a driver used a dummy shader.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// Damaged results are recognised too, so that the error can name the line at fault.
@@ -82,6 +85,7 @@ impl Parser for Native {
             }
             Some(end) => {
                 whole.table.thread_seconds = end.thread_seconds;
+                whole.table.warnings = end.warnings;
                 if end.rows != rows {
                     format!(
                         "the end marker counts {} rows, but there are {rows}",

@@ -23,6 +23,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
             rows: table.len(),
             thread_seconds,
             incomplete: table.incomplete,
+            warnings: table.warnings.clone(),
         },
         to,
     )
