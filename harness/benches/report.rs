@@ -5,7 +5,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -86,17 +86,23 @@ fn main() -> Result<()> {
             case.flags.join(" ")
         );
         let output = path("output", 0);
-        let ours = |files: &[PathBuf]| -> Result<Cost> {
+        let ours = |words: &[&str], files: &[PathBuf]| -> Result<Cost> {
             let mut command = Command::new(env!("CARGO_BIN_EXE_shaderstat"));
-            command.arg("report").args(files).args(case.flags);
+            command.args(words).args(files);
             let mut costs = (0..5)
                 .map(|_| measure(&mut command, &output))
                 .collect::<Result<Vec<_>>>()?;
             costs.sort_by(|a, b| a.wall.total_cmp(&b.wall));
             Ok(costs[2])
         };
-        ours(&tenth)?.print("shaderstat, a tenth");
-        let cost = ours(&whole)?;
+        ours(&["gate"], &whole)?.print("the gate");
+        ours(&["gate", "--format=html"], &whole)?.print(&format!(
+            "with a {:.1} MB page",
+            fs::metadata(&output)?.len() as f64 / 1e6
+        ));
+        let words = [&["report"], case.flags].concat();
+        ours(&words, &tenth)?.print("shaderstat, a tenth");
+        let cost = ours(&words, &whole)?;
         cost.print("shaderstat");
         if let Some(peer) = &args.peer {
             let our_text = fs::read(&output)?;
@@ -136,13 +142,19 @@ impl Cost {
 }
 
 fn measure(command: &mut Command, output: &Path) -> Result<Cost> {
+    let messages = output.with_extension("stderr");
     command
         .stdout(File::create(output)?)
-        .stderr(Stdio::inherit());
+        .stderr(File::create(&messages)?);
     let start = Instant::now();
     let ended = command.spawn()?.wait4()?;
     let wall = start.elapsed().as_secs_f64();
-    ensure!(ended.status.success(), "{command:?} failed");
+    let is_gate = command.get_args().next().is_some_and(|word| word == "gate");
+    ensure!(
+        ended.status.success() || (is_gate && ended.status.code() == Some(1)),
+        "{command:?} failed: {}",
+        fs::read_to_string(messages)?
+    );
     let cpu = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
     Ok(Cost {
         wall,

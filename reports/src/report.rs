@@ -134,7 +134,13 @@ impl Report {
         self.is_gated.then(|| self.gate.ruling().verdict)
     }
 
-    /// That verdict and its reasons, as plain text.
+    /// Why that verdict is [`Verdict::CannotTell`]; empty if it is not.
+    pub fn doubts(&self) -> Vec<String> {
+        let ruling = self.is_gated.then(|| self.gate.ruling());
+        ruling.map(|ruling| ruling.doubts).unwrap_or_default()
+    }
+
+    /// The verdict and its reasons, as plain text.
     pub fn verdict_text(&self) -> Option<String> {
         self.is_gated.then(|| self.render(Format::Verdict))
     }

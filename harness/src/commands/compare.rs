@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use super::report;
+use super::{gate, report};
 use crate::compile::{self, ResultFile};
 use crate::side::{Setting, Spec};
 use crate::{Status, output};
@@ -36,10 +36,12 @@ pub struct Args {
     flags: compile::Flags,
     #[command(flatten)]
     report: report::Flags,
+    #[command(flatten)]
+    gate: gate::Flags,
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let mut report = args.report.start()?;
+    let mut report = args.gate.start(&args.report)?;
     let [before_file, after_file] = [&args.save_before, &args.save_after]
         .map(|path| path.as_deref().map(ResultFile::new).transpose());
     let files = [before_file?, after_file?];
@@ -54,6 +56,7 @@ pub fn execute(args: Args) -> Result<Status> {
         }
         args.report.print(&report)
     })
+    .map(|status| gate::status(&report, status))
 }
 
 impl Args {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use shaderstat_reports::{Format, Policy, Report};
+use shaderstat_reports::{Format, Policy, Report, Verdict};
 
 use super::report::{self, Outputs};
 use crate::Status;
@@ -32,7 +32,44 @@ pub fn execute(args: Args) -> Result<Status> {
     let policy = policy(args.policy.as_deref())?;
     let mut report = Report::gated(options, report::catalogue()?, policy);
     report::add_files(&mut report, &args.before, Some(&args.after), &args.outputs)?;
-    args.outputs.print(&report)
+    args.outputs.print(&report)?;
+    Ok(status(&report, Status::Done))
+}
+
+/// The flags with which a command that makes results also judges them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Gate")]
+#[group(skip)]
+pub struct Flags {
+    /// Judge the change, as the gate command does
+    #[arg(long)]
+    gate: bool,
+    /// Rules and waivers to add to the default policy; implies --gate
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+}
+
+impl Flags {
+    /// As [`report::Flags::start`], with a gate if these flags ask for one.
+    pub fn start(&self, report: &report::Flags) -> Result<Report> {
+        if !self.gate && self.policy.is_none() {
+            return report.start();
+        }
+        let policy = policy(self.policy.as_deref())?;
+        Ok(Report::gated(
+            report.options()?,
+            report::catalogue()?,
+            policy,
+        ))
+    }
+}
+
+/// The status of a command that has printed `report`, and would otherwise end with `status`.
+pub fn status(report: &Report, status: Status) -> Status {
+    match report.verdict() {
+        Some(Verdict::Fail) => Status::Failed,
+        _ => status,
+    }
 }
 
 /// The policy in a file, or the default one.

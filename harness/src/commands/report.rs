@@ -33,7 +33,8 @@ pub struct Args {
 pub fn execute(args: Args) -> Result<Status> {
     let (mut report, outputs) = (args.flags.start()?, &args.flags.outputs);
     add_files(&mut report, &args.before, args.after.as_deref(), outputs)?;
-    outputs.print(&report)
+    outputs.print(&report)?;
+    Ok(Status::Done)
 }
 
 /// Adds two files to the report, or each platform of two folders.

@@ -9,6 +9,7 @@ mod commands;
 mod compiler;
 mod faults;
 mod fixture;
+mod gate;
 mod repository;
 mod results;
 mod revisions;
@@ -48,6 +49,7 @@ fn main() -> ExitCode {
         cache::TESTS,
         commands::TESTS,
         faults::TESTS,
+        gate::TESTS,
         results::TESTS,
         revisions::TESTS,
         saved::TESTS,

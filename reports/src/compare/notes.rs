@@ -31,16 +31,20 @@ impl<'a> Comparison<'a> {
         notes
     }
 
+    /// Whether a side holds only the shaders that an earlier comparison changed.
+    pub fn is_only_affected(&self) -> bool {
+        self.either_has("only-affected")
+    }
+
+    fn either_has(&self, detail: &str) -> bool {
+        (self.tables.iter()).any(|table| table.provenance.details.contains_key(detail))
+    }
+
     /// A warning, if a run was told to compile only some of its corpus.
     pub fn partial(&self) -> Option<String> {
-        let either = |key| {
-            self.tables
-                .iter()
-                .any(|t| t.provenance.details.contains_key(key))
-        };
-        let chosen = if either("only-affected") {
+        let chosen = if self.is_only_affected() {
             "the shaders that an earlier comparison changed"
-        } else if either("filters") {
+        } else if self.either_has("filters") {
             "the shaders that match a filter"
         } else if self.tables.iter().any(|t| t.provenance.shard().is_some()) {
             "one shard"

@@ -1,6 +1,6 @@
 //! The `csv` format: one long table, in which `scope` says what a row is about.
 
-use super::figures::precise;
+use super::figures::to_places;
 use super::verdict::sentence;
 use crate::compare::Totals;
 use crate::gate::Ruling;
@@ -33,8 +33,8 @@ struct Record {
 impl Record {
     fn with_totals(self, totals: Totals) -> Self {
         Self {
-            before: precise(totals.before),
-            after: precise(totals.after),
+            before: to_places(totals.before, 6),
+            after: to_places(totals.after, 6),
             change_percent: Some(rounded(totals.growth() * 100.0)).filter(|p| p.is_finite()),
             ..self
         }

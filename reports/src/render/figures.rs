@@ -59,12 +59,17 @@ pub fn signed(fraction: f64) -> String {
     }
 }
 
-/// A value or total, with up to six decimals.
+/// A value or total, with up to six decimals if it is small, else two.
 pub fn precise(number: Number) -> String {
+    to_places(number, if number.to_f64().abs() < 100.0 { 6 } else { 2 })
+}
+
+/// A number with no zeros at the end of its decimals.
+pub fn to_places(number: Number, places: usize) -> String {
     match number {
         Number::Integer(value) => value.to_string(),
         Number::Decimal(value) => {
-            let digits = format!("{:.6}", value + 0.0);
+            let digits = format!("{:.places$}", value + 0.0);
             digits.trim_end_matches('0').trim_end_matches('.').into()
         }
     }

@@ -43,14 +43,18 @@ impl Changes<'_> {
         }))
     }
 
+    /// Takes in turn from four rankings, so that many helped shaders cannot crowd out a HURT one.
     pub fn largest(&self, count: usize) -> Vec<ShaderChange> {
-        let absolute = self.highest(count, |values| (values.after - values.before).abs());
-        let relative = self.highest(count, |values| {
-            Number::Decimal(values.growth().abs().max(f64::MIN_POSITIVE))
+        let rankings = [1.0, -1.0].map(|way: f64| {
+            let step = move |values: Totals| (values.after - values.before).to_f64() * way;
+            let share = |values: Totals| step(values) / values.before.to_f64().abs();
+            [
+                self.highest(count, |values| Number::Decimal(step(values))),
+                self.highest(count, |values| Number::Decimal(share(values))),
+            ]
         });
-        let places: IndexSet<usize> = (absolute.into_iter().zip(relative))
-            .flat_map(<[usize; 2]>::from)
-            .collect();
+        let in_turn = |rank| (rankings.as_flattened().iter()).filter_map(move |of| of.get(rank));
+        let places: IndexSet<usize> = (0..count).flat_map(in_turn).copied().collect();
         self.named(places.into_iter().take(count))
     }
 

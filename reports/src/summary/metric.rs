@@ -34,7 +34,7 @@ pub struct MetricSummary {
     /// For the page alone.
     #[serde(skip)]
     pub plots: Option<Plots>,
-    /// For the page alone. Any start of it has the largest changes, both absolute and relative.
+    /// For the page alone. Any start of it has the largest changes each way, absolute and relative.
     #[serde(skip)]
     pub largest: Vec<ShaderChange>,
 }

@@ -18,8 +18,9 @@ mod tables;
 
 use shaderstat_reports::{Catalogue, Error, Format, Options, Policy, Report, ResultFormat, Table};
 
+static CATALOGUE: std::sync::LazyLock<Catalogue> = std::sync::LazyLock::new(Catalogue::builtin);
+
 fn read(file: &str, bytes: impl AsRef<[u8]>) -> Result<Table, Error> {
-    static CATALOGUE: std::sync::LazyLock<Catalogue> = std::sync::LazyLock::new(Catalogue::builtin);
     Table::read_from(bytes.as_ref(), file, &CATALOGUE)
 }
 
@@ -42,7 +43,7 @@ fn try_report(
 ) -> Result<Output, Error> {
     let mut options = Options::default();
     set(&mut options);
-    let mut report = Report::new(options, Catalogue::builtin());
+    let mut report = Report::new(options, CATALOGUE.clone());
     report.add("", &read("before", before)?, &read("after", after)?)?;
     Ok(Output {
         text: report.text(),
@@ -87,7 +88,7 @@ fn gated(before: &str, after: &str, policy: &str, set: impl FnOnce(&mut Options)
     let mut options = Options::default();
     set(&mut options);
     let policy = Policy::parse(policy, "policy.toml").unwrap();
-    let mut report = Report::gated(options, Catalogue::builtin(), policy);
+    let mut report = Report::gated(options, CATALOGUE.clone(), policy);
     let (before, after) = (
         read("before", before).unwrap(),
         read("after", after).unwrap(),

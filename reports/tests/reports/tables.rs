@@ -98,8 +98,8 @@ fn one_comparison_gives_several_formats() {
 fn a_huge_comparison_stays_within_each_formats_size_and_says_what_it_leaves_out() {
     let side = |step: usize| {
         let line = |shader: usize| {
-            let values = (0..24).map(|metric| format!("{} m{metric}", 9 + shader + step * metric));
-            let (folder, values) = ("f".repeat(250), values.collect::<Vec<_>>().join(", "));
+            let values = (0..3).map(|metric| format!("{} m{metric}", 9 + shader + step * metric));
+            let (folder, values) = ("<".repeat(120), values.collect::<Vec<_>>().join(", "));
             format!(
                 "s/{folder}{shader}/{shader} - FS shader: {} inst, {values}\n",
                 9 + step
@@ -112,7 +112,7 @@ fn a_huge_comparison_stays_within_each_formats_size_and_says_what_it_leaves_out(
     options.other_formats = vec![Format::Markdown];
     let mut report = Report::gated(options, Catalogue::builtin(), Policy::default());
     let (before, after) = (side(0), side(1));
-    for platform in 0..14 {
+    for platform in 0..24 {
         report
             .add(&format!("gpu{platform}"), &before, &after)
             .unwrap();
@@ -127,4 +127,29 @@ fn a_huge_comparison_stays_within_each_formats_size_and_says_what_it_leaves_out(
         comment.matches("<details>").count(),
         comment.matches("</details>").count()
     );
+}
+
+#[test]
+fn every_format_says_that_a_report_on_only_the_affected_shaders_is_partial() {
+    let side = native_file(r#""details":{"only-affected":"1"}"#, &[compiled("a", 9)]);
+    for format in TABLES
+        .into_iter()
+        .chain([Format::ShaderDb, Format::FossilDb, Format::Verdict])
+    {
+        assert_has(&in_format(format, &side, &side), "this report is partial");
+    }
+}
+
+#[test]
+fn helped_shaders_do_not_crowd_a_hurt_one_off_the_page() {
+    // The metrics share the table's room, so many of them leave each little.
+    let others: String = (0..240).map(|metric| format!(", 0 m{metric}")).collect();
+    let side = |helped: u64, hurt: u64| {
+        let mut rows = vec![format!("{helped} inst"); 400];
+        rows.push(format!("{hurt} inst{others}"));
+        log(rows)
+    };
+    let page = in_format(Format::Html, &side(900, 5000), &side(100, 5001));
+    assert_has(&page, "The table leaves out");
+    assert_has(&page, ",5000,5001]");
 }

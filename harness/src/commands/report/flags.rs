@@ -77,10 +77,10 @@ impl Flags {
 
     /// Writes the report where the flags say, then its notes to standard error.
     pub fn print(&self, report: &Report) -> Result<()> {
-        self.outputs.print(report).map(drop)
+        self.outputs.print(report)
     }
 
-    fn options(&self) -> Result<Options> {
+    pub fn options(&self) -> Result<Options> {
         let mut options = self.outputs.options(None)?;
         options.style = match self.style {
             StyleName::Full => Style::Full,

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
-use shaderstat_reports::{Format, Options, Report, Verdict};
+use shaderstat_reports::{Format, Options, Report};
 
-use crate::{Status, output};
+use crate::output;
 
 /// Without a secret, whoever guesses a name can confirm it from its stand-in.
 const SECRET: &str = "SHADERSTAT_ANONYMISE_KEY";
@@ -89,8 +89,8 @@ impl Outputs {
     }
 
     /// Writes the report where the flags say. Its notes go to standard error, as does the verdict
-    /// unless standard output has it as plain text.
-    pub fn print(&self, report: &Report) -> Result<Status> {
+    /// unless standard output has it as plain text. It is an error if the gate cannot tell.
+    pub fn print(&self, report: &Report) -> Result<()> {
         let destinations = self.destinations()?;
         for &(path, format) in &destinations {
             let text = match format {
@@ -110,10 +110,9 @@ impl Outputs {
         {
             output::note(verdict.trim_end());
         }
-        match report.verdict() {
-            None | Some(Verdict::Pass) => Ok(Status::Done),
-            Some(Verdict::Fail) => Ok(Status::Failed),
-            Some(Verdict::CannotTell) => bail!("the gate cannot tell; its verdict says why"),
+        match report.doubts().first() {
+            Some(why) => bail!("the gate cannot tell: {why}"),
+            None => Ok(()),
         }
     }
 

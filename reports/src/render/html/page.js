@@ -52,7 +52,8 @@ function startTable(section) {
   /** @param {Row} a @param {Row} b */
   function compare(a, b) {
     const [x, y] = [a.cells[column], b.cells[column]];
-    return order * (typeof x === "string" ? byName(x, String(y)) : Number(x > y) - Number(x < y));
+    if (typeof x === "string" || typeof y === "string") return order * byName(String(x), String(y));
+    return order * (Number(x > y) - Number(x < y));
   }
 
   function draw() {

@@ -37,6 +37,10 @@ fn distribution(plots: &Plots, [fall, rise]: [&str; 2]) -> String {
     );
     for (place, &(count, tone)) in bars.iter().enumerate().filter(|(_, bar)| bar.0 > 0) {
         let height = (count as f64 / tallest * (HEIGHT - 35.0)).max(1.0);
+        let count = match count {
+            ..10_000 => count.to_string(),
+            _ => format!("{:.0}k", count as f64 / 1000.0),
+        };
         let (x, top) = (place as f64 * BAR, floor - height);
         say!(
             svg,

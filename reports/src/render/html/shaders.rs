@@ -64,7 +64,7 @@ pub fn render(summary: &Summary, detail: Detail) -> String {
     let omitted = match omitted {
         0 => String::new(),
         _ => hint(&format!(
-            "The table leaves out {}, and keeps each metric's largest, absolute and relative. \
+            "The table leaves out {}, and keeps each metric's largest rises and falls. \
              The plots and totals cover them all.",
             counted(omitted, "smaller change")
         )),

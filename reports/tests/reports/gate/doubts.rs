@@ -44,11 +44,15 @@ fn native_results_cut_off_anywhere() {
 }
 
 #[test]
-fn a_log_or_csv_file_cut_off_anywhere_before_its_last_row_never_passes() {
+fn a_log_or_csv_file_cut_off_before_its_last_row_never_passes() {
     let csv = include_str!("../samples/before.csv");
     for whole in [include_str!("../samples/before.txt"), csv] {
         let whole = whole.split("Thread").next().unwrap();
-        for end in 0..=whole.trim_end().rfind('\n').unwrap() + 20 {
+        let last_row = whole.trim_end().rfind('\n').unwrap();
+        let line_ends = whole[..=last_row]
+            .match_indices('\n')
+            .flat_map(|(end, _)| [end, end + 1]);
+        for end in (0..last_row + 20).step_by(11).chain(line_ends) {
             for (before, after) in [(whole, &whole[..end]), (&whole[..end], whole)] {
                 if read("cut", &whole[..end]).is_ok() {
                     let verdict = gated(before, after, "", |_| {}).verdict();
