@@ -60,7 +60,8 @@ impl Reader<'_> {
                     let site = Site { ty: self.ty(pointee)?, layout: Layout::EXPLICIT, offset: 0 };
                     Ok(Pointer { home: Home::Device, site, address: words[0], element: words[1] })
                 }
-                _ => unsupported("variable pointers"),
+                Shape::Pointer { .. } => unsupported("variable pointers"),
+                _ => invalid(format!("%{id} is not a pointer")),
             },
             _ => invalid(format!("%{id} is not a pointer")),
         }
