@@ -8,6 +8,7 @@ mod ladder;
 mod numbers;
 mod pairing;
 mod random;
+mod search;
 mod validator;
 
 use crate::emit;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::environment::Environment;
 use super::memory::Memory;
 use super::storage::Storage;
-use super::{LANES, Lanes, Mask, cross_lane, lanes};
+use super::{LANES, Lanes, Mask, blend, cross_lane, lanes};
 use crate::ir::eval::eval;
 use crate::ir::texture::TextureMode;
 use crate::ir::{
@@ -150,6 +150,31 @@ impl<'a, P: Place> Machine<'a, P> {
 
     /// `None` if the instruction reads poison.
     fn inst(&mut self, inst: &Inst<P>, mask: Mask) -> Option<()> {
+        match (inst.op, &inst.dests[..], &inst.srcs[..]) {
+            (op, &[dest], srcs) if op.is_arithmetic() => {
+                let mut words = [Lanes::default(); 3];
+                for (words, &src) in words.iter_mut().zip(srcs) {
+                    *words = self.read(src, mask)?;
+                }
+                self.deliver(inst, dest, arithmetic(op, &words), mask);
+            }
+            (Op::Load, &[dest], [_, Operand::Imm(_)])
+                if let Some(&mut words) = self.memory.whole_local(inst) =>
+            {
+                self.deliver(inst, dest, words, mask);
+            }
+            (Op::Store, _, &[_, Operand::Imm(_), data])
+                if let Some(data) = self.read(data, mask)
+                    && let Some(words) = self.memory.whole_local(inst) =>
+            {
+                blend(words, data, mask);
+            }
+            _ => self.general_inst(inst, mask)?,
+        }
+        Some(())
+    }
+
+    fn general_inst(&mut self, inst: &Inst<P>, mask: Mask) -> Option<()> {
         let mut srcs: SmallVec<[Lanes; 6]> = SmallVec::new();
         for &src in &inst.srcs {
             srcs.push(self.read(src, mask)?);
@@ -157,14 +182,18 @@ impl<'a, P: Place> Machine<'a, P> {
         let mut results = [Lanes::default(); 4];
         let results = &mut results[..inst.dests.len()];
         self.compute(inst, &srcs, mask, results)?;
-        for (dest, &words) in inst.dests.iter().zip(results.iter()) {
-            if P::IS_REGISTER && (inst.op.is_request() || inst.control.signals != 0) {
-                self.places.write_later(dest.index(), words, mask, inst.control.signals);
-            } else {
-                self.places.write(dest.index(), words, mask);
-            }
+        for (&dest, &words) in inst.dests.iter().zip(results.iter()) {
+            self.deliver(inst, dest, words, mask);
         }
         Some(())
+    }
+
+    fn deliver(&mut self, inst: &Inst<P>, dest: P, words: Lanes, mask: Mask) {
+        if P::IS_REGISTER && (inst.op.is_request() || inst.control.signals != 0) {
+            self.places.write_later(dest.index(), words, mask, inst.control.signals);
+        } else {
+            self.places.write(dest.index(), words, mask);
+        }
     }
 
     fn compute(
@@ -177,11 +206,6 @@ impl<'a, P: Place> Machine<'a, P> {
         let source = |index: usize, lane: usize| srcs.get(index).map_or(0, |words| words[lane]);
         let (inputs, effects) = (&*self.memory.inputs, &mut self.memory.effects);
         match inst.op {
-            op if op.is_arithmetic() => {
-                lanes(mask).for_each(|lane| {
-                    results[0][lane] = eval(op, [0, 1, 2].map(|at| source(at, lane)))
-                });
-            }
             op if op.addresses_memory() => self.memory.access(inst, srcs, mask, results),
             op if op.unit() == Unit::CrossLane => results[0] = cross_lane::result(inst, srcs, mask),
             op if op.unit() == Unit::Texture => {
@@ -222,4 +246,15 @@ impl<'a, P: Place> Machine<'a, P> {
         }
         Some(())
     }
+}
+
+/// Lanes often hold the same words, as for a loop's counter, and then one evaluation serves all.
+fn arithmetic(op: Op, [a, b, c]: &[Lanes; 3]) -> Lanes {
+    let mut result = [eval(op, [a[0], b[0], c[0]]); LANES];
+    for lane in 1..LANES {
+        if a[lane] != a[0] || b[lane] != b[0] || c[lane] != c[0] {
+            result[lane] = eval(op, [a[lane], b[lane], c[lane]]);
+        }
+    }
+    result
 }

@@ -3,10 +3,10 @@
 //! A word is invented when it is first read, to suit the type that it is read as, and is then
 //! remembered for the other program. Integers are small, so that bounds checks pass and loops end.
 
+use fastrand::Rng;
 use half::f16;
 use rustc_hash::FxHashMap;
 use spirv::BuiltIn;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::LANES;
 use super::environment::{Address, Environment};
@@ -15,7 +15,12 @@ use crate::ir::{
     BUILT_IN_BASE, BUILT_IN_STRIDE, DataHint, Op, Operand, Place, ResourceId, Shader, Space,
 };
 
-const INTEGER_STYLES: u64 = 8;
+pub const INTEGER_STYLES: u64 = 8;
+/// The words of buffers that steer a shader, such as counts and indices, are mostly read early.
+const MOST_DATA_LEVERS: usize = 16;
+
+/// A word of memory that is worth changing, and the type that it was read as.
+pub type Lever = (Address, DataHint);
 
 #[derive(Clone)]
 pub struct Inputs<'a> {
@@ -23,6 +28,8 @@ pub struct Inputs<'a> {
     /// Constants that the shader compares with.
     dictionary: &'a [u32],
     words: FxHashMap<Address, u32>,
+    uniforms: Vec<Lever>,
+    data: Vec<Lever>,
 }
 
 pub fn dictionary(shader: &Shader<impl Place>) -> Vec<u32> {
@@ -35,28 +42,46 @@ pub fn dictionary(shader: &Shader<impl Place>) -> Vec<u32> {
 }
 
 impl<'a> Inputs<'a> {
-    /// After each style has had a trial, every other one keeps most of `parent`'s memory.
-    pub fn new(trial: u64, dictionary: &'a [u32], parent: Option<&Inputs>) -> Self {
-        let mut inputs = Self { seed: trial, dictionary, words: FxHashMap::default() };
-        if let Some(parent) = parent.filter(|_| trial >= INTEGER_STYLES && !trial.is_multiple_of(3))
-        {
-            let is_kept = |&(resource, element, word): &Address| {
-                !inputs.noise(&[0, resource.0, element, word]).is_multiple_of(4)
-            };
-            inputs.words = parent
-                .words
-                .iter()
-                .filter(|(address, _)| is_kept(address))
-                .map(|(&a, &w)| (a, w))
-                .collect();
-        }
-        inputs
+    pub fn new(seed: u64, dictionary: &'a [u32]) -> Self {
+        let (words, uniforms, data) = Default::default();
+        Self { seed, dictionary, words, uniforms, data }
+    }
+
+    /// The same uniforms, and everything else from another seed.
+    pub fn reseeded(&self, seed: u64) -> Self {
+        let words = self.uniforms.iter().map(|(address, _)| (*address, self.words[address]));
+        let uniforms = self.uniforms.clone();
+        Self { words: words.collect(), uniforms, ..Self::new(seed, self.dictionary) }
+    }
+
+    /// One of the words that were read: most often a uniform, and most often an integer.
+    pub fn pick_lever(&self, random: &mut Rng) -> Option<Lever> {
+        let wants_data = self.uniforms.is_empty() || random.u32(..5) == 0;
+        let levers = if wants_data && !self.data.is_empty() { &self.data } else { &self.uniforms };
+        let picks = std::iter::repeat_with(|| random.choice(levers).copied()).take(6).flatten();
+        picks.max_by_key(|&(_, hint)| hint == DataHint::Integer)
+    }
+
+    /// Gives one word a new value. Unlike the rest it may be large, as a row's length is.
+    pub fn pull(&mut self, (address, hint): Lever, random: &mut Rng) {
+        let word = match (hint, random.u32(..8)) {
+            (DataHint::Integer, 0..=3) => {
+                let scale = 1 << random.u32(..13);
+                if random.u32(..3) == 0 { scale } else { scale + random.u32(..scale) }
+            }
+            (DataHint::Integer, 4) => random.u32(..2),
+            _ => Self::new(random.u64(..), self.dictionary).typed(random.u32(..), hint),
+        };
+        self.words.insert(address, word);
     }
 
     fn noise(&self, key: &[u32]) -> u32 {
-        let bytes: smallvec::SmallVec<[u8; 96]> =
-            key.iter().flat_map(|word| word.to_le_bytes()).collect();
-        xxh3_64_with_seed(&bytes, self.seed) as u32
+        let mix = |state: u64, &word: &u32| {
+            let product = u128::from(state ^ u64::from(word)) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        };
+        // The last word only stirs, so that neighbouring addresses have nothing in common.
+        key.iter().chain(&[0]).fold(!self.seed << 32, mix) as u32
     }
 
     fn integer(&self, noise: u32) -> u32 {
@@ -109,6 +134,11 @@ impl Environment for Inputs<'_> {
         let is_packed = is_narrow || (space != Space::Uniform && self.seed % 3 == 2);
         let word =
             if is_packed && hint == DataHint::Integer { noise } else { self.typed(noise, hint) };
+        if space == Space::Uniform {
+            self.uniforms.push((address, hint));
+        } else if hint == DataHint::Integer && self.data.len() < MOST_DATA_LEVERS {
+            self.data.push((address, hint));
+        }
         self.words.insert(address, word);
         word
     }

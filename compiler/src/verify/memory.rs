@@ -1,7 +1,9 @@
 //! A running shader's memory, and the effects that it leaves behind.
 
-use std::collections::BTreeMap;
 use std::fmt::Debug;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 use super::environment::{Address, Environment};
 use super::{Lanes, Mask, lanes};
@@ -12,9 +14,9 @@ use crate::ir::{DataHint, Inst, Op, Place, Resource, ResourceId, Space};
 #[derive(Default)]
 pub struct Effects {
     /// By address and lane.
-    pub outputs: BTreeMap<(u32, usize), u32>,
-    pub stores: BTreeMap<Address, u32>,
-    pub shared: BTreeMap<Address, u32>,
+    pub outputs: FxHashMap<(u32, usize), u32>,
+    pub stores: FxHashMap<Address, u32>,
+    pub shared: FxHashMap<Address, u32>,
     pub discarded: Mask,
 }
 
@@ -34,12 +36,13 @@ impl Effects {
     }
 }
 
-fn difference<K: Ord + Debug>(
+fn difference<K: Ord + Hash + Debug>(
     what: &str,
-    right: &BTreeMap<K, u32>,
-    wrong: &BTreeMap<K, u32>,
+    right: &FxHashMap<K, u32>,
+    wrong: &FxHashMap<K, u32>,
 ) -> Option<String> {
-    let key = right.keys().chain(wrong.keys()).find(|key| right.get(key) != wrong.get(key))?;
+    let keys = right.keys().chain(wrong.keys());
+    let key = keys.filter(|key| right.get(key) != wrong.get(key)).min()?;
     let show = |word: Option<&u32>| word.map_or("unwritten".into(), |bits| format!("{bits:#x}"));
     Some(format!("{what} {key:?} is {}, not {}", show(wrong.get(key)), show(right.get(key))))
 }
@@ -95,6 +98,12 @@ impl<'a> Memory<'a> {
             Space::Shared => drop(self.effects.shared.insert(address, bits)),
             _ => drop(self.effects.stores.insert(address, bits)),
         }
+    }
+
+    /// A word of a local in all lanes. Most of what an unoptimised shader does is to use these.
+    pub fn whole_local<P: Place>(&mut self, inst: &Inst<P>) -> Option<&mut Lanes> {
+        let word = inst.srcs[0].imm()?.wrapping_add(inst.offset) / 4;
+        self.locals[inst.resource.0 as usize].get_mut(word as usize)
     }
 
     /// Runs a load, store or atomic. It goes word by word, and in each word lane by lane, so a

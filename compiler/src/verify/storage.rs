@@ -1,6 +1,6 @@
 //! Values, registers and spill slots. Each is poison in a lane until it is written there.
 
-use super::{LANES, Lanes, Mask, lanes};
+use super::{Lanes, Mask, blend};
 
 #[derive(Clone, Copy, Default)]
 struct Cell {
@@ -37,11 +37,7 @@ impl Storage {
             self.cells.resize(index + 1, Cell::default());
         }
         let cell = &mut self.cells[index];
-        if mask.count_ones() as usize == LANES {
-            cell.words = words;
-        } else {
-            lanes(mask).for_each(|lane| cell.words[lane] = words[lane]);
-        }
+        blend(&mut cell.words, words, mask);
         cell.written |= mask;
     }
 
