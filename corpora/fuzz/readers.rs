@@ -12,15 +12,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     options.cache_folder = None;
     // GLSL is upgraded before glslang is looked for.
     options.glslang = Some(folder.path().join("no-such-program"));
-    let paths = [
-        "a.spv",
-        "a.foz",
-        "a.shader_test",
-        "a.frag",
-        "a.wgsl",
-        "a.toml",
-    ]
-    .map(|name| folder.path().join(name));
+    let paths = ["a.spv", "a.foz", "a.shader_test", "a.frag", "a.wgsl", "a.toml"]
+        .map(|name| folder.path().join(name));
     for path in &paths {
         fs::write(path, bytes).unwrap();
     }

@@ -49,10 +49,8 @@ impl Corpus {
                 found => found?,
             };
             let listed_before = shaders.len();
-            let files: Vec<_> = found
-                .into_par_iter()
-                .map(|found| list_file(found, &translator))
-                .collect();
+            let files: Vec<_> =
+                found.into_par_iter().map(|found| list_file(found, &translator)).collect();
             for (its_shaders, its_notes) in files {
                 shaders.extend(its_shaders);
                 notes.extend(its_notes);
@@ -62,20 +60,12 @@ impl Corpus {
             }
         }
         check_names(&shaders)?;
-        Ok(Self {
-            shaders,
-            notes,
-            translator: Some(translator),
-        })
+        Ok(Self { shaders, notes, translator: Some(translator) })
     }
 
     /// The corpus that is built in. It needs no file and no outside program.
     pub fn starter() -> Self {
-        Self {
-            shaders: starter::shaders(),
-            notes: Vec::new(),
-            translator: None,
-        }
+        Self { shaders: starter::shaders(), notes: Vec::new(), translator: None }
     }
 
     /// Every shader, bad ones included.
@@ -85,63 +75,30 @@ impl Corpus {
 
     /// What the user should be told once, on stderr. Loading can add to it, so ask after the run.
     pub fn notes(&self) -> Vec<String> {
-        let from_loading = self
-            .translator
-            .iter()
-            .flat_map(|translator| translator.notes());
-        self.notes
-            .iter()
-            .chain(from_loading)
-            .map(|note| one_line(note))
-            .collect()
+        let from_loading = self.translator.iter().flat_map(|translator| translator.notes());
+        self.notes.iter().chain(from_loading).map(|note| one_line(note)).collect()
     }
 }
 
 fn list_file(
-    Found {
-        name,
-        path,
-        depth,
-        format,
-    }: Found,
+    Found { name, path, depth, format }: Found,
     translator: &Arc<Translator>,
 ) -> (Vec<Shader>, Vec<String>) {
-    let file = ShaderFile {
-        name,
-        path,
-        depth,
-        translator: translator.clone(),
-    };
-    let listing = format
-        .and_then(|format| format.list(&file))
-        .unwrap_or_else(|problem| Listing {
-            shaders: vec![Listed {
-                suffix: None,
-                stage: None,
-                source: Source::Refused(problem),
-            }],
-            notes: Vec::new(),
-        });
+    let file = ShaderFile { name, path, depth, translator: translator.clone() };
+    let listing = format.and_then(|format| format.list(&file)).unwrap_or_else(|problem| Listing {
+        shaders: vec![Listed { suffix: None, stage: None, source: Source::Refused(problem) }],
+        notes: Vec::new(),
+    });
     let file = Arc::new(file);
-    let shader = |Listed {
-                      suffix,
-                      stage,
-                      source,
-                  }| {
+    let shader = |Listed { suffix, stage, source }| {
         let name = match suffix {
             Some(suffix) => format!("{}:{suffix}", file.name),
             None => file.name.clone(),
         };
         Shader::new(&name, stage, source, Some(file.clone()))
     };
-    let notes = listing
-        .notes
-        .iter()
-        .map(|note| format!("{}: {note}", file.name));
-    (
-        listing.shaders.into_iter().map(shader).collect(),
-        notes.collect(),
-    )
+    let notes = listing.notes.iter().map(|note| format!("{}: {note}", file.name));
+    (listing.shaders.into_iter().map(shader).collect(), notes.collect())
 }
 
 fn check_names(shaders: &[Shader]) -> Result<(), Error> {
@@ -149,10 +106,7 @@ fn check_names(shaders: &[Shader]) -> Result<(), Error> {
     for shader in shaders {
         if let Some(first) = seen.insert((shader.name(), shader.stage()), shader) {
             let path = |shader: &Shader| {
-                shader
-                    .path()
-                    .unwrap_or(Path::new("the starter corpus"))
-                    .to_owned()
+                shader.path().unwrap_or(Path::new("the starter corpus")).to_owned()
             };
             return Err(Error::SameName {
                 name: shader.name().to_owned(),

@@ -91,18 +91,12 @@ impl Problem {
     }
 
     pub(crate) fn unsupported(reason: impl ToString) -> Self {
-        Self {
-            kind: ProblemKind::Unsupported,
-            ..Self::failed(reason)
-        }
+        Self { kind: ProblemKind::Unsupported, ..Self::failed(reason) }
     }
 
     /// Marks a problem of this machine or this run, which the same shader may not have next time.
     pub(crate) fn transient(self) -> Self {
-        Self {
-            is_transient: true,
-            ..self
-        }
+        Self { is_transient: true, ..self }
     }
 
     pub(crate) fn is_transient(&self) -> bool {

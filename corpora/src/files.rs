@@ -23,10 +23,7 @@ pub(crate) fn open(path: &Path) -> Result<File, Problem> {
 
 pub(crate) fn check_size(size: u64, limit: u64) -> Result<(), Problem> {
     if size > limit {
-        return Err(Problem::failed(format!(
-            "larger than the limit of {} MiB",
-            limit >> 20
-        )));
+        return Err(Problem::failed(format!("larger than the limit of {} MiB", limit >> 20)));
     }
     Ok(())
 }

@@ -31,29 +31,17 @@ impl Input<'_> {
     pub fn fingerprint(&self) -> Fingerprint {
         let (kind, texts): (String, Vec<&str>) = match self {
             Self::Spirv(module) => {
-                return Fingerprint {
-                    bytes: module.spirv().len(),
-                    hash: module.content_hash(),
-                };
+                return Fingerprint { bytes: module.spirv().len(), hash: module.content_hash() };
             }
             Self::Wgsl(program, _) => (format!("{:?}", program.entry), vec![&program.source]),
             Self::Glsl(program, _) => {
-                let texts = program
-                    .units
-                    .iter()
-                    .chain(&program.headers)
-                    .map(|text| text.code.trim_end());
-                (
-                    format!("{} {:?}", program.stage, program.version),
-                    texts.collect(),
-                )
+                let texts =
+                    program.units.iter().chain(&program.headers).map(|text| text.code.trim_end());
+                (format!("{} {:?}", program.stage, program.version), texts.collect())
             }
         };
-        let fields: Vec<&[u8]> = texts
-            .iter()
-            .map(|text| text.as_bytes())
-            .chain([kind.as_bytes()])
-            .collect();
+        let fields: Vec<&[u8]> =
+            texts.iter().map(|text| text.as_bytes()).chain([kind.as_bytes()]).collect();
         Fingerprint {
             bytes: texts.iter().map(|text| text.len()).sum(),
             hash: ContentHash::of(&fields),

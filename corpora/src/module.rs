@@ -15,19 +15,11 @@ pub struct Module {
 
 impl Module {
     pub(crate) fn new(stage: Stage, entry: &str, spirv: Vec<u8>) -> Self {
-        Self {
-            stage,
-            entry: entry.to_owned(),
-            specialization: Vec::new(),
-            spirv,
-        }
+        Self { stage, entry: entry.to_owned(), specialization: Vec::new(), spirv }
     }
 
     pub(crate) fn specialized(self, specialization: Vec<(u32, u64)>) -> Self {
-        Self {
-            specialization,
-            ..self
-        }
+        Self { specialization, ..self }
     }
 
     /// The stage of the entry point.
@@ -75,9 +67,7 @@ impl ContentHash {
     pub(crate) fn of(fields: &[&[u8]]) -> Self {
         let mut hasher = blake3::Hasher::new();
         for field in fields {
-            hasher
-                .update(&(field.len() as u64).to_le_bytes())
-                .update(field);
+            hasher.update(&(field.len() as u64).to_le_bytes()).update(field);
         }
         Self(hasher.finalize())
     }

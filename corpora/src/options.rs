@@ -8,12 +8,7 @@ use etcetera::BaseStrategy;
 pub fn default_cache_folder() -> Option<PathBuf> {
     match env::var_os("SHADERSTAT_CACHE") {
         Some(folder) if !folder.is_empty() => Some(folder.into()),
-        _ => Some(
-            etcetera::choose_base_strategy()
-                .ok()?
-                .cache_dir()
-                .join("shaderstat"),
-        ),
+        _ => Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("shaderstat")),
     }
 }
 

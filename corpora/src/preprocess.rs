@@ -12,12 +12,8 @@ pub(crate) type Imports<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 
 /// Expands `source`. The error names the line at fault.
 pub(crate) fn expand(source: &str, defined: &[&str], imports: Imports) -> Result<String, String> {
-    let mut expansion = Expansion {
-        defined,
-        imports,
-        imported: HashSet::new(),
-        output: String::new(),
-    };
+    let mut expansion =
+        Expansion { defined, imports, imported: HashSet::new(), output: String::new() };
     expansion.append(source, 0)?;
     Ok(expansion.output)
 }
@@ -43,14 +39,10 @@ impl Expansion<'_> {
                 (Some("#ifdef"), Some(name)) => conditions.push(self.defined.contains(&name)),
                 (Some("#ifndef"), Some(name)) => conditions.push(!self.defined.contains(&name)),
                 (Some("#else"), _) => {
-                    *conditions
-                        .last_mut()
-                        .ok_or_else(|| fault("#else without #ifdef"))? ^= true
+                    *conditions.last_mut().ok_or_else(|| fault("#else without #ifdef"))? ^= true
                 }
                 (Some("#endif"), _) => {
-                    _ = conditions
-                        .pop()
-                        .ok_or_else(|| fault("#endif without #ifdef"))?
+                    _ = conditions.pop().ok_or_else(|| fault("#endif without #ifdef"))?
                 }
                 _ if !active => {}
                 (Some("#import"), Some(name)) => {
@@ -64,10 +56,6 @@ impl Expansion<'_> {
                 _ => self.output.extend([line, "\n"]),
             }
         }
-        if conditions.is_empty() {
-            Ok(())
-        } else {
-            Err("#ifdef without #endif".to_owned())
-        }
+        if conditions.is_empty() { Ok(()) } else { Err("#ifdef without #endif".to_owned()) }
     }
 }

@@ -36,12 +36,7 @@ impl Shader {
         source: Source,
         file: Option<Arc<ShaderFile>>,
     ) -> Self {
-        Self {
-            name: one_line(name),
-            stage,
-            source,
-            file,
-        }
+        Self { name: one_line(name), stage, source, file }
     }
 
     /// The name of its rows, such as `shaders/0ad/6.shader_test`. Control characters are escaped.

@@ -26,17 +26,11 @@ pub(crate) struct Found {
 pub(crate) fn find(argument: &Path) -> Result<Vec<Found>, Error> {
     let unreadable = |cause: io::Error| match cause.kind() {
         io::ErrorKind::NotFound => Error::Missing(argument.to_owned()),
-        _ => Error::Unreadable {
-            path: argument.to_owned(),
-            cause,
-        },
+        _ => Error::Unreadable { path: argument.to_owned(), cause },
     };
     if fs::metadata(argument).map_err(unreadable)?.is_dir() {
         fs::read_dir(argument).map_err(unreadable)?;
-        return Ok(search(
-            argument,
-            &folder_name(argument).map_err(unreadable)?,
-        ));
+        return Ok(search(argument, &folder_name(argument).map_err(unreadable)?));
     }
     let format = Format::of_argument(argument);
     Ok(vec![Found {
@@ -51,33 +45,19 @@ pub(crate) fn find(argument: &Path) -> Result<Vec<Found>, Error> {
 fn folder_name(folder: &Path) -> io::Result<PathBuf> {
     Ok(match folder.file_name() {
         Some(name) => name.into(),
-        None => folder
-            .canonicalize()?
-            .file_name()
-            .unwrap_or_default()
-            .into(),
+        None => folder.canonicalize()?.file_name().unwrap_or_default().into(),
     })
 }
 
 fn search(folder: &Path, prefix: &Path) -> Vec<Found> {
     let found = |path: &Path, format| {
         let inside = path.strip_prefix(folder).unwrap_or(path);
-        let name: Vec<_> = prefix
-            .iter()
-            .chain(inside)
-            .map(|part| part.to_string_lossy())
-            .collect();
-        Found {
-            name: name.join("/"),
-            path: path.to_owned(),
-            depth: inside.iter().count(),
-            format,
-        }
+        let name: Vec<_> = prefix.iter().chain(inside).map(|part| part.to_string_lossy()).collect();
+        Found { name: name.join("/"), path: path.to_owned(), depth: inside.iter().count(), format }
     };
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let mut walk = walk
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
+    let mut walk =
+        walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
     let mut visits = HashMap::new();
     let mut files = Vec::new();
     while let Some(entry) = walk.next() {
@@ -107,8 +87,7 @@ fn search(folder: &Path, prefix: &Path) -> Vec<Found> {
 
 /// Hidden names are version control's, or the `._NAME` files that macOS leaves in archives.
 fn is_hidden(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// The problem to report for a failed step of the walk, unless no shader can be behind it.
@@ -118,9 +97,7 @@ fn obstacle(error: &walkdir::Error) -> Option<Problem> {
         return None;
     }
     match error.io_error() {
-        None => Some(Problem::failed(
-            "a symbolic link leads back to a folder that holds it",
-        )),
+        None => Some(Problem::failed("a symbolic link leads back to a folder that holds it")),
         Some(_) if path.extension().is_some() && Format::of(path).is_none() && !path.is_dir() => {
             None
         }

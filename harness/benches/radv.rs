@@ -71,12 +71,7 @@ fn main() -> Result<()> {
     }
     let [ours, radv] = fastest;
     let both = radv.into_iter().filter_map(|(key, (radv, is_graphics))| {
-        Some(Times {
-            ours: ours.get(&key)?.0,
-            name: key.0,
-            is_graphics,
-            radv,
-        })
+        Some(Times { ours: ours.get(&key)?.0, name: key.0, is_graphics, radv })
     });
     summarise(both.collect())
 }
@@ -88,26 +83,13 @@ fn compile(args: &Args, [ours, radv]: &[PathBuf; 2]) -> Result<()> {
         .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))
         .args(["compare", "-j1", "--no-cache", "--timeout", &args.timeout])
         .args(["--before", &format!("target={}", args.target)])
-        .args([
-            "--after",
-            "compiler=vulkan",
-            "--after",
-            &format!("target={}", args.family),
-        ])
-        .args([
-            Path::new("--save-before"),
-            ours,
-            Path::new("--save-after"),
-            radv,
-        ])
+        .args(["--after", "compiler=vulkan", "--after", &format!("target={}", args.family)])
+        .args([Path::new("--save-before"), ours, Path::new("--save-after"), radv])
         .args(&args.corpus);
     let ended = command.output()?;
     // The report may well be refused, as it is of two GPUs. The results are saved before that.
     let stderr = String::from_utf8_lossy(&ended.stderr);
-    ensure!(
-        ours.exists() && radv.exists(),
-        "{command:?} failed:\n{stderr}"
-    );
+    ensure!(ours.exists() && radv.exists(), "{command:?} failed:\n{stderr}");
     Ok(())
 }
 
@@ -116,10 +98,8 @@ fn keep_fastest(table: &Table, fastest: &mut BTreeMap<Key, (f64, bool)>) {
     for row in table.rows().filter(|row| row.outcome == Outcome::Compiled) {
         if let (Some(nanoseconds), Some(content)) = (row.cpu_ns, row.content_hash) {
             let is_graphics = row.stage != "compute";
-            let time = &mut fastest
-                .entry((row.shader, content))
-                .or_insert((f64::MAX, is_graphics))
-                .0;
+            let time =
+                &mut fastest.entry((row.shader, content)).or_insert((f64::MAX, is_graphics)).0;
             *time = time.min(nanoseconds as f64 / 1e6);
         }
     }
@@ -131,11 +111,7 @@ fn summarise(mut all: Vec<Times>) -> Result<()> {
         println!("{ours:12.2} {radv:12.2} {:7.3}  {title}", ours / radv);
     };
     println!("\n{:>12} {:>12} {:>7}", "ours, ms", "RADV, ms", "ratio");
-    for (kind, is_graphics) in [
-        ("all", None),
-        ("graphics", Some(true)),
-        ("compute", Some(false)),
-    ] {
+    for (kind, is_graphics) in [("all", None), ("graphics", Some(true)), ("compute", Some(false))] {
         let chosen = |times: &&Times| is_graphics.is_none_or(|it| it == times.is_graphics);
         let group: Vec<_> = all.iter().filter(chosen).collect();
         let sum = |term: &dyn Fn(&Times) -> f64| group.iter().map(|times| term(times)).sum::<f64>();
@@ -143,23 +119,12 @@ fn summarise(mut all: Vec<Times>) -> Result<()> {
         if count > 0 {
             let mean = |logarithms: f64| (logarithms / count as f64).exp();
             let means = [sum(&|it| it.ours.ln()), sum(&|it| it.radv.ln())].map(mean);
-            line(
-                &format!("geometric mean, {kind} ({count})"),
-                means[0],
-                means[1],
-            );
-            line(
-                &format!("total, {kind}"),
-                sum(&|it| it.ours),
-                sum(&|it| it.radv),
-            );
+            line(&format!("geometric mean, {kind} ({count})"), means[0], means[1]);
+            line(&format!("total, {kind}"), sum(&|it| it.ours), sum(&|it| it.radv));
         }
     }
     let slower = all.iter().filter(|times| times.ours > times.radv).count();
-    println!(
-        "\nOurs is slower on {slower} of {} shaders. Its slowest:",
-        all.len()
-    );
+    println!("\nOurs is slower on {slower} of {} shaders. Its slowest:", all.len());
     all.sort_by(|one, other| other.ours.total_cmp(&one.ours));
     for times in all.iter().take(SLOWEST_SHOWN) {
         line(&times.name, times.ours, times.radv);

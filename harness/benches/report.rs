@@ -40,13 +40,8 @@ struct Case {
     line: fn(u64, u64) -> String,
 }
 
-const LOGS: Case = Case {
-    extension: "txt",
-    script: "report.py",
-    flags: &["-s"],
-    rows: 200_000,
-    line: v3d_line,
-};
+const LOGS: Case =
+    Case { extension: "txt", script: "report.py", flags: &["-s"], rows: 200_000, line: v3d_line };
 const CSV: Case = Case {
     extension: "csv",
     script: "report-fossil.py",
@@ -59,11 +54,8 @@ fn main() -> Result<()> {
     let args = Args::parse();
     let folder = tempfile::tempdir()?;
     for (case, given) in [(LOGS, &args.logs), (CSV, &args.csv)] {
-        let path = |name: &str, side| {
-            folder
-                .path()
-                .join(format!("{name}-{side}.{}", case.extension))
-        };
+        let path =
+            |name: &str, side| folder.path().join(format!("{name}-{side}.{}", case.extension));
         let (mut whole, mut tenth) = (given.clone(), Vec::new());
         let mut lines = 0;
         for side in 0..2 {
@@ -80,26 +72,19 @@ fn main() -> Result<()> {
             write_lines(&tenth[side], read()?.take(lines / 10))?;
         }
 
-        println!(
-            "{} {}, {lines} lines a side",
-            case.script,
-            case.flags.join(" ")
-        );
+        println!("{} {}, {lines} lines a side", case.script, case.flags.join(" "));
         let output = path("output", 0);
         let ours = |words: &[&str], files: &[PathBuf]| -> Result<Cost> {
             let mut command = Command::new(env!("CARGO_BIN_EXE_shaderstat"));
             command.args(words).args(files);
-            let mut costs = (0..5)
-                .map(|_| measure(&mut command, &output))
-                .collect::<Result<Vec<_>>>()?;
+            let mut costs =
+                (0..5).map(|_| measure(&mut command, &output)).collect::<Result<Vec<_>>>()?;
             costs.sort_by(|a, b| a.wall.total_cmp(&b.wall));
             Ok(costs[2])
         };
         ours(&["gate"], &whole)?.print("the gate");
-        ours(&["gate", "--format=html"], &whole)?.print(&format!(
-            "with a {:.1} MB page",
-            fs::metadata(&output)?.len() as f64 / 1e6
-        ));
+        ours(&["gate", "--format=html"], &whole)?
+            .print(&format!("with a {:.1} MB page", fs::metadata(&output)?.len() as f64 / 1e6));
         let words = [&["report"], case.flags].concat();
         ours(&words, &tenth)?.print("shaderstat, a tenth");
         let cost = ours(&words, &whole)?;
@@ -107,21 +92,11 @@ fn main() -> Result<()> {
         if let Some(peer) = &args.peer {
             let our_text = fs::read(&output)?;
             let mut command = Command::new(&args.python);
-            command
-                .arg(peer.join(case.script))
-                .args(&whole)
-                .args(case.flags);
+            command.arg(peer.join(case.script)).args(&whole).args(case.flags);
             let theirs = measure(&mut command, &output)?;
             theirs.print("Mesa's script");
-            let text = if our_text == fs::read(&output)? {
-                "the same"
-            } else {
-                "DIFFERENT"
-            };
-            println!(
-                "  {:.0} times as fast; the reports are {text}",
-                theirs.wall / cost.wall
-            );
+            let text = if our_text == fs::read(&output)? { "the same" } else { "DIFFERENT" };
+            println!("  {:.0} times as fast; the reports are {text}", theirs.wall / cost.wall);
         }
     }
     Ok(())
@@ -143,9 +118,7 @@ impl Cost {
 
 fn measure(command: &mut Command, output: &Path) -> Result<Cost> {
     let messages = output.with_extension("stderr");
-    command
-        .stdout(File::create(output)?)
-        .stderr(File::create(&messages)?);
+    command.stdout(File::create(output)?).stderr(File::create(&messages)?);
     let start = Instant::now();
     let ended = command.spawn()?.wait4()?;
     let wall = start.elapsed().as_secs_f64();
@@ -156,11 +129,7 @@ fn measure(command: &mut Command, output: &Path) -> Result<Cost> {
         fs::read_to_string(messages)?
     );
     let cpu = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
-    Ok(Cost {
-        wall,
-        cpu,
-        peak_bytes: ended.rusage.maxrss,
-    })
+    Ok(Cost { wall, cpu, peak_bytes: ended.rusage.maxrss })
 }
 
 fn write_lines(path: &Path, lines: impl Iterator<Item = std::io::Result<String>>) -> Result<()> {
@@ -173,9 +142,7 @@ fn write_lines(path: &Path, lines: impl Iterator<Item = std::io::Result<String>>
 
 fn scramble(seed: u64) -> u64 {
     let mixed = (seed ^ seed >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (mixed ^ mixed >> 29)
-        .wrapping_mul(0xbf58_476d_1ce4_e5b9)
-        .rotate_left(32)
+    (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(32)
 }
 
 /// A value from 1 to about `top`, which differs between the sides in a third of the rows.
@@ -205,9 +172,7 @@ fn radv_line(row: u64, side: u64) -> String {
         Hash,Instructions,Copies,Branches,Latency,Inverse Throughput,VMEM Clause,SMEM Clause,\
         Pre-Sched SGPRs,Pre-Sched VGPRs\n";
     let cells = |tops: &[u64]| -> String {
-        tops.iter()
-            .map(|&top| format!(",{}", value(row, side, top)))
-            .collect()
+        tops.iter().map(|&top| format!(",{}", value(row, side, top))).collect()
     };
     format!(
         "{}fossils/app{}.foz,GRAPHICS,{:016x}{},{} Shader,64,{:#018x}{}",

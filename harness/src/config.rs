@@ -91,14 +91,8 @@ impl Definition {
             self.command.is_empty() != self.worker.is_empty(),
             "give either `command` or `worker`"
         );
-        ensure!(
-            self.batch.is_none() || self.worker.is_empty(),
-            "`batch` goes with `command`"
-        );
-        ensure!(
-            self.build.iter().all(|step| !step.is_empty()),
-            "a step of `build` is empty"
-        );
+        ensure!(self.batch.is_none() || self.worker.is_empty(), "`batch` goes with `command`");
+        ensure!(self.build.iter().all(|step| !step.is_empty()), "a step of `build` is empty");
         // Either mistake would run one compiler on both sides, and report no change.
         ensure!(
             !self.runs_with("{build}"),
@@ -116,9 +110,8 @@ impl Definition {
 pub fn expand(word: &str, values: &[(&str, &OsStr)]) -> OsString {
     let mut expanded = OsString::new();
     let mut rest = word;
-    while let Some((at, (placeholder, value))) = (values.iter())
-        .filter_map(|pair| Some((rest.find(pair.0)?, pair)))
-        .min()
+    while let Some((at, (placeholder, value))) =
+        (values.iter()).filter_map(|pair| Some((rest.find(pair.0)?, pair))).min()
     {
         expanded.push(&rest[..at]);
         expanded.push(value);
@@ -135,9 +128,6 @@ mod tests {
     #[test]
     fn only_known_placeholders_are_expanded_and_only_once() {
         let values = [("{a}", "{b}".as_ref()), ("{b}", "2".as_ref())];
-        assert_eq!(
-            expand("{b}-{a}{a}/${HOME}{}", &values),
-            "2-{b}{b}/${HOME}{}"
-        );
+        assert_eq!(expand("{b}-{a}{a}/${HOME}{}", &values), "2-{b}{b}/${HOME}{}");
     }
 }

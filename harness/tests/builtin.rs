@@ -20,15 +20,10 @@ const GRADIENT: &str = "
 #[track_caller]
 fn shaderstat(folder: &Path, arguments: &str, status: i32) -> (String, String) {
     let mut command = cargo_bin_cmd!("shaderstat");
-    command
-        .current_dir(folder)
-        .env("SHADERSTAT_CACHE", folder.join("cache"));
+    command.current_dir(folder).env("SHADERSTAT_CACHE", folder.join("cache"));
     let ended = command.args(arguments.split(' ')).assert().code(status);
     let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
-    (
-        text(&ended.get_output().stdout),
-        text(&ended.get_output().stderr),
-    )
+    (text(&ended.get_output().stdout), text(&ended.get_output().stderr))
 }
 
 fn folder_with(files: &[(&str, &[u8])]) -> tempfile::TempDir {
@@ -41,10 +36,7 @@ fn folder_with(files: &[(&str, &[u8])]) -> tempfile::TempDir {
 }
 
 fn rows(path: &Path) -> Vec<Row> {
-    Table::read(path, &Catalogue::builtin())
-        .unwrap()
-        .rows()
-        .collect()
+    Table::read(path, &Catalogue::builtin()).unwrap().rows().collect()
 }
 
 #[test]
@@ -65,9 +57,7 @@ fn the_main_job_needs_no_file_and_is_the_same_for_any_number_of_jobs() {
     assert_eq!(rows.len(), Corpus::starter().shaders().len());
     assert!(rows.iter().all(|row| row.outcome == Outcome::Compiled));
     let spills = |row: &Row| {
-        row.metrics
-            .iter()
-            .any(|(name, value)| name == "spills" && *value != 0_u64.into())
+        row.metrics.iter().any(|(name, value)| name == "spills" && *value != 0_u64.into())
     };
     assert!(rows.iter().any(spills), "some starter shaders must spill");
     assert!(report.contains("95% mean confidence interval for max-temps value: "));
@@ -90,10 +80,7 @@ fn verify_checks_each_entry_point() {
 fn each_odd_file_gets_the_right_row() {
     let module = Corpus::starter().shaders()[0].load().unwrap();
     let whole = module.spirv();
-    let swapped: Vec<u8> = whole
-        .chunks(4)
-        .flat_map(|word| word.iter().rev().copied())
-        .collect();
+    let swapped: Vec<u8> = whole.chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
     let folder = folder_with(&[
         ("a-whole.spv", whole),
         ("b-swapped.spv", &swapped),
@@ -104,18 +91,9 @@ fn each_odd_file_gets_the_right_row() {
     let [whole, swapped, truncated, text] = &rows(&folder.path().join("a.jsonl"))[..] else {
         panic!("each file has one row");
     };
-    assert_eq!(
-        (whole.outcome, swapped.outcome),
-        (Outcome::Compiled, Outcome::Compiled)
-    );
-    assert_eq!(
-        (&swapped.metrics, swapped.code_hash),
-        (&whole.metrics, whole.code_hash)
-    );
-    assert_eq!(
-        (truncated.outcome, &truncated.stage),
-        (Outcome::Failed, &whole.stage)
-    );
+    assert_eq!((whole.outcome, swapped.outcome), (Outcome::Compiled, Outcome::Compiled));
+    assert_eq!((&swapped.metrics, swapped.code_hash), (&whole.metrics, whole.code_hash));
+    assert_eq!((truncated.outcome, &truncated.stage), (Outcome::Failed, &whole.stage));
     assert!(truncated.reason.starts_with("truncated SPIR-V"));
     assert!(text.reason.starts_with("not SPIR-V"));
     assert!(stderr.ends_with("compiled 2 of 4 shaders: 2 failed\n"));
@@ -165,10 +143,8 @@ fn each_target_prints_its_drivers_line() {
     ];
     for (target, lines) in cases {
         let (stdout, _) = shaderstat(folder.path(), &format!("run shaders --target {target}"), 0);
-        let mut shape: Vec<char> = stdout
-            .replace(|c: char| c.is_ascii_digit(), "#")
-            .chars()
-            .collect();
+        let mut shape: Vec<char> =
+            stdout.replace(|c: char| c.is_ascii_digit(), "#").chars().collect();
         shape.dedup_by(|a, b| (*a, *b) == ('#', '#'));
         let shape = String::from_iter(shape);
         assert!(lines.iter().all(|line| shape.contains(line)), "{stdout}");
@@ -186,8 +162,5 @@ fn a_width_that_no_longer_fits_is_lost_and_each_fallback_is_explained() {
         stderr.contains(" FS SIMD8 (after): strategy 0 (default, 7 threads, 12 registers) has "),
         "{stderr}"
     );
-    assert!(
-        stderr.contains(" FS SIMD8 (after): chose strategy "),
-        "{stderr}"
-    );
+    assert!(stderr.contains(" FS SIMD8 (after): chose strategy "), "{stderr}");
 }

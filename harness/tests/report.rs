@@ -15,10 +15,7 @@ fn log(instructions: u64) -> String {
 fn csv(instructions: u64) -> String {
     let rows = ["sky", "sea"]
         .map(|app| format!("f/{app}.foz,GRAPHICS,00000000000000ab,vertex,{instructions}\n"));
-    format!(
-        "Database,Pipeline type,Pipeline hash,Executable name,Instructions\n{}",
-        rows.concat()
-    )
+    format!("Database,Pipeline type,Pipeline hash,Executable name,Instructions\n{}", rows.concat())
 }
 
 impl Folder {
@@ -45,16 +42,9 @@ impl Folder {
     #[track_caller]
     fn run(&self, name: &str, words: &str, status: i32) -> (String, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shaderstat"));
-        command
-            .current_dir(&self.0)
-            .arg(name)
-            .args(words.split(' '))
-            .write_stdin(log(20));
+        command.current_dir(&self.0).arg(name).args(words.split(' ')).write_stdin(log(20));
         let output = command.assert().code(status).get_output().clone();
-        (
-            String::from_utf8(output.stdout).unwrap(),
-            String::from_utf8(output.stderr).unwrap(),
-        )
+        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
     }
 }
 
@@ -64,15 +54,9 @@ const COMPACT: &str = "total instructions in shared programs: 40 -> 20 (-50.00%)
 #[test]
 fn a_side_can_come_from_standard_input_and_the_report_go_to_a_file() {
     let folder = Folder::new(&[("old", log(40))]);
-    assert_eq!(
-        folder.report("old - --style compact", 0),
-        (COMPACT.into(), String::new())
-    );
+    assert_eq!(folder.report("old - --style compact", 0), (COMPACT.into(), String::new()));
     assert_eq!(folder.report("old - --style compact -o out.txt", 0).0, "");
-    assert_eq!(
-        fs::read_to_string(folder.0.path().join("out.txt")).unwrap(),
-        COMPACT
-    );
+    assert_eq!(fs::read_to_string(folder.0.path().join("out.txt")).unwrap(), COMPACT);
 }
 
 #[test]
@@ -80,10 +64,7 @@ fn the_format_follows_the_content_unless_it_is_given() {
     let folder = Folder::new(&[("old.txt", csv(40)), ("new.txt", csv(20))]);
     for (flags, start) in [
         ("", "Totals:\nInstrs: 80 -> 40 (-50.00%)\n"),
-        (
-            " --apps sky --stats Instrs",
-            "Totals:\nInstrs: 40 -> 20 (-50.00%)\n",
-        ),
+        (" --apps sky --stats Instrs", "Totals:\nInstrs: 40 -> 20 (-50.00%)\n"),
         (
             " --format shader-db -s -c -S VS -m inst",
             "total Instructions in shared programs: 80 -> 40",
@@ -101,14 +82,8 @@ fn each_list_has_its_flag() {
     for (flag, heading) in [
         ("--rel-changes", "\n RELATIVE IMPROVEMENTS - Instrs"),
         ("--abs-changes", "\n ABSOLUTE IMPROVEMENTS - Instrs"),
-        (
-            "--rel-small-changes",
-            "\n SMALL RELATIVE IMPROVEMENTS - Instrs",
-        ),
-        (
-            "--affected",
-            "\n AFFECTED SHADERS\n sky/00000000000000ab/vs\n",
-        ),
+        ("--rel-small-changes", "\n SMALL RELATIVE IMPROVEMENTS - Instrs"),
+        ("--affected", "\n AFFECTED SHADERS\n sky/00000000000000ab/vs\n"),
         ("--affected-apps", "\n AFFECTED APPLICATIONS\n sea\n sky\n"),
         ("--worst", "\n WORST SHADERS - Instrs"),
         ("--best", "\n BEST SHADERS - Instrs"),
@@ -116,12 +91,7 @@ fn each_list_has_its_flag() {
         let (text, _) = folder.report(&format!("old new --hide-table {flag}"), 0);
         assert!(text.contains(heading) && !text.contains("DELTAS"), "{text}");
     }
-    assert!(
-        folder
-            .report("old --worst Instrs", 0)
-            .0
-            .starts_with(" WORST SHADERS - Instrs\n sky/")
-    );
+    assert!(folder.report("old --worst Instrs", 0).0.starts_with(" WORST SHADERS - Instrs\n sky/"));
 }
 
 #[test]
@@ -150,27 +120,12 @@ fn two_folders_give_one_message_with_a_section_for_each_kind() {
 fn the_configuration_file_adds_metrics() {
     let folder = Folder::new(&[
         ("old", log(20).replace("3 luck", "2 luck")),
-        (
-            "shaderstat.toml",
-            "version = 1\n[metrics.luck]\nbetter = 'higher'\n".into(),
-        ),
+        ("shaderstat.toml", "version = 1\n[metrics.luck]\nbetter = 'higher'\n".into()),
     ]);
-    assert!(
-        folder
-            .report("old - --style compact", 0)
-            .0
-            .ends_with("helped: 1 / HURT: 0\n")
-    );
-    fs::write(
-        folder.0.path().join("shaderstat.toml"),
-        "[metrics.luck]\nbetter = 'up'\n",
-    )
-    .unwrap();
+    assert!(folder.report("old - --style compact", 0).0.ends_with("helped: 1 / HURT: 0\n"));
+    fs::write(folder.0.path().join("shaderstat.toml"), "[metrics.luck]\nbetter = 'up'\n").unwrap();
     let (_, message) = folder.report("old -", 2);
-    assert!(
-        message.contains("shaderstat.toml") && message.contains("line 2"),
-        "{message}"
-    );
+    assert!(message.contains("shaderstat.toml") && message.contains("line 2"), "{message}");
 }
 
 #[test]
@@ -192,10 +147,7 @@ fn what_cannot_be_judged_exits_with_2_and_its_cause() {
         ("old old -o out.jsonl", "no report format goes with .jsonl"),
     ] {
         let (text, message) = folder.report(words, 2);
-        assert!(
-            text.is_empty() && message.contains(cause),
-            "{words}: {message}"
-        );
+        assert!(text.is_empty() && message.contains(cause), "{words}: {message}");
     }
 }
 
@@ -211,10 +163,7 @@ fn each_output_has_the_format_of_its_extension() {
         ("a.xml", "<?xml"),
     ];
     let outputs = files.map(|(name, _)| format!(" -o {name}")).concat();
-    assert_eq!(
-        folder.report(&format!("old - --format nv{outputs}"), 0).0,
-        ""
-    );
+    assert_eq!(folder.report(&format!("old - --format nv{outputs}"), 0).0, "");
     for (name, start) in files {
         assert!(folder.text(name).starts_with(start), "{name}");
     }
@@ -233,32 +182,20 @@ fn a_report_never_overwrites_its_results() {
 #[test]
 fn the_gate_exits_with_its_verdict_and_always_says_why() {
     let policy = "[[rule]]\nmetric = 'inst'\nlimit = '100%'".into();
-    let folder = Folder::new(&[
-        ("10", log(10)),
-        ("empty", String::new()),
-        ("lax.toml", policy),
-    ]);
+    let folder = Folder::new(&[("10", log(10)), ("empty", String::new()), ("lax.toml", policy)]);
     for (words, status, verdict) in [
         ("- 10", 0, "gate: PASS"),
         ("10 -", 1, "FAIL: total instructions: 10 -> 20"),
         ("10 - --policy lax.toml", 0, "gate: PASS"),
         ("10 empty", 2, "cannot tell: empty has no statistics"),
     ] {
-        assert!(
-            folder.run("gate", words, status).0.contains(verdict),
-            "{words}"
-        );
+        assert!(folder.run("gate", words, status).0.contains(verdict), "{words}");
         let (text, log) = folder.run("gate", &format!("{words} -o a.md -o a.txt"), status);
         assert!(text.is_empty() && log.contains(verdict), "{log}");
         assert!(folder.text("a.txt").contains(verdict));
         assert!(folder.text("a.md").starts_with("## Shader gate"));
     }
-    assert!(
-        folder
-            .run("gate", "10 10 --policy gone", 2)
-            .1
-            .contains("cannot read gone")
-    );
+    assert!(folder.run("gate", "10 10 --policy gone", 2).1.contains("cannot read gone"));
     let (text, log) = folder.run("gate", "10 - --anonymise --format json", 1);
     assert!(text.contains("shader-") && !(text + &log).contains("game"));
 }
@@ -268,9 +205,6 @@ fn the_gate_cannot_tell_when_a_platform_is_missing() {
     let folder = Folder::new(&[("old/a", log(9)), ("old/b", log(9)), ("new/a", log(9))]);
     for words in ["old new", "new old"] {
         let (text, _) = folder.run("gate", words, 2);
-        assert!(
-            text.contains("cannot tell: b: only one side has this file"),
-            "{text}"
-        );
+        assert!(text.contains("cannot tell: b: only one side has this file"), "{text}");
     }
 }

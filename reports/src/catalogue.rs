@@ -87,13 +87,8 @@ struct File {
 impl Catalogue {
     /// The metrics of Mesa's drivers.
     pub fn builtin() -> Self {
-        let mut catalogue = Self {
-            entries: Vec::new(),
-            index: HashMap::new(),
-        };
-        catalogue
-            .extend(include_str!("metrics.toml"))
-            .expect("the built-in catalogue is valid");
+        let mut catalogue = Self { entries: Vec::new(), index: HashMap::new() };
+        catalogue.extend(include_str!("metrics.toml")).expect("the built-in catalogue is valid");
         catalogue
     }
 
@@ -122,17 +117,12 @@ impl Catalogue {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&Entry> {
-        self.index
-            .get(&name.to_lowercase())
-            .map(|&rank| &self.entries[rank])
+        self.index.get(&name.to_lowercase()).map(|&rank| &self.entries[rank])
     }
 
     /// Whether `name` is any metric's name, alias or display name.
     pub(crate) fn knows(&self, name: &str) -> bool {
-        let mut displays = self
-            .entries
-            .iter()
-            .filter_map(|entry| entry.display.as_ref());
+        let mut displays = self.entries.iter().filter_map(|entry| entry.display.as_ref());
         self.find(name).is_some() || displays.any(|display| display.eq_ignore_ascii_case(name))
     }
 
@@ -141,17 +131,8 @@ impl Catalogue {
         self.find(name).cloned().unwrap_or_else(|| {
             let id = name.to_lowercase();
             // Fossilize tells a hash in the same way.
-            let kind = if id.ends_with(" hash") {
-                Kind::Hash
-            } else {
-                Kind::Count
-            };
-            Entry {
-                id,
-                kind,
-                rank: self.entries.len(),
-                ..Entry::default()
-            }
+            let kind = if id.ends_with(" hash") { Kind::Hash } else { Kind::Count };
+            Entry { id, kind, rank: self.entries.len(), ..Entry::default() }
         })
     }
 }

@@ -14,9 +14,7 @@ impl Naming {
     pub fn new(secret: Option<&str>) -> Self {
         // Stand-ins are compared across releases, so this text must never change.
         const PURPOSE: &str = "shaderstat stand-ins, version 1";
-        Self {
-            key: secret.map(|secret| blake3::derive_key(PURPOSE, secret.as_bytes())),
-        }
+        Self { key: secret.map(|secret| blake3::derive_key(PURPOSE, secret.as_bytes())) }
     }
 
     pub fn is_anonymous(self) -> bool {
@@ -35,8 +33,7 @@ impl Naming {
     /// What messages call a side.
     pub fn side(self, tables: [&Table; 2], side: usize) -> &str {
         let file = tables[side].file.as_deref();
-        file.filter(|_| !self.is_anonymous())
-            .unwrap_or(["the before side", "the after side"][side])
+        file.filter(|_| !self.is_anonymous()).unwrap_or(["the before side", "the after side"][side])
     }
 
     /// What was wrong with a side's file. The full warnings may quote its lines.
@@ -44,11 +41,7 @@ impl Naming {
         if !self.is_anonymous() {
             return tables[side].warnings.clone();
         }
-        let Table {
-            warnings,
-            warning_gists,
-            ..
-        } = tables[side];
+        let Table { warnings, warning_gists, .. } = tables[side];
         let unknown = warning_gists.is_empty() && !warnings.is_empty();
         (warning_gists.iter().copied())
             .chain(unknown.then_some("there are warnings that may name shaders"))

@@ -110,11 +110,7 @@ impl Options {
     }
 
     pub(crate) fn lists_changes(&self) -> bool {
-        let lists = [
-            &self.relative_changes,
-            &self.absolute_changes,
-            &self.small_relative_changes,
-        ];
+        let lists = [&self.relative_changes, &self.absolute_changes, &self.small_relative_changes];
         lists.iter().any(|list| list.is_some()) || self.affected || self.affected_applications
     }
 }

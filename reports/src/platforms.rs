@@ -65,10 +65,8 @@ pub fn message(platforms: &[Platform]) -> String {
     }
     let mut paragraphs = Vec::new();
     for section in ["shader-db", "fossil-db"] {
-        let members: Vec<_> = platforms
-            .iter()
-            .filter(|platform| platform.section == section)
-            .collect();
+        let members: Vec<_> =
+            platforms.iter().filter(|platform| platform.section == section).collect();
         if (1..platforms.len()).contains(&members.len()) {
             paragraphs.push(format!("{section}:\n"));
         }
@@ -103,10 +101,7 @@ fn groups<'a>(platforms: &[&'a Platform]) -> Vec<Vec<&'a Platform>> {
 }
 
 fn heading(group: &[&Platform]) -> String {
-    let names: Vec<&str> = group
-        .iter()
-        .map(|platform| platform.name.as_str())
-        .collect();
+    let names: Vec<&str> = group.iter().map(|platform| platform.name.as_str()).collect();
     let list = match names.as_slice() {
         [first, second] => format!("{first} and {second}"),
         [others @ .., last] if !others.is_empty() => format!("{}, and {last}", others.join(", ")),

@@ -10,13 +10,8 @@ use crate::{Catalogue, Error, Format, Options, Policy, Table, Verdict, render};
 use indexmap::IndexSet;
 
 /// The formats that show a [`Summary`] of each platform.
-const SUMMARISED: [Format; 5] = [
-    Format::Markdown,
-    Format::Html,
-    Format::Csv,
-    Format::Json,
-    Format::Junit,
-];
+const SUMMARISED: [Format; 5] =
+    [Format::Markdown, Format::Html, Format::Csv, Format::Json, Format::Junit];
 /// The formats that show what the default policy would say, if there is no other.
 const JUDGED: [Format; 3] = [Format::Html, Format::Junit, Format::Verdict];
 
@@ -79,11 +74,7 @@ impl Report {
             let summary = Summary::new(platform, &comparison, options, &mut notes)?;
             self.summaries.push(summary);
         }
-        let usual = if before.is_csv {
-            Format::FossilDb
-        } else {
-            Format::ShaderDb
-        };
+        let usual = if before.is_csv { Format::FossilDb } else { Format::ShaderDb };
         let format = options.format.unwrap_or(usual);
         if format.is_mesa() {
             let body = render::render(&comparison, format, options, &mut notes)?;
@@ -177,11 +168,7 @@ impl Report {
     }
 
     fn keep(&mut self, name: &str, input: &Table, text: String, movement: Option<Movement>) {
-        let section = if input.is_csv {
-            "fossil-db"
-        } else {
-            "shader-db"
-        };
+        let section = if input.is_csv { "fossil-db" } else { "shader-db" };
         self.platforms.push(Platform {
             name: printable(name).into_owned(),
             section,

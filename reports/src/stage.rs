@@ -10,10 +10,7 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("cs", &["compute"]),
     ("cl", &["kernel"]),
     ("gs_copy", &["gs copy", "geometry copy"]),
-    (
-        "binning_vs",
-        &["binning vs", "bvert", "vertex bin", "coord", "vs (binning)"],
-    ),
+    ("binning_vs", &["binning vs", "bvert", "vertex bin", "coord", "vs (binning)"]),
     ("binning_gs", &["geometry bin", "gs (binning)"]),
     ("rgen", &["raygen"]),
     ("rahit", &["any hit"]),
@@ -39,9 +36,7 @@ impl Stage {
             .partition(|word| is_variant(word));
         let merged = words.split(|word| *word == "+").map(|words| {
             let name = words.join(" ");
-            let known = SPELLINGS
-                .iter()
-                .find(|(_, others)| others.contains(&name.as_str()));
+            let known = SPELLINGS.iter().find(|(_, others)| others.contains(&name.as_str()));
             known.map_or_else(|| words.join("_"), |(short, _)| (*short).to_owned())
         });
         Self {
@@ -60,8 +55,7 @@ impl Stage {
 }
 
 fn is_variant(word: &str) -> bool {
-    word.get(..4)
-        .is_some_and(|start| start.eq_ignore_ascii_case("simd") || start == "vec4")
+    word.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("simd") || start == "vec4")
 }
 
 /// Splits `FS SIMD16` into its stage and variant.
@@ -72,9 +66,7 @@ pub fn split(label: &str) -> (&str, &str) {
     }
     let space = memchr::memrchr(b' ', label.as_bytes());
     let parts = space.map(|space| (&label[..space], &label[space + 1..]));
-    parts
-        .filter(|(_, last)| is_variant(last))
-        .unwrap_or((label, ""))
+    parts.filter(|(_, last)| is_variant(last)).unwrap_or((label, ""))
 }
 
 /// The stage and variant as a shader-db line has them.

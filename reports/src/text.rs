@@ -60,11 +60,7 @@ pub fn on_platform(platform: &str, text: &str) -> String {
 /// `text`, less its middle if it has over `most` characters.
 pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
     let starts = || text.char_indices().map(|(start, _)| start);
-    match (
-        starts().nth(most),
-        starts().nth(most / 2),
-        starts().nth_back(most / 2),
-    ) {
+    match (starts().nth(most), starts().nth(most / 2), starts().nth_back(most / 2)) {
         (Some(_), Some(head), Some(tail)) => {
             format!("{}...{}", &text[..head], &text[tail..]).into()
         }

@@ -18,13 +18,8 @@ pub(super) fn download(package: &Package, folder: &Path) -> Result<(), Fault> {
     let Err(refusal) = run(Command::new("apt-get").args(source), folder) else {
         return Ok(());
     };
-    let query = [
-        "indextargets",
-        "--format",
-        "$(REPO_URI)",
-        "Identifier: Packages",
-        "Label: Debian",
-    ];
+    let query =
+        ["indextargets", "--format", "$(REPO_URI)", "Identifier: Packages", "Label: Debian"];
     let mirrors = run(Command::new("apt-get").args(query), folder).unwrap_or_default();
     let (Some(mirror), Some(suite)) = (mirrors.lines().next(), &package.suite) else {
         return Err(format!(
@@ -35,10 +30,7 @@ pub(super) fn download(package: &Package, folder: &Path) -> Result<(), Fault> {
     let state = folder.join("apt");
     fs::create_dir_all(state.join("lists/partial"))?;
     fs::create_dir(state.join("parts"))?;
-    fs::write(
-        state.join("sources.list"),
-        format!("deb-src {mirror} {suite} main\n"),
-    )?;
+    fs::write(state.join("sources.list"), format!("deb-src {mirror} {suite} main\n"))?;
     let places = [
         ("Dir::Etc::SourceList", "sources.list"),
         ("Dir::Etc::SourceParts", "parts"),

@@ -25,10 +25,7 @@ pub(super) fn download(package: &Package, scratch: &Path, destination: &Path) ->
     let candidates = match package.registry {
         Registry::Crates => {
             // Unlike `cargo fetch`, this leaves the crate's dependencies alone.
-            run(
-                Command::new("cargo").args(["info", "--registry", "crates-io", &exact]),
-                scratch,
-            )?;
+            run(Command::new("cargo").args(["info", "--registry", "crates-io", &exact]), scratch)?;
             let file = format!("{}-{}.crate", package.name, package.version);
             let registries = entries(&cargo_home()?.join("registry/cache")).unwrap_or_default();
             registries
@@ -87,9 +84,7 @@ fn cargo_home() -> Result<PathBuf, Fault> {
 }
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.path()))
-        .collect()
+    fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
 }
 
 pub(super) fn checksum(path: &Path) -> Result<String, Fault> {
@@ -114,11 +109,7 @@ pub(super) fn run(command: &mut Command, folder: &Path) -> Result<String, Fault>
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
     let complaint = String::from_utf8_lossy(&output.stderr);
-    let lines: Vec<_> = complaint
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .collect();
+    let lines: Vec<_> = complaint.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     Err(format!(
         "`{program}` failed ({}): {}",
         output.status,

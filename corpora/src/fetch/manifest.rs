@@ -82,10 +82,10 @@ impl Manifest {
                 .map(str::to_owned)
                 .ok_or("no such file".into())
         };
-        let paths = PUBLIC.files().map(|file| file.path()).filter(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "toml")
-        });
+        let paths = PUBLIC
+            .files()
+            .map(|file| file.path())
+            .filter(|path| path.extension().is_some_and(|extension| extension == "toml"));
         let mut manifests: Vec<_> = paths
             .map(|path| Self::parse(path, true, text).expect("built-in manifests are tested"))
             .collect();
@@ -95,16 +95,12 @@ impl Manifest {
 
     /// Reads a manifest of the user's own. Its corpus has the file's name, less the extension.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let refuse = |reason: &str| Error::Manifest {
-            path: path.to_owned(),
-            reason: one_line(reason),
-        };
+        let refuse =
+            |reason: &str| Error::Manifest { path: path.to_owned(), reason: one_line(reason) };
         let manifest = Self::parse(path, false, |path| Ok(files::read_text(path)?))
             .map_err(|fault| refuse(&fault.to_string()))?;
         if RESERVED_NAMES.contains(&manifest.name())
-            || Self::public()
-                .iter()
-                .any(|public| public.name == manifest.name)
+            || Self::public().iter().any(|public| public.name == manifest.name)
         {
             return Err(refuse("a built-in corpus has this name; rename the file"));
         }
@@ -131,11 +127,7 @@ impl Manifest {
             return Err(format!("manifest version {version} needs a newer shaderstat").into());
         }
         let mut contents: Contents = toml::from_str(&text).map_err(locate)?;
-        let name = path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         check_word("corpus name", &name, "")?;
         contents.packages.iter_mut().try_for_each(Package::check)?;
         let table = contents.variants.as_ref().map(|file| {
@@ -168,11 +160,7 @@ impl Manifest {
 
     /// Its packages, each as in `crate smaa 0.21.0`.
     pub fn packages(&self) -> Vec<String> {
-        self.contents
-            .packages
-            .iter()
-            .map(Package::to_string)
-            .collect()
+        self.contents.packages.iter().map(Package::to_string).collect()
     }
 }
 
@@ -197,39 +185,26 @@ impl Package {
     /// A client must not take a name or a version for a flag, a path or an address, since it would
     /// build what it finds there.
     fn check(&mut self) -> Result<(), Fault> {
-        let scoped = self
-            .name
-            .strip_prefix('@')
-            .and_then(|name| name.split_once('/'));
+        let scoped = self.name.strip_prefix('@').and_then(|name| name.split_once('/'));
         match (self.registry, scoped) {
-            (Registry::Npm, Some((scope, name))) => [scope, name]
-                .iter()
-                .try_for_each(|part| check_word("package name", part, ""))?,
+            (Registry::Npm, Some((scope, name))) => {
+                [scope, name].iter().try_for_each(|part| check_word("package name", part, ""))?
+            }
             _ => check_word("package name", &self.name, "+")?,
         }
         check_word(
             "version",
             &self.version,
-            if matches!(self.registry, Registry::Debian) {
-                "+~:"
-            } else {
-                "+"
-            },
+            if matches!(self.registry, Registry::Debian) { "+~:" } else { "+" },
         )?;
         // npm reads a local file for a version that ends like an archive.
         let is_archive = [".tgz", ".tar", ".gz"]
             .iter()
             .any(|end| self.version.to_ascii_lowercase().ends_with(end));
-        if is_archive
-            || !self
-                .version
-                .starts_with(|first: char| first.is_ascii_digit())
-        {
+        if is_archive || !self.version.starts_with(|first: char| first.is_ascii_digit()) {
             return Err(format!("`{}` is not an exact version", self.version).into());
         }
-        self.suite
-            .iter()
-            .try_for_each(|suite| check_word("suite", suite, ""))?;
+        self.suite.iter().try_for_each(|suite| check_word("suite", suite, ""))?;
         let checksum: [u8; 32] = hex::FromHex::from_hex(&self.sha256)
             .map_err(|_| format!("the sha256 of {} is not 64 hexadecimal digits", self.name))?;
         self.sha256 = hex::encode(checksum);

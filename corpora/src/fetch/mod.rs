@@ -58,11 +58,10 @@ impl Manifest {
         options: &Options,
         progress: impl Fn(FetchStep) + Sync,
     ) -> Result<Fetched, Error> {
-        self.build(options, &progress)
-            .map_err(|fault| Error::Fetch {
-                name: self.name().to_owned(),
-                reason: one_line(&fault.to_string()),
-            })
+        self.build(options, &progress).map_err(|fault| Error::Fetch {
+            name: self.name().to_owned(),
+            reason: one_line(&fault.to_string()),
+        })
     }
 
     /// How many shaders the corpus holds, if it has been fetched from this very manifest.
@@ -126,12 +125,7 @@ fn translate(
         ));
         module
     };
-    let modules: Vec<_> = corpus
-        .shaders()
-        .par_iter()
-        .with_max_len(1)
-        .map(load)
-        .collect();
+    let modules: Vec<_> = corpus.shaders().par_iter().with_max_len(1).map(load).collect();
     let mut fetched = Fetched::default();
     let mut seen = HashSet::new();
     for (shader, module) in corpus.shaders().iter().zip(modules) {

@@ -33,15 +33,8 @@ pub(super) fn write(manifest: &Manifest, files: Files, folder: &Path) -> Result<
         .iter()
         .map(|(name, value)| (name.clone(), Value::from(Serde(value))))
         .collect();
-    names.insert(
-        "variants".to_owned(),
-        Value::from(Serde(&manifest.variants)),
-    );
-    let mut writer = Writer {
-        environment: environment(Arc::new(files)),
-        folder,
-        written: 0,
-    };
+    names.insert("variants".to_owned(), Value::from(Serde(&manifest.variants)));
+    let mut writer = Writer { environment: environment(Arc::new(files)), folder, written: 0 };
     for (rule, number) in manifest.contents.files.iter().zip(1..) {
         let written = writer.written;
         writer
@@ -65,9 +58,8 @@ impl Writer<'_> {
         let Some((axis, later_axes)) = axes.split_first() else {
             return self.write(rule, Value::from(names.clone()));
         };
-        let (name, expression) = axis
-            .split_once(" in ")
-            .ok_or_else(|| format!("`{axis}` is not NAME in EXPRESSION"))?;
+        let (name, expression) =
+            axis.split_once(" in ").ok_or_else(|| format!("`{axis}` is not NAME in EXPRESSION"))?;
         let values = self
             .environment
             .compile_expression_owned(expression.to_owned())?
@@ -103,9 +95,7 @@ fn environment(files: Arc<Files>) -> Environment<'static> {
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_fuel(Some(FUEL));
     let kept = files.clone();
-    environment.add_function("file", move |path: &str| {
-        text_of(&kept, path).map_err(fault)
-    });
+    environment.add_function("file", move |path: &str| text_of(&kept, path).map_err(fault));
     let kept = files.clone();
     environment.add_function("paths", move |pattern: &str| {
         let regex = regex(&format!("^(?:{pattern})$"))?;
@@ -117,33 +107,24 @@ fn environment(files: Arc<Files>) -> Environment<'static> {
     environment.add_filter("sub", |text: &str, pattern: &str, replacement: &str| {
         Ok::<_, Error>(regex(pattern)?.replace_all(text, replacement).into_owned())
     });
-    environment.add_filter(
-        "preprocess",
-        move |text: &str, folder: &str, defined: Vec<String>| {
-            let defined: Vec<&str> = defined.iter().map(String::as_str).collect();
-            preprocess::expand(text, &defined, &|name| {
-                text_of(&files, &format!("{folder}/{name}.wgsl"))
-            })
-            .map_err(fault)
-        },
-    );
+    environment.add_filter("preprocess", move |text: &str, folder: &str, defined: Vec<String>| {
+        let defined: Vec<&str> = defined.iter().map(String::as_str).collect();
+        preprocess::expand(text, &defined, &|name| {
+            text_of(&files, &format!("{folder}/{name}.wgsl"))
+        })
+        .map_err(fault)
+    });
     environment
 }
 
 fn text_of(files: &Files, path: &str) -> Result<String, String> {
-    files
-        .get(path)
-        .cloned()
-        .ok_or_else(|| format!("no package keeps {path}"))
+    files.get(path).cloned().ok_or_else(|| format!("no package keeps {path}"))
 }
 
 /// For each match, a list of its whole text and its groups.
 fn matches(regex: &Regex, text: &str) -> Vec<Value> {
     let groups = |found: regex_lite::Captures| {
-        found
-            .iter()
-            .map(|group| Value::from(group.map_or("", |group| group.as_str())))
-            .collect()
+        found.iter().map(|group| Value::from(group.map_or("", |group| group.as_str()))).collect()
     };
     regex.captures_iter(text).map(groups).collect()
 }

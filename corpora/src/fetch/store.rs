@@ -43,9 +43,7 @@ impl<'a> Store<'a> {
     }
 
     fn folder(&self, manifest: &Manifest) -> PathBuf {
-        self.corpora()
-            .join(if manifest.is_public { PUBLIC } else { "" })
-            .join(manifest.name())
+        self.corpora().join(if manifest.is_public { PUBLIC } else { "" }).join(manifest.name())
     }
 
     pub fn archive(&self, package: &Package) -> PathBuf {
@@ -56,16 +54,9 @@ impl<'a> Store<'a> {
     pub fn shaders(&self, manifest: &Manifest) -> Option<usize> {
         let folder = self.folder(manifest);
         let is_shader = |entry: &fs::DirEntry| {
-            entry
-                .path()
-                .extension()
-                .is_some_and(|extension| extension == "spv")
+            entry.path().extension().is_some_and(|extension| extension == "spv")
         };
-        let shaders = fs::read_dir(&folder)
-            .ok()?
-            .flatten()
-            .filter(is_shader)
-            .count();
+        let shaders = fs::read_dir(&folder).ok()?.flatten().filter(is_shader).count();
         (fs::read_to_string(folder.join(STAMP)).ok()? == stamp(manifest, shaders))
             .then_some(shaders)
     }

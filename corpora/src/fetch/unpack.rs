@@ -19,8 +19,7 @@ pub(super) type Files = BTreeMap<String, String>;
 
 /// Whether a path stays below the folder that it starts from.
 pub(super) fn stays_inside(path: &Path) -> bool {
-    path.components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 /// Adds the regular files whose paths start with one of `keep`. Links are never followed.
@@ -31,20 +30,15 @@ pub(super) fn read(archive: impl Read, keep: &[String], files: &mut Files) -> Re
         let mut entry = entry?;
         let path = entry.path()?.into_owned();
         if !stays_inside(&path) {
-            return Err(format!(
-                "the path {} climbs out of the archive's folder",
-                path.display()
-            )
-            .into());
+            return Err(
+                format!("the path {} climbs out of the archive's folder", path.display()).into()
+            );
         }
         let too_large = |problem| format!("unpacked, it is {problem}");
         unpacked = unpacked.saturating_add(entry.size());
         files::check_size(unpacked, MAX_UNPACKED_BYTES).map_err(too_large)?;
-        let parts = path
-            .iter()
-            .filter(|part| *part != ".")
-            .skip(1)
-            .map(|part| part.to_string_lossy());
+        let parts =
+            path.iter().filter(|part| *part != ".").skip(1).map(|part| part.to_string_lossy());
         let name = parts.collect::<Vec<_>>().join("/");
         if entry.header().entry_type().is_file() && keep.iter().any(|start| name.starts_with(start))
         {

@@ -57,10 +57,7 @@ impl Format {
             Self::ShaderTest => shader_test::list(file)?,
             Self::Fossil => return fossil::list(file),
         };
-        Ok(Listing {
-            shaders,
-            notes: Vec::new(),
-        })
+        Ok(Listing { shaders, notes: Vec::new() })
     }
 }
 
@@ -127,9 +124,7 @@ fn by_entry_point(
     }
     let mut seen = HashSet::new();
     if let Some(EntryPoint { stage, name }) = entries.iter().find(|&entry| !seen.insert(entry)) {
-        return Err(Problem::failed(format!(
-            "two {stage} entry points are named `{name}`"
-        )));
+        return Err(Problem::failed(format!("two {stage} entry points are named `{name}`")));
     }
     let several = entries.len() > 1;
     let listed = |EntryPoint { stage, name }| Listed {

@@ -42,14 +42,10 @@ struct Section<'a> {
 
 pub(super) fn list(file: &ShaderFile) -> Result<Vec<Listed>, Problem> {
     let text = files::read_text(&file.path)?;
-    let stages: BTreeSet<Stage> = sections(&text)
-        .iter()
-        .filter_map(|section| section.heading.stage())
-        .collect();
+    let stages: BTreeSet<Stage> =
+        sections(&text).iter().filter_map(|section| section.heading.stage()).collect();
     if stages.is_empty() {
-        return Err(Problem::failed(
-            "no section such as [vertex shader] or [fragment shader]",
-        ));
+        return Err(Problem::failed("no section such as [vertex shader] or [fragment shader]"));
     }
     let listed = |stage| Listed {
         suffix: None,
@@ -61,30 +57,15 @@ pub(super) fn list(file: &ShaderFile) -> Result<Vec<Listed>, Problem> {
 
 pub(super) fn read(file: &ShaderFile, stage: Stage) -> Result<Program, Problem> {
     let text = files::read_text(&file.path)?;
-    let mut program = Program {
-        stage,
-        version: Version::OLDEST,
-        units: Vec::new(),
-        headers: Vec::new(),
-    };
+    let mut program =
+        Program { stage, version: Version::OLDEST, units: Vec::new(), headers: Vec::new() };
     let mut language = "";
-    for Section {
-        heading,
-        lines_before,
-        body,
-    } in sections(&text)
-    {
-        let unit = |code: &str| Text {
-            name: file.name.clone(),
-            lines_before,
-            code: code.to_owned(),
-        };
+    for Section { heading, lines_before, body } in sections(&text) {
+        let unit =
+            |code: &str| Text { name: file.name.clone(), lines_before, code: code.to_owned() };
         match heading {
             Heading::Require => {
-                program.version = body
-                    .lines()
-                    .find_map(required_version)
-                    .unwrap_or(program.version)
+                program.version = body.lines().find_map(required_version).unwrap_or(program.version)
             }
             _ if heading.stage() != Some(stage) => {}
             Heading::Foreign(_, name) => language = name,
@@ -105,11 +86,7 @@ fn sections(text: &str) -> Vec<Section<'_>> {
     for (index, line) in text.split_inclusive('\n').enumerate() {
         end += line.len();
         if let Some(heading) = Heading::of(line) {
-            sections.push(Section {
-                heading,
-                lines_before: index + 1,
-                body: "",
-            });
+            sections.push(Section { heading, lines_before: index + 1, body: "" });
             body_start = end;
         } else if let Some(section) = sections.last_mut() {
             section.body = &text[body_start..end];
@@ -122,11 +99,7 @@ impl Heading {
     /// A line of GLSL can start with a bracket too, so only known words make a heading.
     fn of(line: &str) -> Option<Self> {
         let (title, _) = line.trim_start().strip_prefix('[')?.split_once(']')?;
-        let title = title
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-            .to_ascii_lowercase();
+        let title = title.split_whitespace().collect::<Vec<_>>().join(" ").to_ascii_lowercase();
         match title.as_str() {
             "require" => return Some(Self::Require),
             "test" => return Some(Self::Other),
@@ -159,20 +132,12 @@ impl Heading {
 
 /// Reads `GLSL >= 1.30` or `GLSL ES >= 3.00`.
 fn required_version(line: &str) -> Option<Version> {
-    let line = line
-        .split('#')
-        .next()?
-        .split_whitespace()
-        .collect::<String>()
-        .to_ascii_uppercase();
+    let line = line.split('#').next()?.split_whitespace().collect::<String>().to_ascii_uppercase();
     let (language, number) = line.split_once(">=").or(line.split_once("=="))?;
     let es = match language {
         "GLSL" => false,
         "GLSLES" => true,
         _ => return None,
     };
-    Some(Version {
-        number: (number.parse::<f64>().ok()? * 100.0).round() as u32,
-        es,
-    })
+    Some(Version { number: (number.parse::<f64>().ok()? * 100.0).round() as u32, es })
 }

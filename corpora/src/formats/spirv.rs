@@ -28,11 +28,7 @@ pub(crate) fn list(path: &Path) -> Result<Vec<EntryPoint>, Problem> {
 }
 
 pub(crate) fn read(path: &Path, stage: Stage, entry: &str) -> Result<Module, Problem> {
-    Ok(Module::new(
-        stage,
-        entry,
-        normalize(files::read_bytes(path, MAX_SPIRV_BYTES)?)?,
-    ))
+    Ok(Module::new(stage, entry, normalize(files::read_bytes(path, MAX_SPIRV_BYTES)?)?))
 }
 
 pub(super) fn has_magic_number(path: &Path) -> Result<bool, Problem> {
@@ -47,9 +43,7 @@ fn is_big_endian(start: &[u8]) -> Result<bool, Problem> {
     if start.is_empty() {
         Err(Problem::failed("not SPIR-V: the file is empty"))
     } else if !big_endian && !start.starts_with(&MAGIC_NUMBER.to_le_bytes()) {
-        Err(Problem::failed(
-            "not SPIR-V: it does not start with the magic number 0x07230203",
-        ))
+        Err(Problem::failed("not SPIR-V: it does not start with the magic number 0x07230203"))
     } else if start.len() < HEADER_BYTES {
         Err(truncated("inside the header"))
     } else {
@@ -64,9 +58,7 @@ fn truncated(place: &str) -> Problem {
 /// Splits an instruction's first word into its opcode and its length in words.
 fn decode(first_word: u32) -> Result<(Option<Op>, usize), Problem> {
     match first_word >> 16 {
-        0 => Err(Problem::failed(
-            "damaged SPIR-V: an instruction has a length of zero",
-        )),
+        0 => Err(Problem::failed("damaged SPIR-V: an instruction has a length of zero")),
         length => Ok((Op::from_u32(first_word & 0xffff), length as usize)),
     }
 }
@@ -74,15 +66,8 @@ fn decode(first_word: u32) -> Result<(Option<Op>, usize), Problem> {
 /// Reads no further than the entry points, which come near the start of a module.
 pub(crate) fn entry_points(mut input: impl Read) -> Result<Vec<EntryPoint>, Problem> {
     let mut header = Vec::new();
-    input
-        .by_ref()
-        .take(HEADER_BYTES as u64)
-        .read_to_end(&mut header)?;
-    let word = if is_big_endian(&header)? {
-        u32::from_be_bytes
-    } else {
-        u32::from_le_bytes
-    };
+    input.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+    let word = if is_big_endian(&header)? { u32::from_be_bytes } else { u32::from_le_bytes };
     let mut next_word = || {
         let mut bytes = [0; 4];
         match input.read_exact(&mut bytes) {
@@ -93,10 +78,7 @@ pub(crate) fn entry_points(mut input: impl Read) -> Result<Vec<EntryPoint>, Prob
     let mut entries = Vec::new();
     while let Some(first_word) = next_word()? {
         let (op, length) = decode(first_word)?;
-        if matches!(
-            op,
-            Some(Op::Name | Op::Decorate | Op::TypeVoid | Op::Function)
-        ) {
+        if matches!(op, Some(Op::Name | Op::Decorate | Op::TypeVoid | Op::Function)) {
             break;
         }
         let operands = (1..length)
@@ -152,9 +134,8 @@ pub(crate) fn normalize(mut bytes: Vec<u8>) -> Result<Vec<u8>, Problem> {
     let mut functions = Functions::default();
     while let Some(&first_word) = rest.first() {
         let (op, length) = decode(u32::from_le_bytes(first_word))?;
-        let (instruction, after) = rest
-            .split_at_checked(length)
-            .ok_or_else(|| truncated("inside an instruction"))?;
+        let (instruction, after) =
+            rest.split_at_checked(length).ok_or_else(|| truncated("inside an instruction"))?;
         functions.see(op, instruction);
         rest = after;
     }

@@ -10,13 +10,8 @@ use crate::{
 };
 
 /// Each is marked by an attribute of its own name.
-const STAGES: [Stage; 5] = [
-    Stage::Vertex,
-    Stage::Fragment,
-    Stage::Compute,
-    Stage::Task,
-    Stage::Mesh,
-];
+const STAGES: [Stage; 5] =
+    [Stage::Vertex, Stage::Fragment, Stage::Compute, Stage::Task, Stage::Mesh];
 
 pub(crate) fn list(file: &ShaderFile) -> Result<Vec<EntryPoint>, Problem> {
     Ok(entry_points(&files::read_text(&file.path)?))
@@ -36,10 +31,7 @@ pub(crate) fn read(file: &ShaderFile, stage: Stage, entry: &str) -> Result<Progr
     Ok(Program {
         name: file.name.clone(),
         source,
-        entry: EntryPoint {
-            stage,
-            name: entry.to_owned(),
-        },
+        entry: EntryPoint { stage, name: entry.to_owned() },
     })
 }
 
@@ -51,17 +43,12 @@ pub(crate) fn entry_points(source: &str) -> Vec<EntryPoint> {
     let mut previous = "";
     for token in tokens(source) {
         if previous == "@" {
-            pending_stage = STAGES
-                .into_iter()
-                .find(|stage| stage.name() == token)
-                .or(pending_stage);
+            pending_stage =
+                STAGES.into_iter().find(|stage| stage.name() == token).or(pending_stage);
         } else if previous == "fn"
             && let Some(stage) = pending_stage.take()
         {
-            entries.push(EntryPoint {
-                stage,
-                name: token.to_owned(),
-            });
+            entries.push(EntryPoint { stage, name: token.to_owned() });
         }
         previous = token;
     }
@@ -79,9 +66,7 @@ fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
             } else if rest.starts_with("/*") {
                 rest = after_block_comment(rest)?;
             } else {
-                let word_length = rest
-                    .find(|character| !is_word(character))
-                    .unwrap_or(rest.len());
+                let word_length = rest.find(|character| !is_word(character)).unwrap_or(rest.len());
                 let token;
                 (token, rest) = rest.split_at(word_length.max(rest.chars().next()?.len_utf8()));
                 return Some(token);
@@ -113,10 +98,7 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn translate(self, translator: Option<&Translator>) -> Result<Module, Problem> {
-        let job = naga::Job {
-            source: self.source,
-            entry: self.entry.name,
-        };
+        let job = naga::Job { source: self.source, entry: self.entry.name };
         match translator.map_or_else(|| job.run_here(), |translator| translator.wgsl(&job))? {
             Output::Spirv(spirv) => Ok(Module::new(self.entry.stage, &job.entry, spirv)),
             Output::Refusal(refusal) => Err(naga::explain(&refusal, &self.name)),

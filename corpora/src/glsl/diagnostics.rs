@@ -16,16 +16,11 @@ const NOT_IN_VULKAN: [&str; 5] = [
 pub(super) fn explain(log: &str, program: &Program) -> Problem {
     // Later errors mostly follow from the first.
     let first_error = log.lines().find_map(|line| line.strip_prefix("ERROR: "));
-    let error = first_error
-        .or(log.lines().next_back())
-        .unwrap_or("glslang gave no reason");
+    let error = first_error.or(log.lines().next_back()).unwrap_or("glslang gave no reason");
     let reason = match locate(error, program) {
-        Some((text, line, message)) => format!(
-            "{}:{}: {}",
-            text.name,
-            text.lines_before + line,
-            tidy(message)
-        ),
+        Some((text, line, message)) => {
+            format!("{}:{}: {}", text.name, text.lines_before + line, tidy(message))
+        }
         None => format!("{}: {}", program.units[0].name, tidy(error)),
     };
     if NOT_IN_VULKAN.iter().any(|sign| error.contains(sign)) {
@@ -39,29 +34,15 @@ pub(super) fn explain(log: &str, program: &Program) -> Problem {
 fn locate<'a>(error: &'a str, program: &'a Program) -> Option<(&'a Text, usize, &'a str)> {
     let (file, rest) = error.split_once(':')?;
     let (line, message) = rest.split_once(": ")?;
-    let file = if file == "stdin" {
-        "0"
-    } else {
-        file.trim_start_matches("./")
-    };
+    let file = if file == "stdin" { "0" } else { file.trim_start_matches("./") };
     let (number, kind) = file.split_once('.').unwrap_or((file, ""));
-    let texts = if kind == "h" {
-        &program.headers
-    } else {
-        &program.units
-    };
-    Some((
-        texts.get(number.parse::<usize>().ok()?)?,
-        line.parse().ok()?,
-        message,
-    ))
+    let texts = if kind == "h" { &program.headers } else { &program.units };
+    Some((texts.get(number.parse::<usize>().ok()?)?, line.parse().ok()?, message))
 }
 
 /// Takes out glslang's empty quotations and padding, and the marks of renaming.
 fn tidy(message: &str) -> String {
-    let message = message
-        .trim_start_matches("'' :")
-        .trim_start_matches("'#error' :");
+    let message = message.trim_start_matches("'' :").trim_start_matches("'#error' :");
     message
         .replace(super::legacy::PREFIX, "")
         // This is how its parser says that its stack is full.

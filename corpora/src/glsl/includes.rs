@@ -52,11 +52,7 @@ impl<'a> Includes<'a> {
             includes.headers[done].1.code = includes.redirect(&code, &path, Some(done))?;
             done += 1;
         }
-        Ok(includes
-            .headers
-            .into_iter()
-            .map(|(_, header)| header)
-            .collect())
+        Ok(includes.headers.into_iter().map(|(_, header)| header).collect())
     }
 
     fn redirect(
@@ -74,9 +70,7 @@ impl<'a> Includes<'a> {
                 Some(("include", operand)) => {
                     // To the tokeniser, a doubled slash in a path starts a comment.
                     let written = operand.first().and_then(|quote| {
-                        code[quote.start + quote.text.len()..]
-                            .split(['"', '>', '\n'])
-                            .next()
+                        code[quote.start + quote.text.len()..].split(['"', '>', '\n']).next()
                     });
                     let text = self.site(written.unwrap_or_default(), path)?;
                     rewriter.replace(span, &text);
@@ -89,21 +83,14 @@ impl<'a> Includes<'a> {
             return Ok(code);
         };
         let guard = format!("shaderstat_once_{index}");
-        Ok(format!(
-            "#ifndef {guard}{BREAK}#define {guard}{BREAK}{code}#endif\n"
-        ))
+        Ok(format!("#ifndef {guard}{BREAK}#define {guard}{BREAK}{code}#endif\n"))
     }
 
     /// The text for one `#include`. To reach it again from inside itself is a cycle that no guard stops.
     fn site(&mut self, written: &str, includer: &Path) -> Result<String, Problem> {
         let relative = written.replace('\\', "/");
-        let folders = includer
-            .parent()
-            .into_iter()
-            .chain(self.folders.iter().copied());
-        let Some(path) = folders
-            .map(|folder| folder.join(&relative))
-            .find(|path| path.is_file())
+        let folders = includer.parent().into_iter().chain(self.folders.iter().copied());
+        let Some(path) = folders.map(|folder| folder.join(&relative)).find(|path| path.is_file())
         else {
             return Ok("#error the included file was not found".to_owned());
         };
@@ -139,14 +126,7 @@ impl<'a> Includes<'a> {
         self.bytes += code.len() as u64;
         files::check_size(self.bytes, MAX_SOURCE_BYTES)?;
         self.numbers.insert(real_path, self.headers.len());
-        self.headers.push((
-            path,
-            Text {
-                name,
-                lines_before: 0,
-                code,
-            },
-        ));
+        self.headers.push((path, Text { name, lines_before: 0, code }));
         Ok(self.headers.len() - 1)
     }
 }

@@ -16,8 +16,7 @@ pub(super) struct StandIn {
 
 impl StandIn {
     pub fn declaration(&self) -> String {
-        self.declaration
-            .replace('@', &format!("{PREFIX}{}", self.name))
+        self.declaration.replace('@', &format!("{PREFIX}{}", self.name))
     }
 }
 
@@ -27,9 +26,8 @@ pub(super) fn stand_ins(stage: Stage, is_used: impl Fn(&str) -> bool) -> Vec<Sta
     let mut stand_ins = Vec::new();
     // Backwards, because a declaration needs only earlier ones.
     for line in include_str!("legacy.glsl").lines().rev() {
-        let Some((stages, (name, declaration))) = line
-            .split_once(' ')
-            .and_then(|(stages, rest)| Some((stages, rest.split_once(' ')?)))
+        let Some((stages, (name, declaration))) =
+            line.split_once(' ').and_then(|(stages, rest)| Some((stages, rest.split_once(' ')?)))
         else {
             continue;
         };
@@ -52,17 +50,8 @@ pub(super) fn stand_ins(stage: Stage, is_used: impl Fn(&str) -> bool) -> Vec<Sta
 /// Today's name for a texture function that has the sampler's shape in its name, as
 /// `textureProjLod` is for `texture2DProjLodEXT`.
 pub(super) fn texture_function(name: &str) -> Option<String> {
-    const SHAPES: [&str; 9] = [
-        "1DArray",
-        "2DArray",
-        "CubeArray",
-        "2DRect",
-        "Buffer",
-        "1D",
-        "2D",
-        "3D",
-        "Cube",
-    ];
+    const SHAPES: [&str; 9] =
+        ["1DArray", "2DArray", "CubeArray", "2DRect", "Buffer", "1D", "2D", "3D", "Cube"];
     let name = name.trim_end_matches("ARB").trim_end_matches("EXT");
     // GL ES gives one component from the start.
     let name = name
@@ -74,9 +63,7 @@ pub(super) fn texture_function(name: &str) -> Option<String> {
     let variant = SHAPES.iter().find_map(|shape| rest.strip_prefix(shape))?;
     let unknown = ["Proj", "Lod", "Grad", "Offset"]
         .iter()
-        .fold(variant, |rest, part| {
-            rest.strip_prefix(part).unwrap_or(rest)
-        });
+        .fold(variant, |rest, part| rest.strip_prefix(part).unwrap_or(rest));
     unknown.is_empty().then(|| format!("{family}{variant}"))
 }
 
@@ -142,10 +129,7 @@ pub(super) fn is_in_420(extension: &str) -> bool {
         "texture_rectangle",
         "uniform_buffer_object",
     ];
-    extension
-        .splitn(3, '_')
-        .nth(2)
-        .is_some_and(|name| NAMES.contains(&name))
+    extension.splitn(3, '_').nth(2).is_some_and(|name| NAMES.contains(&name))
 }
 
 /// Whether a function is built into a later version only, so that a shader may have its own.

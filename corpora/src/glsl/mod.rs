@@ -27,9 +27,7 @@ const STAGES: [(&str, Stage); 6] = [
 ];
 
 pub(crate) fn stage_of_extension(extension: &str) -> Option<Stage> {
-    let found = STAGES
-        .iter()
-        .find(|(name, _)| extension.eq_ignore_ascii_case(name));
+    let found = STAGES.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
     found.map(|&(_, stage)| stage)
 }
 
@@ -65,21 +63,12 @@ impl Program {
             .iter()
             .find(|(_, stage)| *stage == self.stage)
             .expect("GLSL is listed with these stages");
-        let mut job = Job {
-            stage,
-            units: Vec::new(),
-            headers: Vec::new(),
-        };
+        let mut job = Job { stage, units: Vec::new(), headers: Vec::new() };
         for unit in &self.units {
             let upgrade = upgrade::Upgrade::plan(self, unit);
-            job.units
-                .push(upgrade.preamble() + &upgrade.rewrite(&unit.code));
+            job.units.push(upgrade.preamble() + &upgrade.rewrite(&unit.code));
             // Only a GLSL file has headers, and it is one unit.
-            job.headers = self
-                .headers
-                .iter()
-                .map(|header| upgrade.rewrite(&header.code))
-                .collect();
+            job.headers = self.headers.iter().map(|header| upgrade.rewrite(&header.code)).collect();
         }
         job
     }

@@ -30,24 +30,19 @@ pub(super) fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
             let first = rest.chars().next()?;
             let (length, kept) = match first {
                 '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), false),
-                '/' if rest.starts_with("/*") => (
-                    rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-                    false,
-                ),
+                '/' if rest.starts_with("/*") => {
+                    (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), false)
+                }
                 '\\' if rest.starts_with("\\\n") => (2, false),
-                _ if is_word_part(first) => (
-                    rest.find(|next| !is_word_part(next)).unwrap_or(rest.len()),
-                    true,
-                ),
+                _ if is_word_part(first) => {
+                    (rest.find(|next| !is_word_part(next)).unwrap_or(rest.len()), true)
+                }
                 _ => (
                     first.len_utf8(),
                     is_line_end(&rest[..first.len_utf8()]) || !first.is_whitespace(),
                 ),
             };
-            let token = Token {
-                text: &rest[..length],
-                start,
-            };
+            let token = Token { text: &rest[..length], start };
             start += length;
             if kept {
                 return Some(token);
@@ -70,12 +65,7 @@ pub(super) fn lines(code: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
     std::iter::from_fn(move || {
         while tokens.next_if(|token| is_line_end(token.text)).is_some() {}
         tokens.peek()?;
-        Some(
-            tokens
-                .by_ref()
-                .take_while(|token| !is_line_end(token.text))
-                .collect(),
-        )
+        Some(tokens.by_ref().take_while(|token| !is_line_end(token.text)).collect())
     })
 }
 
@@ -91,10 +81,7 @@ pub(super) fn directive<'line, 'code>(
 
 /// From the first of some tokens to the last.
 pub(super) fn span(tokens: &[Token]) -> Range<usize> {
-    tokens
-        .first()
-        .zip(tokens.last())
-        .map_or(0..0, |(first, last)| first.start..last.span().end)
+    tokens.first().zip(tokens.last()).map_or(0..0, |(first, last)| first.start..last.span().end)
 }
 
 /// A copy of some code with parts replaced, from left to right.
@@ -106,17 +93,12 @@ pub(super) struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(code: &'a str) -> Self {
-        Self {
-            code,
-            copied: 0,
-            output: String::with_capacity(code.len()),
-        }
+        Self { code, copied: 0, output: String::with_capacity(code.len()) }
     }
 
     /// Line ends inside the span stay, so that later lines keep their numbers.
     pub fn replace(&mut self, span: Range<usize>, text: &str) {
-        self.output
-            .extend([&self.code[self.copied..span.start], text]);
+        self.output.extend([&self.code[self.copied..span.start], text]);
         self.output.extend(self.code[span.clone()].matches('\n'));
         self.copied = span.end;
     }

@@ -92,18 +92,12 @@ fn is_invariant_statement(line: &[Token]) -> bool {
 
 impl<'a> Upgrade<'a> {
     pub fn plan(program: &'a Program, unit: &'a Text) -> Self {
-        let texts = || {
-            iter::once(unit)
-                .chain(&program.headers)
-                .map(|text| text.code.as_str())
-        };
+        let texts = || iter::once(unit).chain(&program.headers).map(|text| text.code.as_str());
         let mut usage = Usage::default();
         texts().for_each(|code| usage.add(code));
         Self {
             stage: program.stage,
-            version: texts()
-                .find_map(Version::declared_in)
-                .unwrap_or(program.version),
+            version: texts().find_map(Version::declared_in).unwrap_or(program.version),
             has_headers: !program.headers.is_empty(),
             stand_ins: legacy::stand_ins(program.stage, |name| usage.words.contains(name)),
             usage,
@@ -136,11 +130,7 @@ impl<'a> Upgrade<'a> {
         }
         let is_redeclared =
             |name| self.usage.variables.contains(name) || self.usage.functions.contains(name);
-        for stand_in in self
-            .stand_ins
-            .iter()
-            .filter(|stand_in| !is_redeclared(stand_in.name))
-        {
+        for stand_in in self.stand_ins.iter().filter(|stand_in| !is_redeclared(stand_in.name)) {
             _ = writeln!(text, "{}", stand_in.declaration());
         }
         // These hold if the shader's own definitions are in a branch that is skipped.
@@ -157,18 +147,13 @@ impl<'a> Upgrade<'a> {
             if let Some(("define", [name, ..])) = directive
                 && self.usage.macros.contains_key(name.text)
             {
-                rewriter.replace(
-                    line[0].span(),
-                    &format!("#undef {PREFIX}{}{BREAK}#", name.text),
-                );
+                rewriter.replace(line[0].span(), &format!("#undef {PREFIX}{}{BREAK}#", name.text));
             }
             match directive {
                 // A shader's own numbering would send diagnostics to lines that its file does not have.
                 Some(("version" | "line", _)) => rewriter.replace(tokens::span(&line), ""),
-                Some(("include", _)) if !self.has_headers => rewriter.replace(
-                    tokens::span(&line),
-                    "#error only a GLSL file can include others",
-                ),
+                Some(("include", _)) if !self.has_headers => rewriter
+                    .replace(tokens::span(&line), "#error only a GLSL file can include others"),
                 // An extension that glslang does not know may well be part of the newer version.
                 Some(("extension", [.., behaviour])) if behaviour.text == "require" => {
                     rewriter.replace(behaviour.span(), "enable")
@@ -207,14 +192,7 @@ impl<'a> Upgrade<'a> {
             _ if !is_word(word) => None,
             "attribute" => Some("in".into()),
             "varying" if matches!(next, "in" | "out") => Some("".into()),
-            "varying" => Some(
-                if self.stage == Stage::Vertex {
-                    "out"
-                } else {
-                    "in"
-                }
-                .into(),
-            ),
+            "varying" => Some(if self.stage == Stage::Vertex { "out" } else { "in" }.into()),
             "invariant" if self.drops_invariant() && is_word(next) => Some("".into()),
             "layout" if next != "(" && is_variable() => prefixed(),
             // These three are GL_EXT_gpu_shader4's.

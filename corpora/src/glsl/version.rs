@@ -11,10 +11,7 @@ pub(crate) struct Version {
 
 impl Version {
     /// What the language assumes of a shader with no `#version`.
-    pub const OLDEST: Self = Self {
-        number: 110,
-        es: false,
-    };
+    pub const OLDEST: Self = Self { number: 110, es: false };
 
     /// The version in the first `#version` line.
     pub(super) fn declared_in(code: &str) -> Option<Self> {

@@ -15,9 +15,7 @@ pub(super) struct Cache {
 
 impl Cache {
     pub fn new(cache_folder: &Path) -> Self {
-        Self {
-            folder: cache_folder.join("translations-v1"),
-        }
+        Self { folder: cache_folder.join("translations-v1") }
     }
 
     pub fn folder(&self) -> &Path {

@@ -6,16 +6,8 @@ use super::{Output, process};
 use crate::{ContentHash, Problem, formats::spirv};
 
 /// Vulkan SPIR-V under relaxed rules, with the bindings and locations that OpenGL leaves out.
-const FLAGS: [&str; 8] = [
-    "-V",
-    "-R",
-    "--amb",
-    "--aml",
-    "--target-env",
-    "vulkan1.2",
-    "--quiet",
-    "-w",
-];
+const FLAGS: [&str; 8] =
+    ["-V", "-R", "--amb", "--aml", "--target-env", "vulkan1.2", "--quiet", "-w"];
 
 /// Its exit statuses for success, a failure to compile and a failure to link.
 const STATUSES: [i32; 3] = [0, 2, 3];
@@ -62,9 +54,7 @@ impl Job {
             return spirv::normalize(finished.stderr).map(Output::Spirv);
         }
         finished.stdout.truncate(MAX_LOG_BYTES);
-        Ok(Output::Refusal(
-            String::from_utf8_lossy(&finished.stdout).into_owned(),
-        ))
+        Ok(Output::Refusal(String::from_utf8_lossy(&finished.stdout).into_owned()))
     }
 
     fn write_files(&self, command: &mut Command) -> io::Result<tempfile::TempDir> {

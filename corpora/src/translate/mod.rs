@@ -68,9 +68,7 @@ impl Translator {
     }
 
     pub fn glsl(&self, job: &glslang::Job) -> Result<Output, Problem> {
-        let tool = self
-            .tool()
-            .map_err(|_| Problem::unsupported(MISSING).transient())?;
+        let tool = self.tool().map_err(|_| Problem::unsupported(MISSING).transient())?;
         self.once(job.key(&tool.version), || job.run(&tool.path))
     }
 
@@ -113,15 +111,8 @@ impl Translator {
     /// Asks once for each installed file, so that a run with nothing new starts no process.
     fn version(&self, path: &Path) -> io::Result<Vec<u8>> {
         let file = fs::metadata(path)?;
-        let identity = format!(
-            "{:?} {} {:?}",
-            path.canonicalize()?,
-            file.len(),
-            file.modified()?
-        );
-        self.cached(ContentHash::of(&[identity.as_bytes()]), || {
-            glslang::version(path)
-        })
+        let identity = format!("{:?} {} {:?}", path.canonicalize()?, file.len(), file.modified()?);
+        self.cached(ContentHash::of(&[identity.as_bytes()]), || glslang::version(path))
     }
 
     fn cached<E>(
@@ -138,10 +129,7 @@ impl Translator {
         let value = make()?;
         if let Err(cause) = cache.put(key, &value) {
             self.cache_fault.get_or_init(|| {
-                format!(
-                    "translations cannot be kept in {}: {cause}",
-                    cache.folder().display()
-                )
+                format!("translations cannot be kept in {}: {cause}", cache.folder().display())
             });
         }
         Ok(value)

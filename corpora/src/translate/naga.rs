@@ -48,12 +48,8 @@ pub fn serve_translation(mut input: impl Read, mut output: impl Write) -> io::Re
 impl Job {
     /// The manifest pins naga's version, and this file holds its options.
     pub(super) fn key(&self) -> ContentHash {
-        let fields = [
-            include_str!("../../Cargo.toml"),
-            include_str!("naga.rs"),
-            &self.entry,
-            &self.source,
-        ];
+        let fields =
+            [include_str!("../../Cargo.toml"), include_str!("naga.rs"), &self.entry, &self.source];
         ContentHash::of(&fields.map(str::as_bytes))
     }
 
@@ -63,12 +59,7 @@ impl Job {
         arguments: &[OsString],
     ) -> Result<Output, Problem> {
         let request = serde_json::to_vec(self).expect("strings serialise");
-        let finished = process::run(
-            "naga",
-            Command::new(program).args(arguments),
-            &request,
-            &[0],
-        )?;
+        let finished = process::run("naga", Command::new(program).args(arguments), &request, &[0])?;
         Ok(Output::from_bytes(finished.stdout))
     }
 
@@ -77,10 +68,7 @@ impl Job {
             let thread = thread::Builder::new()
                 .stack_size(STACK_BYTES)
                 .spawn_scoped(scope, || self.translate());
-            thread
-                .map_err(Problem::failed)?
-                .join()
-                .map_err(|_| Problem::failed("naga crashed"))
+            thread.map_err(Problem::failed)?.join().map_err(|_| Problem::failed("naga crashed"))
         });
         Ok(match translated? {
             Ok(words) => Output::Spirv(words.into_iter().flat_map(u32::to_le_bytes).collect()),
@@ -113,10 +101,7 @@ impl Job {
                     with_causes(error.as_inner()),
                 )
             })?;
-        let entry = module
-            .entry_points
-            .iter()
-            .find(|entry| entry.name == self.entry);
+        let entry = module.entry_points.iter().find(|entry| entry.name == self.entry);
         let shader_stage = entry
             .ok_or_else(|| invalid(None, format!("no entry point is named `{}`", self.entry)))?
             .stage;
@@ -127,10 +112,7 @@ impl Job {
             &Default::default(),
         )
         .map_err(|error| unsupported(&error))?;
-        let pipeline = spv::PipelineOptions {
-            shader_stage,
-            entry_point: self.entry.clone(),
-        };
+        let pipeline = spv::PipelineOptions { shader_stage, entry_point: self.entry.clone() };
         spv::write_vec(&module, &info, &writer_options(), Some(&pipeline))
             .map_err(|error| unsupported(&error))
     }
@@ -139,16 +121,12 @@ impl Job {
 /// Says a refusal of the file that the user knows as `name`.
 pub(crate) fn explain(refusal: &str, name: &str) -> Problem {
     match serde_json::from_str(refusal) {
-        Ok(Refusal {
-            is_valid_wgsl: true,
-            message,
-            ..
-        }) => Problem::unsupported(format!("{name}: {message}")),
-        Ok(Refusal {
-            line: Some(line),
-            message,
-            ..
-        }) => Problem::failed(format!("{name}:{line}: {message}")),
+        Ok(Refusal { is_valid_wgsl: true, message, .. }) => {
+            Problem::unsupported(format!("{name}: {message}"))
+        }
+        Ok(Refusal { line: Some(line), message, .. }) => {
+            Problem::failed(format!("{name}:{line}: {message}"))
+        }
         Ok(Refusal { message, .. }) => Problem::failed(format!("{name}: {message}")),
         Err(cause) => Problem::failed(format!("the helper's answer cannot be read: {cause}")),
     }
@@ -174,8 +152,7 @@ fn writer_options() -> spv::Options<'static> {
 }
 
 fn with_causes(error: &dyn Error) -> String {
-    let messages: Vec<_> = iter::successors(Some(error), |&error| error.source())
-        .map(ToString::to_string)
-        .collect();
+    let messages: Vec<_> =
+        iter::successors(Some(error), |&error| error.source()).map(ToString::to_string).collect();
     messages.join(": ")
 }

@@ -29,11 +29,7 @@ pub(super) fn run(
     let (status, stdout, stderr) = execute(command, input)
         .map_err(|cause| Problem::failed(format!("cannot run {name}: {cause}")))?;
     match status.map(|status| status.code()) {
-        Some(Some(status)) if expected.contains(&status) => Ok(Finished {
-            status,
-            stdout,
-            stderr,
-        }),
+        Some(Some(status)) if expected.contains(&status) => Ok(Finished { status, stdout, stderr }),
         Some(_) => Err(Problem::failed(format!(
             "{name} crashed; the source may nest too deeply, or need more than {} GiB",
             MEMORY_LIMIT >> 30
@@ -51,18 +47,12 @@ fn execute(
     input: &[u8],
 ) -> io::Result<(Option<ExitStatus>, Vec<u8>, Vec<u8>)> {
     // Files without names cannot fill up as pipes do, and an interrupted run leaves none behind.
-    let (mut stdin, stdout, stderr) = (
-        tempfile::tempfile()?,
-        tempfile::tempfile()?,
-        tempfile::tempfile()?,
-    );
+    let (mut stdin, stdout, stderr) =
+        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     stdin.write_all(input)?;
     stdin.rewind()?;
-    let child = command
-        .stdin(stdin)
-        .stdout(stdout.try_clone()?)
-        .stderr(stderr.try_clone()?)
-        .spawn()?;
+    let child =
+        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
     #[cfg(target_os = "linux")]
     restrain(&child);
     Ok((wait(child)?, contents(stdout)?, contents(stderr)?))
@@ -84,10 +74,7 @@ fn restrain(child: &Child) {
         _ = prlimit(
             Some(Pid::from_child(child)),
             resource,
-            Rlimit {
-                current: Some(limit),
-                maximum: Some(limit),
-            },
+            Rlimit { current: Some(limit), maximum: Some(limit) },
         );
     }
 }

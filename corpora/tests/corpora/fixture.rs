@@ -46,13 +46,7 @@ impl Fixture {
         let text = self.write("../script", format!("#!/bin/sh\n{body}\n"));
         let path = text.with_file_name(name);
         // A file written by this process may still be open in another test's child, and then cannot run.
-        assert!(
-            Command::new("install")
-                .args([&text, &path])
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("install").args([&text, &path]).status().unwrap().success());
         path
     }
 
@@ -64,10 +58,7 @@ impl Fixture {
     pub fn listing(&self) -> Vec<String> {
         let describe = |shader: &Shader| {
             let stage = shader.stage().map_or("?", |stage| stage.name());
-            format!(
-                "{} {stage}",
-                shader.name().strip_prefix("shaders/").unwrap()
-            )
+            format!("{} {stage}", shader.name().strip_prefix("shaders/").unwrap())
         };
         self.open().shaders().iter().map(describe).collect()
     }
@@ -108,18 +99,8 @@ pub fn module(entries: &[(u32, &str)]) -> Vec<u8> {
     for (&(model, name), function) in entries.iter().zip(10..) {
         let mut name = name.as_bytes().to_vec();
         name.resize(name.len() / 4 * 4 + 4, 0);
-        let name = name
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&word| u32::from_le_bytes(word));
-        push(
-            15,
-            &[model, function]
-                .into_iter()
-                .chain(name)
-                .collect::<Vec<_>>(),
-        ); // OpEntryPoint
+        let name = name.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+        push(15, &[model, function].into_iter().chain(name).collect::<Vec<_>>()); // OpEntryPoint
     }
     push(19, &[1]); // OpTypeVoid
     push(33, &[2, 1]); // OpTypeFunction
@@ -134,13 +115,8 @@ pub fn module(entries: &[(u32, &str)]) -> Vec<u8> {
 
 /// The operands of each instruction with this opcode.
 pub fn instructions(module: &Module, opcode: spirv::Op) -> Vec<Vec<u32>> {
-    let words: Vec<u32> = module
-        .spirv()
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&word| u32::from_le_bytes(word))
-        .collect();
+    let words: Vec<u32> =
+        module.spirv().as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (mut rest, mut found) = (&words[5..], Vec::new());
     while let Some(first) = rest.first() {
         let instruction = rest.split_off(..(first >> 16) as usize).unwrap();
@@ -152,7 +128,5 @@ pub fn instructions(module: &Module, opcode: spirv::Op) -> Vec<Vec<u32>> {
 }
 
 pub fn has_constant(module: &Module, value: f32) -> bool {
-    instructions(module, spirv::Op::Constant)
-        .iter()
-        .any(|operands| operands[2] == value.to_bits())
+    instructions(module, spirv::Op::Constant).iter().any(|operands| operands[2] == value.to_bits())
 }

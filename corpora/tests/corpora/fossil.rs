@@ -19,12 +19,7 @@ pub fn entry(tag: u32, hash: u64, payload: &[u8], compressed: bool) -> Vec<u8> {
         packed if compressed => (packed.clone(), crc32fast::hash(&packed)),
         _ => (payload.to_vec(), 0),
     };
-    let numbers = [
-        stored.len() as u32,
-        1 + u32::from(compressed),
-        checksum,
-        payload.len() as u32,
-    ];
+    let numbers = [stored.len() as u32, 1 + u32::from(compressed), checksum, payload.len() as u32];
     [
         format!("{tag:024x}{hash:016x}").as_bytes(),
         numbers.map(u32::to_le_bytes).as_flattened(),
@@ -34,9 +29,7 @@ pub fn entry(tag: u32, hash: u64, payload: &[u8], compressed: bool) -> Vec<u8> {
 }
 
 fn document(map: &str, hash: u64, object: Value) -> Vec<u8> {
-    json!({ "version": 6, map: { format!("{hash:016x}"): object } })
-        .to_string()
-        .into_bytes()
+    json!({ "version": 6, map: { format!("{hash:016x}"): object } }).to_string().into_bytes()
 }
 
 pub fn module_payload(hash: u64, object: Value, tail: &[u8]) -> Vec<u8> {
@@ -63,19 +56,11 @@ pub fn stage(bit: u32, module: u64, name: &str) -> Value {
 }
 
 pub fn compute(hash: u64, stage: Value) -> Vec<u8> {
-    entry(
-        7,
-        hash,
-        &document("computePipelines", hash, json!({ "stage": stage })),
-        false,
-    )
+    entry(7, hash, &document("computePipelines", hash, json!({ "stage": stage })), false)
 }
 
 pub fn graphics(hash: u64, stages: &[Value], libraries: &[u64]) -> Vec<u8> {
-    let libraries: Vec<_> = libraries
-        .iter()
-        .map(|hash| format!("{hash:016x}"))
-        .collect();
+    let libraries: Vec<_> = libraries.iter().map(|hash| format!("{hash:016x}")).collect();
     let object = json!({ "stages": stages, "pNext": [{ "sType": 1 }, { "sType": 1_000_290_000, "libraries": libraries }] });
     entry(6, hash, &document("graphicsPipelines", hash, object), true)
 }
@@ -87,11 +72,8 @@ pub fn all_stages() -> Vec<u8> {
 #[test]
 fn each_stage_of_each_pipeline_is_a_shader_wherever_its_module_lies() {
     let kernel = module(&[(COMPUTE, "main")]);
-    let in_base64 = module_payload(
-        2,
-        json!({ "codeSize": kernel.len(), "code": BASE64.encode(&kernel) }),
-        &[],
-    );
+    let in_base64 =
+        module_payload(2, json!({ "codeSize": kernel.len(), "code": BASE64.encode(&kernel) }), &[]);
     let entries = [
         graphics(0xa, &[stage(1, 1, "v"), stage(16, 1, "f")], &[]),
         entry(99, 1, b"an unknown tag", false),
@@ -110,18 +92,8 @@ fn each_stage_of_each_pipeline_is_a_shader_wherever_its_module_lies() {
         ]
     );
     let modules = fixture.modules();
-    let loaded: Vec<_> = modules
-        .iter()
-        .map(|module| (module.entry(), module.spirv()))
-        .collect();
-    assert_eq!(
-        loaded,
-        [
-            ("v", &all_stages()[..]),
-            ("f", &all_stages()),
-            ("main", &kernel)
-        ]
-    );
+    let loaded: Vec<_> = modules.iter().map(|module| (module.entry(), module.spirv())).collect();
+    assert_eq!(loaded, [("v", &all_stages()[..]), ("f", &all_stages()), ("main", &kernel)]);
     assert_eq!(fixture.open().notes(), [""; 0]);
 }
 
@@ -140,10 +112,7 @@ fn specialisation_is_sliced_from_its_data_and_counts_in_the_hash() {
         compute(3, stage(32, 1, "c")),
     ];
     let modules = Fixture::with("a.foz", archive(&entries)).modules();
-    assert_eq!(
-        modules[0].specialization(),
-        [(2, 0x0a09_0807_0605_0403), (7, 0x0403_0201)]
-    );
+    assert_eq!(modules[0].specialization(), [(2, 0x0a09_0807_0605_0403), (7, 0x0403_0201)]);
     assert_ne!(modules[0].content_hash(), modules[1].content_hash());
     assert_eq!(modules[1].content_hash(), modules[2].content_hash());
 }
@@ -162,22 +131,13 @@ fn a_library_counts_under_the_pipelines_that_link_it_or_else_alone() {
         "a.foz:0000000000000001 vertex",
         "a.foz:0000000000000004 vertex",
     ];
-    assert_eq!(
-        Fixture::with("a.foz", archive(&entries)).listing(),
-        expected
-    );
+    assert_eq!(Fixture::with("a.foz", archive(&entries)).listing(), expected);
 }
 
 #[test]
 fn stages_that_repeat_in_a_ray_tracing_pipeline_are_numbered() {
-    let pipeline = |hash, object| {
-        entry(
-            9,
-            hash,
-            &document("raytracingPipelines", hash, object),
-            true,
-        )
-    };
+    let pipeline =
+        |hash, object| entry(9, hash, &document("raytracingPipelines", hash, object), true);
     let entries = [
         pipeline(
             1,
@@ -187,10 +147,7 @@ fn stages_that_repeat_in_a_ray_tracing_pipeline_are_numbered() {
     ];
     assert_eq!(
         Fixture::with("a.foz", archive(&entries)).listing(),
-        [
-            "a.foz:0000000000000001 miss",
-            "a.foz:0000000000000001.2 miss"
-        ]
+        ["a.foz:0000000000000001 miss", "a.foz:0000000000000001.2 miss"]
     );
 }
 

@@ -11,10 +11,7 @@ const SIZE: usize = 52;
 /// The one problem of an archive that has these entries, and then a sound pipeline.
 #[track_caller]
 fn problem_of(entries: &[Vec<u8>]) -> Problem {
-    let sound = [
-        module_entry(9, &all_stages(), true),
-        compute(9, stage(32, 9, "c")),
-    ];
+    let sound = [module_entry(9, &all_stages(), true), compute(9, stage(32, 9, "c"))];
     let fixture = Fixture::with("a.foz", archive(&[entries, &sound].concat()));
     assert_eq!(fixture.load().iter().flatten().count(), 1);
     fixture.problem()
@@ -49,16 +46,10 @@ fn lengths_that_lie() {
         (SIZE, u32::MAX, "larger than the limit of 128 MiB"),
         (SIZE, 100_000, "does not have its declared size"),
     ] {
-        assert_says(
-            problem_of_module(with_number(module.clone(), offset, number)),
-            reason,
-        );
+        assert_says(problem_of_module(with_number(module.clone(), offset, number)), reason);
     }
     let pipeline = with_number(compute(1, stage(32, 9, "c")), STORED_SIZE, u32::MAX);
-    assert_says(
-        problem_of(&[pipeline]),
-        "pipeline 0000000000000001: its stored size runs into",
-    );
+    assert_says(problem_of(&[pipeline]), "pipeline 0000000000000001: its stored size runs into");
 }
 
 #[test]
@@ -84,10 +75,7 @@ fn code_that_is_not_as_described() {
         (4, 0, &[1], "not SPIR-V"),
     ] {
         let object = json!({ "codeSize": size, "varintOffset": offset, "varintSize": tail.len() });
-        assert_says(
-            problem_of_module(entry(4, 1, &module_payload(1, object, tail), true)),
-            reason,
-        );
+        assert_says(problem_of_module(entry(4, 1, &module_payload(1, object, tail), true)), reason);
     }
 }
 
@@ -97,41 +85,22 @@ fn pipelines_that_cannot_be_resolved() {
     outside["specializationInfo"] =
         json!({ "data": "AAAA", "mapEntries": [{ "constantID": 5, "offset": 1, "size": 4 }] });
     for (entry, reason) in [
-        (
-            compute(1, stage(32, 2, "c")),
-            "module 0000000000000002 is not in the archive",
-        ),
-        (
-            compute(1, stage(32, 9, "v")),
-            "no compute entry point named `v`",
-        ),
+        (compute(1, stage(32, 2, "c")), "module 0000000000000002 is not in the archive"),
+        (compute(1, stage(32, 9, "v")), "no compute entry point named `v`"),
         (compute(1, outside), "constant 5 lies outside its data"),
-        (
-            graphics(1, &[], &[2]),
-            "library 0000000000000002 is not in the archive",
-        ),
+        (graphics(1, &[], &[2]), "library 0000000000000002 is not in the archive"),
         (graphics(1, &[], &[1]), "its libraries form a cycle"),
         (entry(7, 1, b"{", false), "its JSON is wrong"),
     ] {
         assert_says(problem_of(&[entry]), reason);
     }
-    assert_eq!(
-        problem_of(&[compute(1, stage(32, 0, "c"))]).kind(),
-        ProblemKind::Unsupported
-    );
+    assert_eq!(problem_of(&[compute(1, stage(32, 0, "c"))]).kind(), ProblemKind::Unsupported);
 }
 
 #[test]
 fn libraries_that_multiply() {
-    let entries = [
-        graphics(1, &[], &[2; 300]),
-        graphics(2, &[], &[3; 300]),
-        graphics(3, &[], &[]),
-    ];
-    assert_says(
-        problem_of(&entries),
-        "more than the limit of 65536 stages and libraries",
-    );
+    let entries = [graphics(1, &[], &[2; 300]), graphics(2, &[], &[3; 300]), graphics(3, &[], &[])];
+    assert_says(problem_of(&entries), "more than the limit of 65536 stages and libraries");
 }
 
 #[test]
@@ -151,9 +120,7 @@ fn other_files_and_versions() {
         "not a Fossilize archive",
     );
     assert_eq!(
-        Fixture::with("a.foz", b"\x81FOSSILIZEDB\0\0\0\x07")
-            .problem()
-            .kind(),
+        Fixture::with("a.foz", b"\x81FOSSILIZEDB\0\0\0\x07").problem().kind(),
         ProblemKind::Unsupported
     );
 }

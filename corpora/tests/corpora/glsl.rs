@@ -129,17 +129,11 @@ fn es_shaders_translate() {
     let old = "#version 100\n#extension GL_OES_EGL_image_external : require
         precision mediump float; uniform samplerExternalOES video; varying lowp vec2 uv;
         void main() { gl_FragColor = texture2D(video, uv); }";
-    assert_eq!(
-        instructions(&translate("a.frag", old), Op::ImageSampleImplicitLod).len(),
-        1
-    );
+    assert_eq!(instructions(&translate("a.frag", old), Op::ImageSampleImplicitLod).len(), 1);
     let new = "#version 310 es
         layout(local_size_x = 4) in; layout(std430, binding = 0) buffer Data { uint total; }; shared uint part;
         void main() { atomicAdd(total, part); }";
-    assert_eq!(
-        instructions(&translate("a.comp", new), Op::AtomicIAdd).len(),
-        1
-    );
+    assert_eq!(instructions(&translate("a.comp", new), Op::AtomicIAdd).len(), 1);
 }
 
 #[test]
@@ -158,14 +152,7 @@ fn vulkan_glsl_gives_what_glslang_alone_gives() {
     let fixture = Fixture::with("a.frag", source);
     let mut glslang = std::process::Command::new("glslangValidator");
     glslang
-        .args([
-            "--quiet",
-            "--target-env",
-            "vulkan1.2",
-            "a.frag",
-            "-o",
-            "b.spv",
-        ])
+        .args(["--quiet", "--target-env", "vulkan1.2", "a.frag", "-o", "b.spv"])
         .current_dir(fixture.path(""));
     assert!(glslang.status().unwrap().success());
     let modules = fixture.modules();
@@ -175,11 +162,8 @@ fn vulkan_glsl_gives_what_glslang_alone_gives() {
 #[test]
 #[ignore = "needs glslang-tools"]
 fn what_vulkan_lacks_is_unsupported_and_a_missing_main_fails() {
-    let problem = Fixture::with(
-        "a.frag",
-        "#version 400\nsubroutine void Step();\nvoid main() {}",
-    )
-    .problem();
+    let problem =
+        Fixture::with("a.frag", "#version 400\nsubroutine void Step();\nvoid main() {}").problem();
     assert_eq!(problem.kind(), ProblemKind::Unsupported);
     assert_says(problem, "shaders/a.frag:2: 'subroutine'");
     let fetch = "#version 300 es\ninout vec4 colour;\nvoid main() {}";
@@ -187,10 +171,7 @@ fn what_vulkan_lacks_is_unsupported_and_a_missing_main_fails() {
     assert_eq!(problem.kind(), ProblemKind::Unsupported);
     let problem = Fixture::with("a.frag", "#version 330\n").problem();
     assert_eq!(problem.kind(), ProblemKind::Failed);
-    assert_says(
-        problem,
-        "shaders/a.frag: Linking fragment stage: Missing entry point",
-    );
+    assert_says(problem, "shaders/a.frag: Linking fragment stage: Missing entry point");
 }
 
 #[test]
@@ -205,14 +186,7 @@ fn without_glslang_one_note_says_how_to_install_it_and_the_rest_loads() {
         .iter()
         .map(|shader| shader.load().err().map(|problem| problem.kind()))
         .collect();
-    assert_eq!(
-        kinds,
-        [
-            Some(ProblemKind::Unsupported),
-            Some(ProblemKind::Unsupported),
-            None
-        ]
-    );
+    assert_eq!(kinds, [Some(ProblemKind::Unsupported), Some(ProblemKind::Unsupported), None]);
     assert_eq!(corpus.notes().len(), 1);
     assert_says(&corpus.notes()[0], "apt-get install glslang-tools");
 }

@@ -34,10 +34,7 @@ fn guarded_files_may_include_each_other_and_a_skipped_include_may_be_missing() {
         "a.h",
         "#ifndef A\n#define A\n#include \"b.h\"\nfloat level() { return value; }\n#endif",
     );
-    fixture.write(
-        "b.h",
-        "#pragma once\n#include \"a.h\"\nconst float value = 0.375;",
-    );
+    fixture.write("b.h", "#pragma once\n#include \"a.h\"\nconst float value = 0.375;");
     assert!(has_constant(&fixture.modules()[0], 0.375));
 }
 
@@ -48,16 +45,8 @@ fn a_fault_is_at_its_own_file_and_line() {
     for (rest, header, expected) in [
         ("float x = oops;", "", "a.frag:7: 'oops'"),
         ("", "#pragma once\n\nfloat x = oops;", "a.h:3: 'oops'"),
-        (
-            "\n#include \"gone.h\"",
-            "",
-            "a.frag:8: the included file was not found",
-        ),
-        (
-            "",
-            "\n#include \"a.h\"",
-            "a.h:2: the files include each other without end",
-        ),
+        ("\n#include \"gone.h\"", "", "a.frag:8: the included file was not found"),
+        ("", "\n#include \"a.h\"", "a.h:2: the files include each other without end"),
     ] {
         let fixture = Fixture::with("a.frag", format!("{top}{rest}"));
         fixture.write("a.h", header);
@@ -79,10 +68,7 @@ fn a_shader_test_cannot_include() {
 fn too_many_files_are_refused() {
     let fixture = Fixture::with("a.frag", "#include \"0.h\"");
     for index in 0..=1024 {
-        fixture.write(
-            &format!("{index}.h"),
-            format!("#include \"{}.h\"", index + 1),
-        );
+        fixture.write(&format!("{index}.h"), format!("#include \"{}.h\"", index + 1));
     }
     assert_says(fixture.problem(), "more than the limit of 1024 files");
 }

@@ -34,10 +34,8 @@ fn fetch(
     extra: Option<(tar::Header, &str)>,
 ) -> Result<Fetched, Error> {
     let mut builder = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
-    for (header, text) in FILES
-        .map(|(path, text)| (header(path, text.len() as u64), text))
-        .into_iter()
-        .chain(extra)
+    for (header, text) in
+        FILES.map(|(path, text)| (header(path, text.len() as u64), text)).into_iter().chain(extra)
     {
         builder.append(&header, text.as_bytes()).unwrap();
     }
@@ -48,9 +46,8 @@ fn fetch(
         fixture.write("manifest-v1.tsv", include_str!("samples/manifest-v1.tsv"));
     }
     let path = fixture.write("tints.toml", manifest.replace(&"0".repeat(64), &checksum));
-    Manifest::read(&path)?.fetch(&fixture.options, |step| {
-        assert!(!matches!(step, FetchStep::Downloading(_)))
-    })
+    Manifest::read(&path)?
+        .fetch(&fixture.options, |step| assert!(!matches!(step, FetchStep::Downloading(_))))
 }
 
 #[test]
@@ -68,10 +65,7 @@ fn a_version_1_manifest_builds_its_distinct_shaders() {
         ("tints/a-bright.spv".to_owned(), [false, true, true]),
         ("tints/a-dark.spv".to_owned(), [true, false, false]),
     ];
-    assert_eq!(
-        corpus.shaders().iter().map(describe).collect::<Vec<_>>(),
-        expected
-    );
+    assert_eq!(corpus.shaders().iter().map(describe).collect::<Vec<_>>(), expected);
 }
 
 fn fetched_names(fixture: &Fixture) -> Vec<String> {
@@ -86,10 +80,7 @@ fn a_table_from_a_spreadsheet_keeps_its_columns() {
     let fixture = Fixture::with("manifest-v1.tsv", table);
     let manifest = MANIFEST.replace("{{ row[0] }}", "{{ row[0] }}{{ row | length }}");
     fetch(&fixture, &manifest, None).unwrap();
-    assert_eq!(
-        fetched_names(&fixture),
-        ["tints/a-4.spv", "tints/a-dark2.spv"]
-    );
+    assert_eq!(fetched_names(&fixture), ["tints/a-4.spv", "tints/a-dark2.spv"]);
 }
 
 #[test]
@@ -98,10 +89,7 @@ fn each_stage_of_a_shader_test_is_kept() {
     let fixture = Fixture::new();
     let manifest = format!("{MANIFEST}[[files]]\nname = 'b.shader_test'\ntext = '''{PROGRAM}'''");
     fetch(&fixture, &manifest, None).unwrap();
-    assert_eq!(
-        fetched_names(&fixture)[2..],
-        ["tints/b.fragment.spv", "tints/b.vertex.spv"]
-    );
+    assert_eq!(fetched_names(&fixture)[2..], ["tints/b.fragment.spv", "tints/b.vertex.spv"]);
 }
 
 #[test]
@@ -110,10 +98,7 @@ fn two_shaders_cannot_take_one_file() {
         "{MANIFEST}[[files]]\nfor = [\"mark in ['.', '/']\"]\nname = 'b{{{{ mark }}}}c.wgsl'
         text = '@compute @workgroup_size({{{{ 1 if mark == \".\" else 2 }}}}) fn main() {{}}'"
     );
-    assert_says(
-        fetch(&Fixture::new(), &manifest, None).unwrap_err(),
-        "as b.c.spv: File exists",
-    );
+    assert_says(fetch(&Fixture::new(), &manifest, None).unwrap_err(), "as b.c.spv: File exists");
 }
 
 #[test]
@@ -126,13 +111,7 @@ fn it_is_built_again_only_if_the_manifest_changes_or_a_shader_goes() {
     assert!(!was_present(MANIFEST));
     let renamed = MANIFEST.replace("-{{ row[0] }}", "_{{ row[0] }}");
     assert!(!was_present(&renamed));
-    assert_eq!(
-        Corpus::open(&["tints"], &fixture.options)
-            .unwrap()
-            .shaders()
-            .len(),
-        2
-    );
+    assert_eq!(Corpus::open(&["tints"], &fixture.options).unwrap().shaders().len(), 2);
 }
 
 #[test]
@@ -147,10 +126,7 @@ fn a_shader_that_is_wrong_is_left_out_but_a_missing_tool_stops_the_fetch() {
     );
     assert!(Corpus::open(&["tints"], &fixture.options).is_err());
     let fetched = fetch(&fixture, &with_file("b.wgsl"), None).unwrap();
-    assert_eq!(
-        (fetched.shaders, fetched.left_out[0].0.as_str()),
-        (2, "tints/b.wgsl")
-    );
+    assert_eq!((fetched.shaders, fetched.left_out[0].0.as_str()), (2, "tints/b.wgsl"));
 }
 
 #[test]
@@ -158,11 +134,7 @@ fn a_hostile_archive_is_refused() {
     for (path, size, reason) in [
         ("top/../../escape", 0, "top/../../escape climbs out"),
         ("/escape", 0, "/escape climbs out"),
-        (
-            "top/shaders/bomb",
-            1 << 30,
-            "larger than the limit of 128 MiB",
-        ),
+        ("top/shaders/bomb", 1 << 30, "larger than the limit of 128 MiB"),
         ("top/bomb", 1 << 32, "larger than the limit of 2048 MiB"),
     ] {
         assert_says(
@@ -175,36 +147,16 @@ fn a_hostile_archive_is_refused() {
 #[test]
 fn a_wrong_manifest_is_refused_with_its_cause() {
     for (right, wrong, reason) in [
-        (
-            "version = 1\n",
-            "version = 2\nnew = 1\n",
-            "version 2 needs a newer shaderstat",
-        ),
-        (
-            "licence",
-            "license",
-            "tints.toml: line 3: unknown field `license`",
-        ),
+        ("version = 1\n", "version = 2\nnew = 1\n", "version 2 needs a newer shaderstat"),
+        ("licence", "license", "tints.toml: line 3: unknown field `license`"),
         ("@example/tints", "--flag", "the package name `--flag`"),
-        (
-            "@example/tints",
-            "user/repository",
-            "the package name `user/repository`",
-        ),
+        ("@example/tints", "user/repository", "the package name `user/repository`"),
         ("1.0.0", "latest", "not an exact version"),
         ("1.0.0", "1:path", "the version `1:path`"),
         ("1.0.0", "1.tgz", "not an exact version"),
-        (
-            "{{ path[1] }}-",
-            "../{{ path[1] }}-",
-            "climbs out of the corpus's folder",
-        ),
+        ("{{ path[1] }}-", "../{{ path[1] }}-", "climbs out of the corpus's folder"),
         ("-{{ row[0] }}", "", "a.wgsl: File exists"),
-        (
-            "file(path[0])",
-            "file('/etc/passwd')",
-            "no package keeps /etc/passwd",
-        ),
+        ("file(path[0])", "file('/etc/passwd')", "no package keeps /etc/passwd"),
         ("'shaders/(", "'other/(", "[[files]] number 1 makes no file"),
     ] {
         assert_says(

@@ -21,11 +21,7 @@ fn edits() -> impl Strategy<Value = Vec<Edit>> {
     ];
     let text = prop::sample::select(words.to_vec()).prop_map(Vec::from);
     prop::collection::vec(
-        (
-            any::<Index>(),
-            0..5_usize,
-            prop_oneof![text, prop::collection::vec(any::<u8>(), 0..5)],
-        ),
+        (any::<Index>(), 0..5_usize, prop_oneof![text, prop::collection::vec(any::<u8>(), 0..5)]),
         1..6,
     )
 }

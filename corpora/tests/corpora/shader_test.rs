@@ -34,10 +34,7 @@ fn a_file_as_people_save_it_has_the_same_source() {
     ] {
         assert_eq!(fingerprints(&saved), fingerprints(PROGRAM));
     }
-    assert_ne!(
-        fingerprints(&PROGRAM.replace("1.20", "1.30")),
-        fingerprints(PROGRAM)
-    );
+    assert_ne!(fingerprints(&PROGRAM.replace("1.20", "1.30")), fingerprints(PROGRAM));
 }
 
 #[test]
@@ -75,11 +72,7 @@ fn the_sections_of_a_stage_are_linked() {
 #[ignore = "needs glslang-tools"]
 fn a_mistake_is_at_its_line_of_the_whole_file() {
     for marker in ["0.25", "0.75", "gl_Vertex"] {
-        let line = PROGRAM
-            .lines()
-            .position(|line| line.contains(marker))
-            .unwrap()
-            + 1;
+        let line = PROGRAM.lines().position(|line| line.contains(marker)).unwrap() + 1;
         let problem = Fixture::with("a.shader_test", PROGRAM.replace(marker, "oops")).problem();
         assert_eq!(
             problem.reason(),

@@ -8,10 +8,8 @@ use crate::fixture::*;
 
 /// Stands in for glslang: it refuses source that has `oops` in it, and crashes on `boom`.
 fn install(fixture: &mut Fixture, version: &str) {
-    let (log, spirv) = (
-        fixture.path("../log"),
-        fixture.write("../answer", module(&[(FRAGMENT, "main")])),
-    );
+    let (log, spirv) =
+        (fixture.path("../log"), fixture.write("../answer", module(&[(FRAGMENT, "main")])));
     let body = format!(
         "[ $1 = --version ] && {{ echo version >> {log:?}; echo {version}; exit; }}
          echo run >> {log:?}
@@ -24,16 +22,8 @@ fn install(fixture: &mut Fixture, version: &str) {
 /// Loads the corpus in parallel, and gives the processes that this started.
 fn started(fixture: &Fixture) -> Vec<String> {
     let log = fixture.write("../log", "");
-    fixture
-        .open()
-        .shaders()
-        .par_iter()
-        .for_each(|shader| _ = shader.load());
-    fs::read_to_string(log)
-        .unwrap()
-        .lines()
-        .map(str::to_owned)
-        .collect()
+    fixture.open().shaders().par_iter().for_each(|shader| _ = shader.load());
+    fs::read_to_string(log).unwrap().lines().map(str::to_owned).collect()
 }
 
 fn fixture_with(source: &str) -> Fixture {
@@ -65,11 +55,9 @@ fn new_source_a_new_header_a_new_stage_or_a_new_tool_misses() {
     let mut fixture = fixture_with("void main() {}");
     fixture.write("a.h", "");
     started(&fixture);
-    for (name, text) in [
-        ("a.frag", "#include \"a.h\""),
-        ("a.h", "int a;"),
-        ("a.vert", "#include \"a.h\""),
-    ] {
+    for (name, text) in
+        [("a.frag", "#include \"a.h\""), ("a.h", "int a;"), ("a.vert", "#include \"a.h\"")]
+    {
         fixture.write(name, text);
         assert_eq!(started(&fixture), ["run"], "{name}");
     }

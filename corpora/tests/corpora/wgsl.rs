@@ -15,10 +15,7 @@ fn place() -> @builtin(position) vec4f { return helper(); }
 #[test]
 fn each_entry_point_gets_its_own_code() {
     let fixture = Fixture::with("a.wgsl", TWO_STAGES);
-    assert_eq!(
-        fixture.listing(),
-        ["a.wgsl:place vertex", "a.wgsl:paint fragment"]
-    );
+    assert_eq!(fixture.listing(), ["a.wgsl:place vertex", "a.wgsl:paint fragment"]);
     let constants: Vec<_> = fixture
         .modules()
         .iter()
@@ -30,10 +27,7 @@ fn each_entry_point_gets_its_own_code() {
 #[test]
 fn line_ends_and_byte_order_marks_change_nothing() {
     let clean = Fixture::with("a.wgsl", TWO_STAGES).modules();
-    let utf16 = format!("\u{feff}{TWO_STAGES}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let utf16 = format!("\u{feff}{TWO_STAGES}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for saved in [
         format!("\u{feff}{TWO_STAGES}").into_bytes(),
         TWO_STAGES.replace('\n', "\r\n").into(),
@@ -46,12 +40,7 @@ fn line_ends_and_byte_order_marks_change_nothing() {
 
 #[test]
 fn a_mistake_names_its_file_and_line_and_keeps_its_row() {
-    for mistake in [
-        "let a = unknown;",
-        "let a = ;",
-        "let a = vec2f(1.0)[0] + true;",
-        "discard;",
-    ] {
+    for mistake in ["let a = unknown;", "let a = ;", "let a = vec2f(1.0)[0] + true;", "discard;"] {
         let fixture = Fixture::with(
             "a.wgsl",
             format!("@compute @workgroup_size(1)\nfn main() {{\n{mistake}\n}}"),
@@ -60,11 +49,7 @@ fn a_mistake_names_its_file_and_line_and_keeps_its_row() {
         assert_eq!(fixture.problem().kind(), ProblemKind::Failed);
         assert_says(
             fixture.problem(),
-            if mistake == "discard;" {
-                "shaders/a.wgsl:"
-            } else {
-                "shaders/a.wgsl:3: "
-            },
+            if mistake == "discard;" { "shaders/a.wgsl:" } else { "shaders/a.wgsl:3: " },
         );
     }
 }

@@ -12,34 +12,15 @@ const STATEMENTS: [usize; 2] = [400, 4000];
 type Shape = (&'static str, fn(usize) -> String, bool);
 
 const SHAPES: [Shape; 4] = [
-    (
-        "arithmetic",
-        |n| format!("x = sin(x.yzwx) * x + {n}.5;"),
-        false,
-    ),
-    (
-        "branches",
-        |n| format!("if x.x > {n}.5 {{ x = x.yzwx * data[{n}]; }}"),
-        false,
-    ),
-    (
-        "loops",
-        |n| format!("while x.x < {n}.5 {{ x = x.yzwx + data[{n}]; }}"),
-        false,
-    ),
-    (
-        "spills",
-        |n| format!("x = x.yzwx * x + {n}.5; let kept{n} = x.x;"),
-        true,
-    ),
+    ("arithmetic", |n| format!("x = sin(x.yzwx) * x + {n}.5;"), false),
+    ("branches", |n| format!("if x.x > {n}.5 {{ x = x.yzwx * data[{n}]; }}"), false),
+    ("loops", |n| format!("while x.x < {n}.5 {{ x = x.yzwx + data[{n}]; }}"), false),
+    ("spills", |n| format!("x = x.yzwx * x + {n}.5; let kept{n} = x.x;"), true),
 ];
 
 fn source((_, statement, keeps): Shape, count: usize) -> String {
     let body = (0..count).map(statement);
-    let uses = (0..count)
-        .rev()
-        .filter(|_| keeps)
-        .map(|n| format!("x.x = x.x * x.y + kept{n};"));
+    let uses = (0..count).rev().filter(|_| keeps).map(|n| format!("x.x = x.x * x.y + kept{n};"));
     format!(
         "@group(0) @binding(0) var<storage> data: array<vec4f>;
          @fragment fn main(@location(0) start: vec4f) -> @location(0) vec4f {{
@@ -54,8 +35,7 @@ pub fn print(rounds: u8, scratch: &Path) -> Result<()> {
         let mut fastest = u64::MAX;
         for _ in 0..rounds {
             let mut run = Command::new(env!("CARGO_BIN_EXE_shaderstat"));
-            run.args(["run", "grown.wgsl", "-o", "grown.jsonl", "--no-cache"])
-                .current_dir(scratch);
+            run.args(["run", "grown.wgsl", "-o", "grown.jsonl", "--no-cache"]).current_dir(scratch);
             ensure!(run.status()?.success(), "{run:?} failed");
             let table = Table::read(&scratch.join("grown.jsonl"), &Catalogue::builtin())?;
             fastest = fastest.min(table.rows().find_map(|row| row.cpu_ns).context("no time")?);
@@ -66,11 +46,7 @@ pub fn print(rounds: u8, scratch: &Path) -> Result<()> {
     println!("Growth: {few} statements against {many}");
     for shape in SHAPES {
         let (small, large) = (milliseconds(shape, few)?, milliseconds(shape, many)?);
-        println!(
-            "  {:18} {small:.1} ms -> {large:.1} ms, {:.1} times",
-            shape.0,
-            large / small
-        );
+        println!("  {:18} {small:.1} ms -> {large:.1} ms, {:.1} times", shape.0, large / small);
     }
     Ok(())
 }

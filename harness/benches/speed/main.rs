@@ -60,12 +60,7 @@ fn compiler(args: &Args, scratch: &Path) -> Result<()> {
     let shaderstat = |arguments: &[&str], output: &Path| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shaderstat"));
         command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-        command
-            .args(arguments)
-            .arg("--no-cache")
-            .args(&args.corpus)
-            .arg("-o")
-            .arg(output);
+        command.args(arguments).arg("--no-cache").args(&args.corpus).arg("-o").arg(output);
         command
     };
     let results = scratch.join("results.jsonl");
@@ -81,27 +76,14 @@ fn compiler(args: &Args, scratch: &Path) -> Result<()> {
     times.sort();
     let milliseconds = |nanoseconds: u64| nanoseconds as f64 / 1e6;
     let (worst, slowest) = &times[times.len() - 1];
-    println!(
-        "Built-in compiler: {} of {} shaders compile",
-        times.len(),
-        table.len()
-    );
-    println!(
-        "  CPU time, median   {:.2} ms",
-        milliseconds(times[times.len() / 2].0)
-    );
-    println!(
-        "  CPU time, worst    {:.0} ms, {slowest}",
-        milliseconds(*worst)
-    );
+    println!("Built-in compiler: {} of {} shaders compile", times.len(), table.len());
+    println!("  CPU time, median   {:.2} ms", milliseconds(times[times.len() / 2].0));
+    println!("  CPU time, worst    {:.0} ms, {slowest}", milliseconds(*worst));
     // A shader that timed out has no time, and would be the worst.
     let timed_out = table.rows().filter(|row| row.outcome == Outcome::TimedOut);
     println!("  timed out          {}", timed_out.count());
     println!("  run -j1            {one:.2} s");
-    println!(
-        "  run -j2            {two:.2} s, {:.2} times as fast",
-        one / two
-    );
+    println!("  run -j2            {two:.2} s, {:.2} times as fast", one / two);
     let compare = ["compare", "-j2", "--before", "sink-uniforms=off"];
     print_memory(shaderstat(&compare, &scratch.join("report.txt")))
 }

@@ -24,10 +24,7 @@ pub fn fastest<const N: usize>(rounds: u8, mut commands: [Command; N]) -> Result
 /// The largest sum, in bytes, of the peak resident memory of a command and its living children.
 /// Their peaks need not coincide, so it errs on the high side.
 pub fn peak_memory(mut command: Command) -> Result<u64> {
-    let mut child = command
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()?;
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     let mut peak = 0;
     while child.try_wait()?.is_none() {
         let family = children(child.id()).into_iter().chain([child.id()]);

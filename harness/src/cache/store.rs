@@ -62,12 +62,7 @@ impl<'a> Store<'a> {
             }
         }
         let log = Mutex::new(Log::Unopened);
-        Self {
-            key,
-            limits,
-            entries,
-            log,
-        }
+        Self { key, limits, entries, log }
     }
 
     pub fn get(&self, shader: &[u8; 32]) -> Option<&[u8]> {
@@ -79,18 +74,11 @@ impl<'a> Store<'a> {
         self.key.identity.check_unchanged()?;
         let (mut bytes, limits) = (Vec::new(), self.limits);
         for (shader, value) in results {
-            Record {
-                shader,
-                limits,
-                value,
-            }
-            .write(&mut bytes, self.key.digest);
+            Record { shader, limits, value }.write(&mut bytes, self.key.digest);
         }
         let mut log = self.log.lock().expect("no thread panicked");
         if let Err(error) = self.append(&mut log, &bytes) {
-            output::note(format_args!(
-                "note: results are not being cached: {error:#}"
-            ));
+            output::note(format_args!("note: results are not being cached: {error:#}"));
             *log = Log::Failed;
         }
         Ok(())
@@ -104,11 +92,7 @@ impl<'a> Store<'a> {
             fs::create_dir_all(&folder)?;
             let create = |path: &Path| File::create_new(path);
             *log = Log::Open(
-                tempfile::Builder::new()
-                    .prefix("run-")
-                    .make_in(folder, create)?
-                    .keep()?
-                    .0,
+                tempfile::Builder::new().prefix("run-").make_in(folder, create)?.keep()?.0,
             );
         }
         if let Log::Open(file) = log {
@@ -162,17 +146,9 @@ mod tests {
     fn a_record_that_is_cut_damaged_or_under_another_key_is_none() {
         let (key, mut bytes) = (digest(["one"]), Vec::new());
         let (shader, limits, value) = ([7; 32], [1, 2], &b"reply"[..]);
-        Record {
-            shader,
-            limits,
-            value,
-        }
-        .write(&mut bytes, key);
+        Record { shader, limits, value }.write(&mut bytes, key);
         let read = Record::read(&mut &bytes[..], key).unwrap();
-        assert_eq!(
-            (read.shader, read.limits, read.value),
-            (shader, limits, value)
-        );
+        assert_eq!((read.shader, read.limits, read.value), (shader, limits, value));
         assert!(Record::read(&mut &bytes[..], digest(["two"])).is_none());
         for index in 0..bytes.len() {
             assert!(Record::read(&mut &bytes[..index], key).is_none());

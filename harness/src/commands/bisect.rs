@@ -41,12 +41,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let base = history.measure(&commits[0], None)?;
     let base =
         base.with_context(|| format!("the range starts at {}, which does not build", commits[0]))?;
-    let mut search = Search {
-        history: &history,
-        policy,
-        base: base.tables,
-        skipped: Vec::new(),
-    };
+    let mut search = Search { history: &history, policy, base: base.tables, skipped: Vec::new() };
 
     let (last, tables) = search.last_that_builds()?;
     let report = search.judge(last, &tables)?;
@@ -54,22 +49,14 @@ pub fn execute(args: Args) -> Result<Status> {
     let (found, report) = match report.verdict() {
         Some(Verdict::Fail) => search.narrow(last, report, &tables)?,
         Some(Verdict::Pass) if search.skipped.is_empty() => {
-            let text = format!(
-                "{} passes the gate against {}.\n\n",
-                commits[last], commits[0]
-            );
+            let text = format!("{} passes the gate against {}.\n\n", commits[last], commits[0]);
             output::write(None, |out| write!(out, "{text}{}", report.text()))?;
             return Ok(Status::Done);
         }
-        Some(Verdict::Pass) => bail!(
-            "{} passes the gate, but no later commit builds",
-            commits[last]
-        ),
-        _ => bail!(
-            "the gate cannot judge {}:\n{}",
-            commits[last],
-            report.text().trim_end()
-        ),
+        Some(Verdict::Pass) => {
+            bail!("{} passes the gate, but no later commit builds", commits[last])
+        }
+        _ => bail!("the gate cannot judge {}:\n{}", commits[last], report.text().trim_end()),
     };
     let text = search.conclusion(found)?;
     output::write(None, |out| write!(out, "{text}{}", report.text()))?;
@@ -99,10 +86,7 @@ impl Search<'_> {
         for (before, after) in self.base.iter().zip(last) {
             affected.add_differences(before, after);
         }
-        output::note(format_args!(
-            "shaders that differ between the ends: {}",
-            affected.count()
-        ));
+        output::note(format_args!("shaders that differ between the ends: {}", affected.count()));
         let mut good = 0;
         loop {
             let is_open = |place: &usize| self.skipped.iter().all(|(other, _)| other != place);
@@ -134,10 +118,7 @@ impl Search<'_> {
             report.add(platform, &self.base[nth], &tables[nth])?;
         }
         let (commit, text) = (&self.history.commits[place], report.text());
-        output::note(format_args!(
-            "{commit}: {}",
-            text.lines().next().unwrap_or_default()
-        ));
+        output::note(format_args!("{commit}: {}", text.lines().next().unwrap_or_default()));
         Ok(report)
     }
 
@@ -155,12 +136,7 @@ impl Search<'_> {
         for &(place, why) in &self.skipped {
             writeln!(text, "Skipped, as it {why}: {}", commits[place])?;
         }
-        writeln!(
-            text,
-            "\n{} against {}:",
-            commits[bad].short_id(),
-            commits[0].short_id()
-        )?;
+        writeln!(text, "\n{} against {}:", commits[bad].short_id(), commits[0].short_id())?;
         Ok(text)
     }
 }

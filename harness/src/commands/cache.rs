@@ -55,10 +55,7 @@ fn show() -> Result<()> {
     for part in Part::value_variants() {
         line(part.name(), size(&part.folder()?))?;
     }
-    line(
-        "corpora",
-        size(&folder.join("corpora")) + size(&folder.join("packages")),
-    )?;
+    line("corpora", size(&folder.join("corpora")) + size(&folder.join("packages")))?;
     line("total", size(&folder))?;
     output::write(None, |out| out.write_all(text.as_bytes()))
 }
@@ -66,10 +63,7 @@ fn show() -> Result<()> {
 fn size(folder: &Path) -> u64 {
     let entries = WalkDir::new(folder).into_iter().flatten();
     let found = entries.filter_map(|entry| entry.metadata().ok());
-    found
-        .filter(|found| found.is_file())
-        .map(|file| file.len())
-        .sum()
+    found.filter(|found| found.is_file()).map(|file| file.len()).sum()
 }
 
 fn clear(part: Part, folder: &Path) -> Result<()> {
@@ -79,10 +73,7 @@ fn clear(part: Part, folder: &Path) -> Result<()> {
     for recipe in fs::read_dir(folder).into_iter().flatten() {
         let recipe = recipe?.path();
         if recipe.is_dir() && !revision::clear(&recipe)? {
-            output::note(format_args!(
-                "note: kept what is in use of {}",
-                recipe.display()
-            ));
+            output::note(format_args!("note: kept what is in use of {}", recipe.display()));
         }
     }
     Ok(())

@@ -72,9 +72,7 @@ pub fn execute(mut args: Args) -> Result<Status> {
         );
     }
     let names = diff::SIDES.map(|name| Some(name.to_owned()));
-    let sides = session
-        .workshop
-        .sides(names.into_iter().zip(specs).collect())?;
+    let sides = session.workshop.sides(names.into_iter().zip(specs).collect())?;
     let servers = [0, 1].map(|index| sides[index].server().expect("both sides are workers"));
 
     let shown = match &args.pass {
@@ -89,11 +87,7 @@ pub fn execute(mut args: Args) -> Result<Status> {
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
     };
     let describe = |shader: &&Shader| {
-        let title = format!(
-            "{}, {} shader",
-            shader.name(),
-            shader.stage().map_or("", Stage::name)
-        );
+        let title = format!("{}, {} shader", shader.name(), shader.stage().map_or("", Stage::name));
         let text = (shader.load().map_err(Into::into))
             .and_then(|module| diff::describe(&module, servers, shown, view));
         text.map(|text| format!("{title}\n{text}")).context(title)

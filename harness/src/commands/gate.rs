@@ -56,11 +56,7 @@ impl Flags {
             return report.start();
         }
         let policy = policy(self.policy.as_deref())?;
-        Ok(Report::gated(
-            report.options()?,
-            report::catalogue()?,
-            policy,
-        ))
+        Ok(Report::gated(report.options()?, report::catalogue()?, policy))
     }
 }
 

@@ -26,10 +26,7 @@ pub struct ManPage {}
 /// The commands that users type. The generators would offer the hidden ones too.
 fn visible() -> clap::Command {
     let all = Cli::command();
-    let shown = all
-        .get_subcommands()
-        .filter(|command| !command.is_hide_set())
-        .cloned();
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
     clap::Command::new("shaderstat")
         .version(env!("CARGO_PKG_VERSION"))
         .about(all.get_about().cloned().unwrap_or_default())
@@ -51,8 +48,7 @@ pub fn man() -> Result<Status> {
         page.render_title(out)?;
         page.render_name_section(out)?;
         page.render_synopsis_section(out)?;
-        root.get_subcommands()
-            .try_for_each(|command| chapter(command, out))
+        root.get_subcommands().try_for_each(|command| chapter(command, out))
     })?;
     Ok(Status::Done)
 }
@@ -64,12 +60,9 @@ fn chapter(command: &clap::Command, out: &mut dyn Write) -> io::Result<()> {
     page.render_description_section(&mut text)?;
     page.render_options_section(&mut text)?;
     page.render_extra_section(&mut text)?;
-    let text = String::from_utf8_lossy(&text)
-        .replace("\n.SH EXTRA", "\n.PP")
-        .replace("\n.SH ", "\n.SS ");
+    let text =
+        String::from_utf8_lossy(&text).replace("\n.SH EXTRA", "\n.PP").replace("\n.SH ", "\n.SS ");
     let name = command.get_bin_name().unwrap_or_default().to_uppercase();
     write!(out, ".SH {name}\n{text}")?;
-    command
-        .get_subcommands()
-        .try_for_each(|inner| chapter(inner, out))
+    command.get_subcommands().try_for_each(|inner| chapter(inner, out))
 }

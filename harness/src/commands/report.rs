@@ -45,43 +45,27 @@ pub fn add_files(
     outputs: &Outputs,
 ) -> Result<()> {
     let stdin = Path::new("-");
-    ensure!(
-        (before, after) != (stdin, Some(stdin)),
-        "only one side can come from standard input"
-    );
+    ensure!((before, after) != (stdin, Some(stdin)), "only one side can come from standard input");
     let (platforms, unpaired) = platforms::find(before, after)?;
-    let inputs = platforms
-        .iter()
-        .flat_map(|p| [Some(&*p.before), p.after.as_deref()]);
+    let inputs = platforms.iter().flat_map(|p| [Some(&*p.before), p.after.as_deref()]);
     outputs.reserve(&Vec::from_iter(inputs.flatten()))?;
     for path in unpaired {
-        output::note(format_args!(
-            "note: left out {path:?}: the other folder has no such file"
-        ));
+        output::note(format_args!("note: left out {path:?}: the other folder has no such file"));
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         report.add_missing(&name, "only one side has this file");
     }
-    ensure!(
-        !platforms.is_empty(),
-        "the two folders have no file name in common"
-    );
+    ensure!(!platforms.is_empty(), "the two folders have no file name in common");
     let catalogue = catalogue()?;
     let read = |path: &Path| Table::read(path, &catalogue);
     for platform in platforms {
-        let (before, after) = rayon::join(
-            || read(&platform.before),
-            || platform.after.as_deref().map(read),
-        );
+        let (before, after) =
+            rayon::join(|| read(&platform.before), || platform.after.as_deref().map(read));
         let (before, name) = (before?, &platform.name);
         let added = match after.transpose()? {
             Some(after) => report.add(name, &before, &after),
             None => report.add_alone(name, &before),
         };
-        if name.is_empty() {
-            added?
-        } else {
-            added.with_context(|| name.clone())?
-        }
+        if name.is_empty() { added? } else { added.with_context(|| name.clone())? }
     }
     Ok(())
 }
@@ -90,9 +74,7 @@ pub fn add_files(
 pub fn catalogue() -> Result<Catalogue> {
     let mut catalogue = Catalogue::builtin();
     let here = std::env::current_dir().context("cannot find the current folder")?;
-    let mut paths = here
-        .ancestors()
-        .map(|folder| folder.join("shaderstat.toml"));
+    let mut paths = here.ancestors().map(|folder| folder.join("shaderstat.toml"));
     if let Some(path) = paths.find(|path| path.is_file()) {
         let context = || format!("cannot read {}", path.display());
         let document = std::fs::read_to_string(&path).with_context(context)?;

@@ -28,9 +28,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let trial = args.report.start()?;
     let documents = [Format::Html, Format::Csv, Format::Json, Format::Junit];
     ensure!(
-        documents
-            .into_iter()
-            .all(|format| trial.text_in(format).is_none()),
+        documents.into_iter().all(|format| trial.text_in(format).is_none()),
         "the reports follow one another, so their format must be Markdown or one of Mesa's"
     );
     let history = History::open(&args.range)?;
@@ -48,11 +46,7 @@ pub fn execute(args: Args) -> Result<Status> {
         let measured = match measured {
             Some(measured) if measured.any_compiled() => measured,
             failed => {
-                let why = if failed.is_some() {
-                    "compiles no shader"
-                } else {
-                    "does not build"
-                };
+                let why = if failed.is_some() { "compiles no shader" } else { "does not build" };
                 if index > 0 {
                     heading(&format!("\nThere is no report: it {why}."))?;
                 }

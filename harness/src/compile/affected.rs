@@ -41,15 +41,9 @@ impl Affected {
             "{name} has version {}, and this shaderstat reads version {VERSION}",
             report.version
         );
-        let names = report
-            .platforms
-            .into_iter()
-            .flat_map(|it| it.affected_shaders);
+        let names = report.platforms.into_iter().flat_map(|it| it.affected_shaders);
         let names: HashSet<_> = names.collect();
-        ensure!(
-            !names.is_empty(),
-            "no shader changed in {name}, so there is nothing to compile"
-        );
+        ensure!(!names.is_empty(), "no shader changed in {name}, so there is nothing to compile");
         Ok(Self(names))
     }
 
@@ -57,8 +51,7 @@ impl Affected {
     pub fn add_differences(&mut self, before: &Table, after: &Table) {
         let [before, after] = [before, after].map(digests);
         let differs = |name: &&String| before.get(*name) != after.get(*name);
-        self.0
-            .extend(before.keys().chain(after.keys()).filter(differs).cloned());
+        self.0.extend(before.keys().chain(after.keys()).filter(differs).cloned());
     }
 
     /// A file's name stands for each `FILE:ENTRY` in it.
@@ -90,11 +83,7 @@ impl Affected {
     pub fn describe(&self) -> String {
         let mut names = Vec::from_iter(&self.0);
         names.sort();
-        format!(
-            "{} shaders, list {:.8}",
-            names.len(),
-            digest::short(digest(names))
-        )
+        format!("{} shaders, list {:.8}", names.len(), digest::short(digest(names)))
     }
 }
 
@@ -102,8 +91,7 @@ fn digests(table: &Table) -> HashMap<String, Digest> {
     let mut digests = HashMap::new();
     for mut row in table.rows() {
         row.cpu_ns = None;
-        row.metrics
-            .retain(|(name, _)| !name.ends_with(" duration (ns)"));
+        row.metrics.retain(|(name, _)| !name.ends_with(" duration (ns)"));
         let text = format!("{row:?}");
         let Row { shader, .. } = row;
         let so_far = digests.entry(shader).or_insert(Digest::from_bytes([0; 32]));

@@ -35,16 +35,8 @@ pub fn list<'a>(shaders: &[&'a Shader]) -> Result<Vec<Listed<'a>>> {
         // No path is then taken for an option, or depends on the folder that the command runs in.
         let path = std::path::absolute(path)?;
         let index = *by_name.entry(path.clone()).or_insert_with(|| {
-            let file = File {
-                name,
-                path,
-                parts: Vec::new(),
-            };
-            files.push(Listed {
-                file,
-                place,
-                shaders: Vec::new(),
-            });
+            let file = File { name, path, parts: Vec::new() };
+            files.push(Listed { file, place, shaders: Vec::new() });
             files.len() - 1
         });
         let Listed { file, shaders, .. } = &mut files[index];
@@ -76,15 +68,12 @@ pub fn compile(
     let (mut missing, mut hits) = (Vec::new(), 0);
     for (index, (listed, content)) in files.iter().zip(&contents).enumerate() {
         let answer = match content {
-            Ok(content) => store
-                .as_ref()
-                .and_then(|it| it.get(&key(index, *content)))
-                .map(<[u8]>::to_vec),
-            Err(reason) => Some(serde_json::to_vec(&FileResult::lost(
-                &listed.file,
-                Outcome::Failed,
-                reason,
-            ))?),
+            Ok(content) => {
+                store.as_ref().and_then(|it| it.get(&key(index, *content))).map(<[u8]>::to_vec)
+            }
+            Err(reason) => {
+                Some(serde_json::to_vec(&FileResult::lost(&listed.file, Outcome::Failed, reason))?)
+            }
         };
         hits += usize::from(answer.is_some() && content.is_ok());
         match answer {
@@ -131,19 +120,9 @@ fn content(listed: &Listed) -> Result<Digest, String> {
         _ => digest::of_file(path).map_err(|cause| format!("cannot be read: {cause}"))?,
     };
     let extension = path.extension().unwrap_or_default();
-    if SELF_CONTAINED
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
-    {
+    if SELF_CONTAINED.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
         return Ok(own);
     }
-    let sources = listed
-        .shaders
-        .iter()
-        .filter_map(|shader| shader.fingerprint().ok());
-    Ok(digest(
-        sources
-            .map(|source| *source.hash.as_bytes())
-            .chain([*own.as_bytes()]),
-    ))
+    let sources = listed.shaders.iter().filter_map(|shader| shader.fingerprint().ok());
+    Ok(digest(sources.map(|source| *source.hash.as_bytes()).chain([*own.as_bytes()])))
 }

@@ -92,10 +92,7 @@ impl Flags {
             self.memory_limit.is_none() || MemoryGauge::works_here(),
             "--memory-limit needs the /proc of Linux"
         );
-        Ok(Limits {
-            time: self.timeout,
-            memory: self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT),
-        })
+        Ok(Limits { time: self.timeout, memory: self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT) })
     }
 }
 

@@ -39,42 +39,20 @@ pub struct Measured {
 }
 
 impl<'a> History<'a> {
-    pub fn open(
-        Range {
-            range,
-            targets,
-            flags,
-        }: &'a Range,
-    ) -> Result<Self> {
-        ensure!(
-            flags.shard.is_none(),
-            "--shard goes with `run` and `compare`"
-        );
+    pub fn open(Range { range, targets, flags }: &'a Range) -> Result<Self> {
+        ensure!(flags.shard.is_none(), "--shard goes with `run` and `compare`");
         let mut platforms = Vec::new();
         for (name, target) in super::platforms(targets)? {
             let spec = flags.spec(target, &[])?;
-            ensure!(
-                spec.revision.is_none(),
-                "the range gives the revisions, so leave out rev="
-            );
+            ensure!(spec.revision.is_none(), "the range gives the revisions, so leave out rev=");
             platforms.push((name, spec));
         }
         let session = Session::open(flags, true)?;
-        let spec = Spec {
-            revision: Some(Revision::WorkingTree),
-            ..platforms[0].1.clone()
-        };
+        let spec = Spec { revision: Some(Revision::WorkingTree), ..platforms[0].1.clone() };
         let plan = session.workshop.plan(&spec)?;
-        let commits = plan
-            .recipe()
-            .context("the compiler has no repository")?
-            .repository
-            .range(range)?;
-        Ok(Self {
-            commits,
-            platforms,
-            session,
-        })
+        let commits =
+            plan.recipe().context("the compiler has no repository")?.repository.range(range)?;
+        Ok(Self { commits, platforms, session })
     }
 
     /// Gives nothing, and says why, if the commit does not build.
@@ -82,19 +60,9 @@ impl<'a> History<'a> {
         let side = |(platform, spec): &(&str, Spec)| {
             let name = format!("{platform} {}", commit.short_id());
             let revision = Some(Revision::Named(commit.id.clone()));
-            (
-                Some(name.trim_start().to_owned()),
-                Spec {
-                    revision,
-                    ..spec.clone()
-                },
-            )
+            (Some(name.trim_start().to_owned()), Spec { revision, ..spec.clone() })
         };
-        match self
-            .session
-            .workshop
-            .sides(self.platforms.iter().map(side).collect())
-        {
+        match self.session.workshop.sides(self.platforms.iter().map(side).collect()) {
             Err(error) if error.is::<BuildFailed>() => {
                 output::note(format_args!("note: {error}"));
                 Ok(None)

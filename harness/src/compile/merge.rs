@@ -33,16 +33,10 @@ pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
             bail!("shard {} is given twice: {first} and {second}", other.shard);
         }
     }
-    let first = parts
-        .values()
-        .next()
-        .context("there is no shard to merge")?;
+    let first = parts.values().next().context("there is no shard to merge")?;
     let count = first.shard.count;
     let missing = (1..=count).filter(|index| !parts.contains_key(index));
-    let named: Vec<_> = missing
-        .take(EXAMPLES)
-        .map(|index| format!("{index}/{count}"))
-        .collect();
+    let named: Vec<_> = missing.take(EXAMPLES).map(|index| format!("{index}/{count}")).collect();
     match count - parts.len() {
         0 => {}
         1 => bail!("shard {} is missing", named[0]),
@@ -91,36 +85,18 @@ impl<'a> Part<'a> {
         let (Some(shard), Some(ticket), _) = (take(SHARD), take(TICKET), take("verify")) else {
             bail!("{file} is not a shard; make one with `run --shard I/N -o FILE.jsonl`");
         };
-        ensure!(
-            !table.is_incomplete(),
-            "{file} is not whole: {}",
-            table.warnings().join("; ")
-        );
+        ensure!(!table.is_incomplete(), "{file} is not whole: {}", table.warnings().join("; "));
         let damaged = || format!("{file}:1: the description of the shard is damaged");
         let ticket: Ticket = serde_json::from_str(&ticket).with_context(damaged)?;
         let (rows, expected) = (table.len(), ticket.steps.len());
-        ensure!(
-            rows == expected,
-            "{file} has {rows} rows, but its shard had {expected}"
-        );
+        ensure!(rows == expected, "{file} has {rows} rows, but its shard had {expected}");
         let shard = shard.parse().with_context(damaged)?;
-        Ok(Self {
-            path,
-            table,
-            shard,
-            ticket,
-            provenance,
-        })
+        Ok(Self { path, table, shard, ticket, provenance })
     }
 
     /// What must agree, the most telling first.
     fn traits(&self) -> Vec<(String, String)> {
-        let (
-            Self {
-                ticket, provenance, ..
-            },
-            mut traits,
-        ) = (self, Vec::new());
+        let (Self { ticket, provenance, .. }, mut traits) = (self, Vec::new());
         let mut add = |name: &str, value: Option<&str>| {
             traits.extend(value.map(|value| (name.to_owned(), value.to_owned())));
         };
@@ -134,10 +110,7 @@ impl<'a> Part<'a> {
         add("--verify", ticket.verified.map(|_| "given"));
         add("the limit on a shader", Some(&ticket.limits));
         add("the corpus", Some(&ticket.corpus));
-        add(
-            "the compiler's files or environment",
-            Some(&ticket.compiler),
-        );
+        add("the compiler's files or environment", Some(&ticket.compiler));
         traits
     }
 

@@ -52,9 +52,7 @@ pub fn run(
             output::note(format_args!("note: these results are only shard {shard}"));
             Ok(())
         }
-        None => tallies
-            .iter()
-            .try_for_each(summary::Tally::check_any_compiled),
+        None => tallies.iter().try_for_each(summary::Tally::check_any_compiled),
     };
     summary::conclude(&tallies, written.and_then(|()| finish(&tables)))
 }
@@ -65,13 +63,7 @@ pub fn platforms(targets: &[String]) -> Result<Vec<(&str, Option<&str>)>> {
         return Ok(vec![("", targets.first().map(String::as_str))]);
     }
     for (index, name) in targets.iter().enumerate() {
-        ensure!(
-            !targets[..index].contains(name),
-            "--target {name} is given twice"
-        );
+        ensure!(!targets[..index].contains(name), "--target {name} is given twice");
     }
-    Ok(targets
-        .iter()
-        .map(|name| (&**name, Some(&**name)))
-        .collect())
+    Ok(targets.iter().map(|name| (&**name, Some(&**name))).collect())
 }

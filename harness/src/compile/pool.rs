@@ -41,16 +41,10 @@ impl Served<'_> {
         module: &Module,
         content: ContentHash,
     ) -> Result<(Answer, Vec<u8>)> {
-        let cached = self
-            .store
-            .as_ref()
-            .and_then(|store| store.get(content.as_bytes()));
+        let cached = self.store.as_ref().and_then(|store| store.get(content.as_bytes()));
         if let Some((cached, end)) = cached.and_then(|it| Some((it, memchr::memchr(b'\n', it)?))) {
             self.hits.fetch_add(1, Ordering::Relaxed);
-            return Ok((
-                Answer::Reply(cached[..end].into()),
-                cached[end + 1..].to_vec(),
-            ));
+            return Ok((Answer::Reply(cached[..end].into()), cached[end + 1..].to_vec()));
         }
         let mut stderr = Vec::new();
         let answer = worker.compile(&protocol::request(module), &mut stderr)?;
@@ -59,10 +53,7 @@ impl Served<'_> {
             && worker.is_sound()
             && stderr.len() <= MAX_CACHED_STDERR
         {
-            store.put([(
-                *content.as_bytes(),
-                &[line, &b"\n"[..], &stderr].concat()[..],
-            )])?;
+            store.put([(*content.as_bytes(), &[line, &b"\n"[..], &stderr].concat()[..])])?;
         }
         Ok((answer, stderr))
     }
@@ -114,10 +105,7 @@ pub fn compile(shaders: &[&Shader], sides: &[Served]) -> Result<Answers> {
             Ok(content)
         })
         .collect::<Result<_>>()?;
-    Ok(Answers {
-        contents,
-        by_content: by_content.into_inner().expect("no thread panicked"),
-    })
+    Ok(Answers { contents, by_content: by_content.into_inner().expect("no thread panicked") })
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -22,11 +22,7 @@ pub struct Results {
 
 impl Results {
     pub fn new(side: Option<String>, verify: bool) -> Self {
-        Self {
-            table: Table::new(),
-            tally: Tally::new(side, verify),
-            places: Vec::new(),
-        }
+        Self { table: Table::new(), tally: Tally::new(side, verify), places: Vec::new() }
     }
 
     /// Gives every shader a row or more, from the answers of the `index`th worker.
@@ -38,12 +34,9 @@ impl Results {
     ) -> Result<()> {
         for (place, (shader, content)) in shaders.iter().zip(&answers.contents).enumerate() {
             let rows = match content {
-                Ok(content) => rows(
-                    shader,
-                    side,
-                    &answers.by_content[content][index],
-                    &mut self.tally,
-                )?,
+                Ok(content) => {
+                    rows(shader, side, &answers.by_content[content][index], &mut self.tally)?
+                }
                 Err(NotLoaded { outcome, reason }) => {
                     vec![(failed_row(shader, side, *outcome, reason), None)]
                 }
@@ -93,15 +86,10 @@ fn rows(
     answer: &Answer,
     tally: &mut Tally,
 ) -> Result<Vec<(Row, Option<Verification>)>> {
-    let Reply {
-        mut cpu_ns, rows, ..
-    } = match answer {
+    let Reply { mut cpu_ns, rows, .. } = match answer {
         Answer::Reply(line) => Reply::parse(line)?,
         Answer::Fault(fault) => {
-            return Ok(vec![(
-                failed_row(shader, side, fault.outcome(), fault),
-                None,
-            )]);
+            return Ok(vec![(failed_row(shader, side, fault.outcome(), fault), None)]);
         }
     };
     let rows = rows.into_iter().map(|replied| {

@@ -43,11 +43,7 @@ impl<'a> Session<'a> {
         let open = || threads.install(|| Corpus::open(&flags.corpus, &options));
         let session = Self {
             workshop: flags.workshop()?,
-            affected: flags
-                .only_affected
-                .as_deref()
-                .map(Affected::read)
-                .transpose()?,
+            affected: flags.only_affected.as_deref().map(Affected::read).transpose()?,
             corpus: needs_corpus.then(open).transpose()?,
             flags,
             threads,
@@ -69,15 +65,12 @@ impl<'a> Session<'a> {
         let mut shaders = self.selection()?;
         shaders.retain(|shader| only.is_none_or(|only| only.contains(shader.name())));
         let admits = |name: &str| self.admits(name) && only.is_none_or(|only| only.contains(name));
-        let compilers: Vec<_> = (sides.iter())
-            .filter_map(|side| Some((side, side.compiler()?)))
-            .collect();
+        let compilers: Vec<_> =
+            (sides.iter()).filter_map(|side| Some((side, side.compiler()?))).collect();
         let by_file =
             (compilers.iter()).any(|(_, it)| matches!(it.interface, Interface::Command(_)));
         let division = (self.flags.shard).map(|shard| Division::new(shard, &mut shaders, by_file));
-        let results = self
-            .threads
-            .install(|| self.results(&shaders, &compilers, admits))?;
+        let results = self.threads.install(|| self.results(&shaders, &compilers, admits))?;
 
         let (mut tables, mut tallies) = (Vec::new(), Vec::new());
         let mut results = results.into_iter();
@@ -126,9 +119,7 @@ impl<'a> Session<'a> {
             return Ok(Vec::new());
         };
         filter::check(corpus.shaders(), &self.flags.filters)?;
-        Ok((corpus.shaders().iter())
-            .filter(|shader| self.admits(shader.name()))
-            .collect())
+        Ok((corpus.shaders().iter()).filter(|shader| self.admits(shader.name())).collect())
     }
 
     fn admits(&self, name: &str) -> bool {
@@ -168,12 +159,7 @@ impl<'a> Session<'a> {
                 Interface::Command(runner) => commands.push((name, runner, compiler, results)),
                 Interface::Worker(server) => {
                     let (store, hits) = (self.store(compiler), Default::default());
-                    served.push(Served {
-                        name,
-                        server,
-                        store,
-                        hits,
-                    });
+                    served.push(Served { name, server, store, hits });
                     of_served.push(results);
                 }
             }

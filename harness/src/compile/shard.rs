@@ -58,18 +58,13 @@ impl fmt::Display for Shard {
 impl Shard {
     /// Whether each name is in this shard. Equal names stay together.
     fn holds(self, names: &[String]) -> Vec<bool> {
-        let keys: Vec<_> = names
-            .iter()
-            .map(|name| *digest([name]).as_bytes())
-            .collect();
+        let keys: Vec<_> = names.iter().map(|name| *digest([name]).as_bytes()).collect();
         let mut order = keys.clone();
         order.sort_unstable();
         order.dedup();
         let cut = |index: usize| index * order.len() / self.count;
         let ours = &order[cut(self.index - 1)..cut(self.index)];
-        keys.iter()
-            .map(|key| ours.binary_search(key).is_ok())
-            .collect()
+        keys.iter().map(|key| ours.binary_search(key).is_ok()).collect()
     }
 }
 
@@ -105,24 +100,15 @@ impl Division {
         // Reading every file on every machine would undo much of what sharding saves.
         let entries: Vec<_> = (shaders.par_iter().zip(&names))
             .map(|(shader, name)| {
-                let size = shader
-                    .path()
-                    .and_then(|path| Some(path.metadata().ok()?.len()));
-                format!(
-                    "{name} {:?} {size:?}",
-                    shader.stage().map(|stage| stage.name())
-                )
+                let size = shader.path().and_then(|path| Some(path.metadata().ok()?.len()));
+                format!("{name} {:?} {size:?}", shader.stage().map(|stage| stage.name()))
             })
             .collect();
         let holds = shard.holds(&names);
         let places: Vec<_> = (0..shaders.len()).filter(|&place| holds[place]).collect();
         *shaders = places.iter().map(|&place| shaders[place]).collect();
         let corpus = digest::short(digest(entries));
-        Self {
-            shard,
-            corpus,
-            places,
-        }
+        Self { shard, corpus, places }
     }
 
     pub fn record(
@@ -149,9 +135,7 @@ impl Division {
             "{rows} rows are too many for a shard; use more shards"
         );
         let details = [(SHARD, self.shard.to_string()), (TICKET, ticket)];
-        provenance
-            .details
-            .extend(details.map(|(key, value)| (key.to_owned(), value)));
+        provenance.details.extend(details.map(|(key, value)| (key.to_owned(), value)));
         Ok(())
     }
 }
@@ -162,12 +146,8 @@ mod tests {
 
     /// The shard of each of the first names.
     fn owners(names: usize, count: usize) -> Vec<usize> {
-        let names: Vec<_> = (0..names)
-            .map(|name| format!("shaders/{name}.spv"))
-            .collect();
-        let parts: Vec<_> = (1..=count)
-            .map(|index| Shard { index, count }.holds(&names))
-            .collect();
+        let names: Vec<_> = (0..names).map(|name| format!("shaders/{name}.spv")).collect();
+        let parts: Vec<_> = (1..=count).map(|index| Shard { index, count }.holds(&names)).collect();
         let owner = |name| {
             let owners: Vec<_> = (0..count).filter(|&part| parts[part][name]).collect();
             assert_eq!(owners.len(), 1);

@@ -55,10 +55,7 @@ impl std::ops::Add for Verified {
 impl fmt::Display for Verified {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Rounded down, so that 100% means every block.
-        let percent = self
-            .blocks_executed
-            .saturating_mul(100)
-            .checked_div(self.blocks);
+        let percent = self.blocks_executed.saturating_mul(100).checked_div(self.blocks);
         write!(
             formatter,
             "{} checked, {} not checked, {} miscompiled; {}% of blocks executed",
@@ -89,12 +86,7 @@ impl Tally {
             self.remarks.push(Remark {
                 position,
                 subject: format!("{what}: {}", name.trim_end()),
-                reason: if reason.is_empty() {
-                    "no reason given"
-                } else {
-                    reason
-                }
-                .to_owned(),
+                reason: if reason.is_empty() { "no reason given" } else { reason }.to_owned(),
             });
         };
         if row.outcome != Outcome::Compiled {
@@ -120,11 +112,7 @@ impl Tally {
 
     pub(super) fn add_note(&mut self, row: &Row, note: &str) {
         let name = format!("{} {} {}", row.shader, row.stage, row.variant);
-        let line = format!(
-            "{}{}: {note}",
-            name.trim_end(),
-            suffix(self.side.as_slice())
-        );
+        let line = format!("{}{}: {note}", name.trim_end(), suffix(self.side.as_slice()));
         self.notes.push(output::printable(&line));
     }
 
@@ -152,12 +140,8 @@ impl Tally {
             .map(|(outcome, count)| format!("{count} {outcome}"))
             .collect();
         let shaders = if all == 1 { "shader" } else { "shaders" };
-        (compiled < all).then(|| {
-            format!(
-                "compiled {compiled} of {all} {shaders}: {}",
-                others.join(", ")
-            )
-        })
+        (compiled < all)
+            .then(|| format!("compiled {compiled} of {all} {shaders}: {}", others.join(", ")))
     }
 }
 
@@ -167,20 +151,11 @@ pub fn name_problems(tallies: &[Tally]) {
     for tally in tallies {
         tally.notes.iter().for_each(output::note);
         for remark in &tally.remarks {
-            sides_by_remark
-                .entry(remark)
-                .or_default()
-                .extend(&tally.side);
+            sides_by_remark.entry(remark).or_default().extend(&tally.side);
         }
     }
     let mut lines = String::new();
-    for (
-        Remark {
-            subject, reason, ..
-        },
-        mut sides,
-    ) in sides_by_remark
-    {
+    for (Remark { subject, reason, .. }, mut sides) in sides_by_remark {
         sides.dedup();
         if sides.len() == tallies.len() {
             sides.clear();

@@ -26,10 +26,7 @@ pub fn compare(texts: [&str; 2], titles: [String; 2], view: View) -> String {
     let (mut removed, mut added, mut renumbered) = (0, 0, 0);
     for (tag, old, new) in edits.iter().map(DiffOp::as_tag_tuple) {
         if tag == DiffTag::Equal {
-            renumbered += old
-                .zip(new)
-                .filter(|&(old, new)| before[old] != after[new])
-                .count();
+            renumbered += old.zip(new).filter(|&(old, new)| before[old] != after[new]).count();
         } else {
             (removed, added) = (removed + old.len(), added + new.len());
         }
@@ -52,22 +49,13 @@ pub fn compare(texts: [&str; 2], titles: [String; 2], view: View) -> String {
         add(Some(BOLD), format!("+++ {}", titles[1]));
     }
     for hunk in &hunks {
-        add(
-            Some(CYAN),
-            similar::udiff::UnifiedHunkHeader::new(hunk).to_string(),
-        );
+        add(Some(CYAN), similar::udiff::UnifiedHunkHeader::new(hunk).to_string());
         for (tag, old, new) in hunk.iter().map(DiffOp::as_tag_tuple) {
             if tag == DiffTag::Equal {
-                after[new]
-                    .iter()
-                    .for_each(|line| add(None, format!(" {line}")));
+                after[new].iter().for_each(|line| add(None, format!(" {line}")));
             } else {
-                before[old]
-                    .iter()
-                    .for_each(|line| add(Some(RED), format!("-{line}")));
-                after[new]
-                    .iter()
-                    .for_each(|line| add(Some(GREEN), format!("+{line}")));
+                before[old].iter().for_each(|line| add(Some(RED), format!("-{line}")));
+                after[new].iter().for_each(|line| add(Some(GREEN), format!("+{line}")));
             }
         }
     }
@@ -98,15 +86,7 @@ mod tests {
     const AFTER: &str = "r3 = input #0\nr4 = ffma r3, r3, 1.0\noutput #0 r4\nreturn\n";
 
     fn shown(texts: [&str; 2], context: Option<usize>, exact: bool) -> String {
-        compare(
-            texts,
-            ["a", "b"].map(String::from),
-            View {
-                context,
-                exact,
-                colour: false,
-            },
-        )
+        compare(texts, ["a", "b"].map(String::from), View { context, exact, colour: false })
     }
 
     #[test]
@@ -129,16 +109,10 @@ Lines: 2 removed, 1 added, 2 with other registers (--exact shows them).
 
     #[test]
     fn code_is_called_the_same_only_if_it_is() {
-        assert_eq!(
-            shown([AFTER; 2], Some(3), false),
-            "\nThe code is the same.\n"
-        );
+        assert_eq!(shown([AFTER; 2], Some(3), false), "\nThe code is the same.\n");
         assert!(shown([AFTER; 2], None, false).contains("\n r3 = input #0\n"));
         let swapped = shown(["r0 = fsub r1, r2", "r0 = fsub r2, r1"], Some(3), false);
-        assert!(
-            swapped.contains("0 added, 1 with other registers"),
-            "{swapped}"
-        );
+        assert!(swapped.contains("0 added, 1 with other registers"), "{swapped}");
         let encoded = shown(["s_nop ; bf800000", "s_nop ; bf800001"], Some(3), false);
         assert!(encoded.contains("only in how it is encoded"), "{encoded}");
     }

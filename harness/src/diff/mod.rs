@@ -45,11 +45,7 @@ pub fn describe(
     };
     let replies = ask_both([None; 2])?;
     let (mut head, pairs) = (failures(&replies), paired_rows(&replies));
-    ensure!(
-        !pairs.is_empty(),
-        "neither side compiles it; {}",
-        printable(&head.join("; "))
-    );
+    ensure!(!pairs.is_empty(), "neither side compiles it; {}", printable(&head.join("; ")));
 
     let steps = replies.each_ref().map(|reply| &reply.steps[..]);
     let difference = steps::first_difference(steps);
@@ -82,11 +78,7 @@ fn lines(lines: &[String]) -> String {
 fn failures(replies: &[Reply; 2]) -> Vec<String> {
     let mut failures = Vec::new();
     for (side, reply) in SIDES.iter().zip(replies) {
-        for row in reply
-            .rows
-            .iter()
-            .filter(|row| row.outcome != Outcome::Compiled)
-        {
+        for row in reply.rows.iter().filter(|row| row.outcome != Outcome::Compiled) {
             let reason = row.reason.as_deref().unwrap_or_default();
             failures.push(format!("{side}: {}: {reason}", row.outcome));
         }
@@ -97,10 +89,8 @@ fn failures(replies: &[Reply; 2]) -> Vec<String> {
 /// A compiler that does not answer gives a reply that says so.
 fn ask(worker: &mut Worker, side: usize, module: &Module, step: Option<usize>) -> Result<Reply> {
     let mut stderr = Vec::new();
-    let answer = worker.compile(
-        &protocol::request_with(module, Some(Inspect { step })),
-        &mut stderr,
-    )?;
+    let answer =
+        worker.compile(&protocol::request_with(module, Some(Inspect { step })), &mut stderr)?;
     if !stderr.is_empty() && step.is_none() {
         let text = String::from_utf8_lossy(&stderr);
         let (side, text) = (SIDES[side], text.trim_matches('\n'));
@@ -125,16 +115,8 @@ fn paired_rows(replies: &[Reply; 2]) -> Vec<(String, Pair<'_>)> {
     let is_single = replies.iter().all(|reply| reply.rows.len() == 1);
     let mut pairs: Vec<(String, Pair)> = Vec::new();
     for (side, reply) in replies.iter().enumerate() {
-        for row in reply
-            .rows
-            .iter()
-            .filter(|row| row.outcome == Outcome::Compiled)
-        {
-            let label = format!(
-                "{} {}",
-                row.stage,
-                row.variant.as_deref().unwrap_or_default()
-            );
+        for row in reply.rows.iter().filter(|row| row.outcome == Outcome::Compiled) {
+            let label = format!("{} {}", row.stage, row.variant.as_deref().unwrap_or_default());
             let label = label.trim_end().to_owned();
             let fits = |(known, pair): &(String, Pair)| {
                 (is_single || *known == label) && pair[side].is_none()
@@ -150,14 +132,8 @@ fn paired_rows(replies: &[Reply; 2]) -> Vec<(String, Pair<'_>)> {
 }
 
 fn final_code(rows: Pair, view: View) -> String {
-    if let Some(side) = rows
-        .iter()
-        .position(|row| row.is_some_and(|row| row.code.is_none()))
-    {
-        return format!(
-            "\nThe compiler of the {} side does not give its code.\n",
-            SIDES[side]
-        );
+    if let Some(side) = rows.iter().position(|row| row.is_some_and(|row| row.code.is_none())) {
+        return format!("\nThe compiler of the {} side does not give its code.\n", SIDES[side]);
     }
     if rows.iter().any(Option::is_none) && view.context.is_some() {
         return String::new();
@@ -165,11 +141,7 @@ fn final_code(rows: Pair, view: View) -> String {
     let code = rows.map(|row| row.and_then(|row| row.code.as_deref()).unwrap_or_default());
     let [before, after] = rows.map(|row| row.and_then(|row| Some(row.code_hash.as_ref()?.0)));
     let mut text = listing::compare(code, SIDES.map(str::to_owned), view);
-    if code[0] == code[1]
-        && before
-            .zip(after)
-            .is_some_and(|(before, after)| before != after)
-    {
+    if code[0] == code[1] && before.zip(after).is_some_and(|(before, after)| before != after) {
         text += "Its hash differs, for something that the text does not show.\n";
     }
     text

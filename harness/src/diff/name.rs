@@ -7,18 +7,13 @@ const MOST_LISTED: usize = 10;
 
 /// The name, and each start of it that could be the file in `FILE:ENTRY`.
 pub fn files_of(name: &str) -> impl Iterator<Item = &str> {
-    [name]
-        .into_iter()
-        .chain(name.rmatch_indices(':').map(|(colon, _)| &name[..colon]))
+    [name].into_iter().chain(name.rmatch_indices(':').map(|(colon, _)| &name[..colon]))
 }
 
 /// The shaders with this name or in this file, or else those of the one name that ends so.
 pub fn find<'a>(shaders: &[&'a Shader], wanted: &str) -> Result<Vec<&'a Shader>> {
     let names: Vec<_> = shaders.iter().map(|shader| shader.name()).collect();
-    Ok(positions(&names, wanted)?
-        .into_iter()
-        .map(|index| shaders[index])
-        .collect())
+    Ok(positions(&names, wanted)?.into_iter().map(|index| shaders[index]).collect())
 }
 
 fn positions(names: &[&str], wanted: &str) -> Result<Vec<usize>> {
@@ -42,22 +37,13 @@ fn positions(names: &[&str], wanted: &str) -> Result<Vec<usize>> {
             let part = wanted.to_lowercase();
             let near = matching(&|name| name.to_lowercase().contains(&part));
             let any = || names.iter().copied().enumerate().take(1).collect();
-            (
-                "no shader is named",
-                if near.is_empty() { any() } else { near },
-            )
+            ("no shader is named", if near.is_empty() { any() } else { near })
         }
     };
-    let mut examples: Vec<_> = examples
-        .iter()
-        .map(|(_, name)| format!("\n  {name}"))
-        .collect();
+    let mut examples: Vec<_> = examples.iter().map(|(_, name)| format!("\n  {name}")).collect();
     examples.dedup();
     examples.truncate(MOST_LISTED);
-    bail!(
-        "{problem} '{wanted}'; the corpus has, for example:{}",
-        examples.concat()
-    )
+    bail!("{problem} '{wanted}'; the corpus has, for example:{}", examples.concat())
 }
 
 #[cfg(test)]
@@ -89,10 +75,7 @@ mod tests {
     #[test]
     fn anything_else_is_answered_with_names_that_would() {
         for (wanted, expected) in [
-            (
-                "blur.spv",
-                "several shaders have names that end in 'blur.spv'",
-            ),
+            ("blur.spv", "several shaders have names that end in 'blur.spv'"),
             ("lur.spv", "example:\n  s/a/blur.spv\n  s/b/blur.spv"),
             ("UI", "example:\n  s/ui.wgsl:vs"),
             ("sky", "no shader is named 'sky'"),

@@ -33,9 +33,7 @@ pub fn without_encoding(line: &str) -> &str {
 pub fn shapes(lines: &[&str]) -> Vec<String> {
     // The built-in compiler starts with what each uniform holds, as in `u3 = @0 #12`.
     let definitions = lines.iter().filter_map(|line| line.split_once(" = "));
-    let uniforms = definitions
-        .filter(|(name, _)| name.starts_with('u'))
-        .collect();
+    let uniforms = definitions.filter(|(name, _)| name.starts_with('u')).collect();
     lines.iter().map(|line| shape(line, &uniforms)).collect()
 }
 
@@ -46,17 +44,12 @@ fn shape(line: &str, uniforms: &HashMap<&str, &str>) -> String {
             return format!("{}({held})", &found[1]);
         }
         let bound = |group| found.get(group)?.as_str().parse::<u32>().ok();
-        let extra = bound(4)
-            .zip(bound(3))
-            .map_or(0, |(last, first)| last.abs_diff(first));
+        let extra = bound(4).zip(bound(3)).map_or(0, |(last, first)| last.abs_diff(first));
         format!("{}{}+{extra}", &found[1], &found[2])
     });
     // Drivers pad their columns to the longest number.
-    let words: Vec<_> = SLOTS
-        .replace_all(&unnumbered, "$1")
-        .split_whitespace()
-        .map(String::from)
-        .collect();
+    let words: Vec<_> =
+        SLOTS.replace_all(&unnumbered, "$1").split_whitespace().map(String::from).collect();
     words.join(" ")
 }
 
@@ -70,17 +63,9 @@ mod tests {
             ("r1 = fadd r2,r3", "r9 = fadd r10,r0", true),
             ("r1 = load @0 #16 !1 u4", "r2 = load @0 #16 !a u5", true),
             ("if r1 else b2 after b3", "if r1 else b4 after b5", true),
-            (
-                "s_load_dwordx4 s[0:3], s[8:9]",
-                "s_load_dwordx4 s[4:7], s[2:3]",
-                true,
-            ),
+            ("s_load_dwordx4 s[0:3], s[8:9]", "s_load_dwordx4 s[4:7], s[2:3]", true),
             ("s_cbranch_execz BB2", "s_cbranch_execz BB14", true),
-            (
-                " v1: %9:v[1] = v_mov %4:s[2-3]",
-                "v1: %10:v[0] = v_mov %5:s[4-5]",
-                true,
-            ),
+            (" v1: %9:v[1] = v_mov %4:s[2-3]", "v1: %10:v[0] = v_mov %5:s[4-5]", true),
             ("mul.f hr0.x, r1.y, c2.x", "mul.f hr3.w, r0.x, c2.x", true),
             ("add(8) g12<1>F g2.3<0>F", "add(8) g7<1>F g4.1<0>F", true),
             ("r1 = fadd r2, 1.0", "r1 = fadd r2, 2.0", false),
@@ -92,11 +77,7 @@ mod tests {
             ("add.u32 r0", "add.u16 r0", false),
             ("%1 = u2f32 %0", "%1 = u2f16 %0", false),
         ] {
-            assert_eq!(
-                shapes(&[before]) == shapes(&[after]),
-                is_same,
-                "{before} | {after}"
-            );
+            assert_eq!(shapes(&[before]) == shapes(&[after]), is_same, "{before} | {after}");
         }
     }
 
@@ -110,10 +91,7 @@ mod tests {
 
     #[test]
     fn only_a_comment_of_words_is_an_encoding() {
-        assert_eq!(
-            without_encoding("\ts_endpgm    ; bf810000 00000001"),
-            "\ts_endpgm"
-        );
+        assert_eq!(without_encoding("\ts_endpgm    ; bf810000 00000001"), "\ts_endpgm");
         assert_eq!(without_encoding("jump b1 ; loop"), "jump b1 ; loop");
     }
 }

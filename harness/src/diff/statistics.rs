@@ -20,22 +20,15 @@ pub fn changes(rows: Pair) -> Vec<String> {
     let sides = [&before.metrics, &after.metrics];
     let mut moved: Vec<(&str, String)> = Vec::new();
     for (name, _) in sides.into_iter().flatten() {
-        let values = sides.map(|metrics| {
-            metrics
-                .iter()
-                .find(|(known, _)| known == name)
-                .map(|it| &it.1)
-        });
+        let values =
+            sides.map(|metrics| metrics.iter().find(|(known, _)| known == name).map(|it| &it.1));
         let is_hash = name.to_lowercase().split(' ').next_back() == Some("hash");
         if values[0] != values[1] && !is_hash && moved.iter().all(|(known, _)| known != name) {
             moved.push((name, change(values)));
         }
     }
     let width = moved.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    moved
-        .iter()
-        .map(|(name, change)| format!("  {name:width$}  {change}"))
-        .collect()
+    moved.iter().map(|(name, change)| format!("  {name:width$}  {change}")).collect()
 }
 
 fn change(values: [Option<&Value>; 2]) -> String {
@@ -47,10 +40,7 @@ fn change(values: [Option<&Value>; 2]) -> String {
     });
     match json.map(|value| value.as_f64()) {
         [Some(old), Some(new)] if old != 0.0 => {
-            format!(
-                "{before} -> {after} ({:+.2}%)",
-                (new - old) / old.abs() * 100.0
-            )
+            format!("{before} -> {after} ({:+.2}%)", (new - old) / old.abs() * 100.0)
         }
         _ => format!("{before} -> {after}"),
     }
@@ -78,9 +68,6 @@ mod tests {
         ];
         assert_eq!(changes([Some(&before), Some(&after)]), expected);
         assert_eq!(heading("FS", [Some(&before); 2]), "FS: no statistic moved");
-        assert_eq!(
-            heading("FS SIMD32", [Some(&before), None]),
-            "FS SIMD32: only before"
-        );
+        assert_eq!(heading("FS SIMD32", [Some(&before), None]), "FS SIMD32: only before");
     }
 }

@@ -40,17 +40,10 @@ impl Repository {
             Err(_) => drop(fs::remove_file(&index)),
         }
         output(add.args(["-c", "core.looseCompression=0", "add", "--all"]))?;
-        let tree = output(writer()?.arg("write-tree"))?
-            .to_string_lossy()
-            .into_owned();
+        let tree = output(writer()?.arg("write-tree"))?.to_string_lossy().into_owned();
         // A tree holds only the commit of a submodule, so changes inside one would go unmeasured.
         for Submodule { repository, .. } in self.submodules(ours, &tree)? {
-            let status = [
-                "--no-optional-locks",
-                "status",
-                "--porcelain",
-                "--untracked-files=no",
-            ];
+            let status = ["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"];
             ensure!(
                 repository.text(&status)?.is_empty(),
                 "the submodule {} has uncommitted changes; commit them there",
@@ -63,28 +56,13 @@ impl Repository {
     /// Moves `worktree` to a tree. Files that are the same keep their times, so builds skip them.
     pub fn check_out(&self, ours: &Path, worktree: &Path, tree: &str) -> Result<()> {
         fs::create_dir_all(worktree)?;
-        for arguments in [
-            &["read-tree", "--reset", "-u", tree][..],
-            &["clean", "-ffdq"],
-        ] {
+        for arguments in [&["read-tree", "--reset", "-u", tree][..], &["clean", "-ffdq"]] {
             let mut git = self.writer(ours, worktree, &ours.join("git/index"))?;
-            output(
-                git.args(["-c", "core.sparseCheckout=false"])
-                    .args(arguments),
-            )?;
+            output(git.args(["-c", "core.sparseCheckout=false"]).args(arguments))?;
         }
-        for Submodule {
-            path,
-            commit,
-            repository,
-            ours,
-        } in self.submodules(ours, tree)?
-        {
+        for Submodule { path, commit, repository, ours } in self.submodules(ours, tree)? {
             (repository.check_out(&ours, &worktree.join(&path), &commit)).with_context(|| {
-                format!(
-                    "cannot check out {commit} of the submodule {}",
-                    path.display()
-                )
+                format!("cannot check out {commit} of the submodule {}", path.display())
             })?;
         }
         Ok(())
@@ -124,10 +102,6 @@ impl Repository {
                 ours,
             })
         };
-        Ok(listed
-            .as_bytes()
-            .split(|&byte| byte == 0)
-            .filter_map(submodule)
-            .collect())
+        Ok(listed.as_bytes().split(|&byte| byte == 0).filter_map(submodule).collect())
     }
 }

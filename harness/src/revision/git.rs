@@ -50,12 +50,7 @@ impl Commit {
 
 impl std::fmt::Display for Commit {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            formatter,
-            "{} {}",
-            self.short_id(),
-            printable(&self.subject)
-        )
+        write!(formatter, "{} {}", self.short_id(), printable(&self.subject))
     }
 }
 
@@ -89,10 +84,7 @@ impl Repository {
         let mut commits = self.commits(&["--first-parent", "--reverse", &ids])?;
         ensure!(!commits.is_empty(), "there is no commit in {range}");
         let base = self.commit(&format!("{}^", commits[0].id));
-        commits.insert(
-            0,
-            base.with_context(|| format!("the ends of {range} share no history"))?,
-        );
+        commits.insert(0, base.with_context(|| format!("the ends of {range} share no history"))?);
         Ok(commits)
     }
 
@@ -117,9 +109,7 @@ impl Repository {
     }
 
     pub(super) fn text(&self, arguments: &[&str]) -> Result<String> {
-        Ok(output(git(&self.top).args(arguments))?
-            .to_string_lossy()
-            .into_owned())
+        Ok(output(git(&self.top).args(arguments))?.to_string_lossy().into_owned())
     }
 }
 
@@ -134,20 +124,11 @@ pub(super) fn git(folder: &Path) -> Command {
 }
 
 pub(super) fn output(git: &mut Command) -> Result<OsString> {
-    git.stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // A checkout that outlived a killed run could change files under the next run's build.
     let group = ProcessGroup::new()?;
-    let mut ended = group
-        .spawn(git)
-        .context("cannot run git")?
-        .wait_with_output()?;
-    ensure!(
-        ended.status.success(),
-        "git: {}",
-        String::from_utf8_lossy(&ended.stderr).trim()
-    );
+    let mut ended = group.spawn(git).context("cannot run git")?.wait_with_output()?;
+    ensure!(ended.status.success(), "git: {}", String::from_utf8_lossy(&ended.stderr).trim());
     ended.stdout.pop_if(|last| *last == b'\n');
     Ok(OsString::from_vec(ended.stdout))
 }

@@ -43,10 +43,7 @@ impl Install {
     }
 
     pub fn placeholders(&self) -> [(&str, &OsStr); 2] {
-        [
-            ("{install}", self.install.as_ref()),
-            ("{worktree}", self.worktree.as_ref()),
-        ]
+        [("{install}", self.install.as_ref()), ("{worktree}", self.worktree.as_ref())]
     }
 
     /// All that the compiler can use of its build.
@@ -59,16 +56,8 @@ impl Install {
 /// Declares the build in `folder` whole. `shared` are the folders that the next build will change.
 pub(super) fn finish(folder: &Path, shared: [PathBuf; 2], keeps_worktree: bool) -> Result<()> {
     if keeps_worktree {
-        let copied = Command::new("cp")
-            .arg("-a")
-            .arg(&shared[0])
-            .arg(folder)
-            .status()?;
-        ensure!(
-            copied.success(),
-            "cannot copy the checkout to {}",
-            folder.display()
-        );
+        let copied = Command::new("cp").arg("-a").arg(&shared[0]).arg(folder).status()?;
+        ensure!(copied.success(), "cannot copy the checkout to {}", folder.display());
     }
     for entry in WalkDir::new(folder) {
         let entry = entry?;

@@ -77,10 +77,7 @@ fn build(recipe: &Recipe, revision: &Revision, ours: &Path) -> Result<Install> {
     };
     let is_uncommitted = tree != commit.tree;
     let (id, label) = match is_uncommitted {
-        true => (
-            format!("{}-dirty", commit.id),
-            "the working tree".to_owned(),
-        ),
+        true => (format!("{}-dirty", commit.id), "the working tree".to_owned()),
         false => (commit.id.clone(), commit.to_string()),
     };
     let folder = installs.join(&tree);
@@ -95,12 +92,7 @@ fn build(recipe: &Recipe, revision: &Revision, ours: &Path) -> Result<Install> {
     thread::sleep(CLOCK_TICK);
     let shared = [ours.join("worktree"), ours.join("build")];
     repository.check_out(ours, &shared[0], &tree)?;
-    recipe.run(
-        ours,
-        &folder.join("install"),
-        &label,
-        &folder.join("build.log"),
-    )?;
+    recipe.run(ours, &folder.join("install"), &label, &folder.join("build.log"))?;
     install::finish(&folder, shared, recipe.keeps_worktree)?;
     Install::open(&folder, &tree, &id)?.context("the build was removed as it finished")
 }

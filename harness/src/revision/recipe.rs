@@ -122,15 +122,8 @@ impl Recipe {
         ];
         let mut file = File::create(log)?;
         for step in &self.steps {
-            let words: Vec<_> = step
-                .iter()
-                .map(|word| config::expand(word, &values))
-                .collect();
-            writeln!(
-                file,
-                "$ {}",
-                shell_words::join(words.iter().map(|w| w.to_string_lossy()))
-            )?;
+            let words: Vec<_> = step.iter().map(|word| config::expand(word, &values)).collect();
+            writeln!(file, "$ {}", shell_words::join(words.iter().map(|w| w.to_string_lossy())))?;
             let mut command = command_in(self.folder.as_ref().unwrap_or(&worktree), &words[0]);
             command.args(&words[1..]).stdin(Stdio::null());
             command.stdout(file.try_clone()?).stderr(file.try_clone()?);
@@ -148,13 +141,7 @@ impl Recipe {
                 Err(cause) => Err(cause).with_context(|| format!("cannot run `{}`", step[0]))?,
             };
             let (revision, tail, log) = (revision.to_owned(), tail(log)?, log.to_owned());
-            return Err(BuildFailed {
-                revision,
-                cause,
-                log,
-                tail,
-            }
-            .into());
+            return Err(BuildFailed { revision, cause, log, tail }.into());
         }
         Ok(())
     }
@@ -162,14 +149,9 @@ impl Recipe {
 
 fn tail(log: &Path) -> Result<String> {
     let (mut file, mut bytes) = (File::open(log)?, Vec::new());
-    file.seek(SeekFrom::Start(
-        file.metadata()?.len().saturating_sub(16 << 10),
-    ))?;
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(16 << 10)))?;
     file.read_to_end(&mut bytes)?;
     let text = String::from_utf8_lossy(&bytes).replace('\t', "    ");
-    let lines: Vec<_> = text
-        .lines()
-        .map(|line| format!("  {}", printable(line)))
-        .collect();
+    let lines: Vec<_> = text.lines().map(|line| format!("  {}", printable(line))).collect();
     Ok(lines[lines.len().saturating_sub(LOG_LINES)..].join("\n"))
 }

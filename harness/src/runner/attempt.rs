@@ -49,15 +49,10 @@ pub fn run(runner: &Runner, files: &[&File]) -> Result<Attempt> {
             // A command may exit quietly before its last files, or take only the first.
             let is_through = is_alone || memmem::find(&outputs[0], FINISHED).is_some();
             let last = reading.rows.iter().rposition(|rows| !rows.is_empty());
-            let reached = if is_through {
-                files.len()
-            } else {
-                last.map_or(0, |last| last + 1)
-            };
+            let reached = if is_through { files.len() } else { last.map_or(0, |last| last + 1) };
             let seconds = time.as_secs_f64() / reached.max(1) as f64;
-            attempt.finished = (0..reached)
-                .map(|nth| (nth, reading.take(nth, files[nth], seconds)))
-                .collect();
+            attempt.finished =
+                (0..reached).map(|nth| (nth, reading.take(nth, files[nth], seconds))).collect();
             attempt.again = halves(&all[reached..]);
         }
         ending if is_alone => {
@@ -65,24 +60,15 @@ pub fn run(runner: &Runner, files: &[&File]) -> Result<Attempt> {
             attempt.finished.push((0, result));
         }
         ending => {
-            let mut suspects: Vec<_> = all
-                .iter()
-                .copied()
-                .filter(|&nth| is_crashed(&reading.rows[nth]))
-                .collect();
+            let mut suspects: Vec<_> =
+                all.iter().copied().filter(|&nth| is_crashed(&reading.rows[nth])).collect();
             let stop = paths.named.iter().rposition(|&named| named).unwrap_or(0);
             if suspects.is_empty() {
-                let count = if matches!(ending, Err(Fault::TimedOut(_))) {
-                    SUSPECTS_OF_A_HANG
-                } else {
-                    2
-                };
+                let count =
+                    if matches!(ending, Err(Fault::TimedOut(_))) { SUSPECTS_OF_A_HANG } else { 2 };
                 suspects.extend(all[stop..].iter().take(count));
             }
-            let others: Vec<_> = all
-                .into_iter()
-                .filter(|nth| !suspects.contains(nth))
-                .collect();
+            let others: Vec<_> = all.into_iter().filter(|nth| !suspects.contains(nth)).collect();
             attempt.again = [singly(&suspects), halves(&others)].concat();
         }
     }
@@ -95,33 +81,20 @@ type Ended = Result<(ExitStatus, Duration), Fault>;
 fn execute(runner: &Runner, files: &[&File], paths: &mut Paths) -> Result<([Vec<u8>; 3], Ended)> {
     let scratch = runner.writes_csv.then(tempfile::tempdir).transpose();
     let scratch = scratch.context("cannot make a temporary folder")?;
-    let csv = scratch
-        .as_ref()
-        .map(|folder| folder.path().join("statistics.csv"))
-        .unwrap_or_default();
-    let command = runner
-        .program
-        .command_with(|word: &OsStr| match word.to_str() {
-            Some(PATHS) => files.iter().map(|file| file.path.clone().into()).collect(),
-            Some(word) => vec![config::expand(word, &[(CSV, csv.as_ref())])],
-            None => vec![word.to_owned()],
-        })?;
+    let csv =
+        scratch.as_ref().map(|folder| folder.path().join("statistics.csv")).unwrap_or_default();
+    let command = runner.program.command_with(|word: &OsStr| match word.to_str() {
+        Some(PATHS) => files.iter().map(|file| file.path.clone().into()).collect(),
+        Some(word) => vec![config::expand(word, &[(CSV, csv.as_ref())])],
+        None => vec![word.to_owned()],
+    })?;
     let program = command.get_program().to_string_lossy().into_owned();
     // Nothing shows how far a command has got inside a file, so it has the time for all its parts.
     let parts = files.iter().map(|file| file.parts.len()).max().unwrap_or(1);
-    let time = runner
-        .limits
-        .time
-        .saturating_mul(parts.try_into().unwrap_or(u32::MAX));
-    let finished = once::run(
-        command,
-        Limits {
-            time,
-            ..runner.limits
-        },
-        |output| paths.advance(output),
-    )
-    .with_context(|| format!("cannot start {program}"))?;
+    let time = runner.limits.time.saturating_mul(parts.try_into().unwrap_or(u32::MAX));
+    let finished =
+        once::run(command, Limits { time, ..runner.limits }, |output| paths.advance(output))
+            .with_context(|| format!("cannot start {program}"))?;
     let [mut stdout, mut stderr] = finished.output;
     paths.advance([&stdout, &stderr]);
     // A flood is not worth reading.
@@ -129,10 +102,7 @@ fn execute(runner: &Runner, files: &[&File], paths: &mut Paths) -> Result<([Vec<
         (stdout, stderr) = Default::default();
     }
     let outputs = [stdout, stderr, fs::read(csv).unwrap_or_default()];
-    Ok((
-        outputs.map(|output| paths.tokenise(&output)),
-        finished.ending,
-    ))
+    Ok((outputs.map(|output| paths.tokenise(&output)), finished.ending))
 }
 
 /// The result of a file that was alone in a process that ended badly.
@@ -156,10 +126,7 @@ fn blame(
         // Many compilers exit with a status after an error that they have reported.
         None if was_refused && status.code().is_some() => {
             reading.rows[0].retain(|row| row.outcome != Outcome::Compiled);
-            FileResult {
-                is_lasting: false,
-                ..reading.take(0, file, 0.0)
-            }
+            FileResult { is_lasting: false, ..reading.take(0, file, 0.0) }
         }
         _ => {
             let before = &stderr[..memmem::find(stderr, CRASHED).unwrap_or(stderr.len())];
@@ -182,8 +149,5 @@ fn singly(files: &[usize]) -> Vec<Vec<usize>> {
 }
 
 fn halves(files: &[usize]) -> Vec<Vec<usize>> {
-    files
-        .chunks(files.len().div_ceil(2).max(1))
-        .map(<[usize]>::to_vec)
-        .collect()
+    files.chunks(files.len().div_ceil(2).max(1)).map(<[usize]>::to_vec).collect()
 }

@@ -64,10 +64,7 @@ pub struct FileResult {
 impl FileResult {
     pub fn lost(file: &File, outcome: Outcome, reason: &str) -> Self {
         let rows = vec![rows::failure(&file.name, outcome, reason)];
-        Self {
-            rows,
-            ..Self::default()
-        }
+        Self { rows, ..Self::default() }
     }
 }
 
@@ -96,17 +93,14 @@ impl Runner {
                 }
             }
             finished(
-                (attempt.finished.into_iter())
-                    .map(|(nth, result)| (batch[nth], result))
-                    .collect(),
+                (attempt.finished.into_iter()).map(|(nth, result)| (batch[nth], result)).collect(),
             )?;
             let part = |part: Vec<usize>| part.into_iter().map(|nth| batch[nth]).collect();
             Ok(attempt.again.into_iter().map(part).collect())
         };
         thread::scope(|scope| {
-            let threads: Vec<_> = (0..jobs.min(files.len()))
-                .map(|_| scope.spawn(|| queue.serve(step)))
-                .collect();
+            let threads: Vec<_> =
+                (0..jobs.min(files.len())).map(|_| scope.spawn(|| queue.serve(step))).collect();
             (threads.into_iter()).try_for_each(|thread| thread.join().expect("no thread panicked"))
         })
     }

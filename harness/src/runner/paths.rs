@@ -19,19 +19,12 @@ pub struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     pub fn new(files: &'a [&'a File]) -> Result<Self> {
-        let paths = files
-            .iter()
-            .map(|file| file.path.as_os_str().as_encoded_bytes());
+        let paths = files.iter().map(|file| file.path.as_os_str().as_encoded_bytes());
         let finder = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostLongest)
             .kind(Some(AhoCorasickKind::NoncontiguousNFA))
             .build(paths)?;
-        Ok(Self {
-            files,
-            finder,
-            searched: [0; 2],
-            named: vec![false; files.len()],
-        })
+        Ok(Self { files, finder, searched: [0; 2], named: vec![false; files.len()] })
     }
 
     /// Looks at what is new in growing outputs, and tells whether it names a new file.
@@ -49,9 +42,7 @@ impl<'a> Paths<'a> {
     }
 
     pub fn tokenise(&self, output: &[u8]) -> Vec<u8> {
-        let tokens: Vec<_> = (0..self.files.len())
-            .map(|nth| format!("<<{nth}>>"))
-            .collect();
+        let tokens: Vec<_> = (0..self.files.len()).map(|nth| format!("<<{nth}>>")).collect();
         self.finder.replace_all_bytes(output, &tokens)
     }
 

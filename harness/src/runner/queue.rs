@@ -35,19 +35,8 @@ impl<'a> Queue<'a> {
         // Slow shaders come in clusters, which a scattered order spreads over the batches.
         let mut fresh: Vec<_> = (0..files.len()).collect();
         fresh.sort_by_cached_key(|&index| *digest([&files[index].name]).as_bytes());
-        let state = State {
-            fresh,
-            again: Vec::new(),
-            running: 0,
-            is_stopped: false,
-        };
-        Self {
-            files,
-            jobs,
-            most,
-            state: Mutex::new(state),
-            changed: Condvar::new(),
-        }
+        let state = State { fresh, again: Vec::new(), running: 0, is_stopped: false };
+        Self { files, jobs, most, state: Mutex::new(state), changed: Condvar::new() }
     }
 
     /// Calls `step` with batches, and queues those that it gives back, until all are done or any
@@ -69,14 +58,8 @@ impl<'a> Queue<'a> {
         let must_wait = |it: &mut State| {
             !it.is_stopped && it.fresh.is_empty() && it.again.is_empty() && it.running > 0
         };
-        let mut state = self
-            .changed
-            .wait_while(state, must_wait)
-            .expect("no thread panicked");
-        let batch = state
-            .again
-            .pop()
-            .unwrap_or_else(|| self.cut(&mut state.fresh));
+        let mut state = self.changed.wait_while(state, must_wait).expect("no thread panicked");
+        let batch = state.again.pop().unwrap_or_else(|| self.cut(&mut state.fresh));
         state.running += 1;
         if state.is_stopped || batch.is_empty() {
             state.running -= 1;
@@ -92,18 +75,12 @@ impl<'a> Queue<'a> {
         let size = share.min(self.most.map_or(MAX_FILES, NonZero::get));
         // Each fossil may ask for another version of Vulkan, so it gets a process of its own.
         let goes_alone = |&index: &usize| {
-            self.most.is_none()
-                && self.files[index]
-                    .path
-                    .extension()
-                    .is_some_and(|it| it == "foz")
+            self.most.is_none() && self.files[index].path.extension().is_some_and(|it| it == "foz")
         };
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while batch.len() < size && bytes < MAX_PATH_BYTES {
             let fits = |next: &mut usize| {
-                batch
-                    .first()
-                    .is_none_or(|first| !goes_alone(first) && !goes_alone(next))
+                batch.first().is_none_or(|first| !goes_alone(first) && !goes_alone(next))
             };
             let Some(index) = fresh.pop_if(fits) else {
                 break;

@@ -27,10 +27,7 @@ pub struct Reading {
 impl Reading {
     /// The outputs have tokens for paths.
     pub fn new(outputs: &[Vec<u8>], files: &[&File], paths: &Paths, catalogue: &Catalogue) -> Self {
-        let mut reading = Self {
-            rows: vec![Vec::new(); files.len()],
-            ..Self::default()
-        };
+        let mut reading = Self { rows: vec![Vec::new(); files.len()], ..Self::default() };
         for output in outputs.iter().filter(|output| !output.is_empty()) {
             match Table::read_from(&output[..], SOURCE, catalogue) {
                 Ok(table) => reading.add(&table, files, paths),
@@ -45,19 +42,13 @@ impl Reading {
         self.is_csv |= table.is_fossil_db();
         // The number of a line, or of lines like it, would tell only of this batch.
         let warnings = table.warnings().iter().map(|warning| {
-            let message = warning
-                .split_once(": ")
-                .map_or(&**warning, |(_, rest)| rest);
-            let message = message
-                .rsplit_once(" (and ")
-                .map_or(message, |(start, _)| start);
+            let message = warning.split_once(": ").map_or(&**warning, |(_, rest)| rest);
+            let message = message.rsplit_once(" (and ").map_or(message, |(start, _)| start);
             excerpt(&paths.restore(message))
         });
         match table.is_incomplete() {
             true => self.damage = warnings.take(1).next(),
-            false => self
-                .warnings
-                .extend(warnings.map(|warning| format!("{SOURCE}: {warning}"))),
+            false => self.warnings.extend(warnings.map(|warning| format!("{SOURCE}: {warning}"))),
         }
         self.warnings.dedup();
         for mut row in table.rows() {

@@ -47,11 +47,7 @@ impl Environment {
     /// are left out: in the key they would miss every time, and what is not in it must not be seen.
     pub fn inherited(for_cache: bool) -> Self {
         let is_kept = |name: &OsStr| !for_cache || !is_among(name, OF_THE_SESSION);
-        Self(
-            std::env::vars_os()
-                .filter(|(name, _)| is_kept(name))
-                .collect(),
-        )
+        Self(std::env::vars_os().filter(|(name, _)| is_kept(name)).collect())
     }
 
     pub fn set(

@@ -52,10 +52,7 @@ impl Identity {
             add(root).with_context(|| format!("cannot read the compiler's {}", root.display()))?;
         }
         stamps.retain(|(path, _)| !settled.iter().any(|folder| path.starts_with(folder)));
-        Ok(Self {
-            digest: digest(fields),
-            stamps,
-        })
+        Ok(Self { digest: digest(fields), stamps })
     }
 
     /// Results made after a rebuild must not be kept under the old compiler's name.

@@ -24,36 +24,20 @@ pub fn of(
     // Mesa installs one file under the names of dozens of drivers.
     let mut seen = HashSet::new();
     let mut is_new = |path: &Path| {
-        path.metadata()
-            .is_ok_and(|it| it.is_file() && seen.insert((it.dev(), it.ino())))
+        path.metadata().is_ok_and(|it| it.is_file() && seen.insert((it.dev(), it.ino())))
     };
-    let entries = roots
-        .iter()
-        .flat_map(|root| WalkDir::new(root).follow_links(true));
+    let entries = roots.iter().flat_map(|root| WalkDir::new(root).follow_links(true));
     let paths = entries.flatten().map(|entry| entry.path().to_owned());
-    let programs: Vec<_> = paths
-        .filter(|path| is_new(path) && is_linked(path))
-        .collect();
+    let programs: Vec<_> = paths.filter(|path| is_new(path) && is_linked(path)).collect();
 
     let mut libraries = BTreeSet::new();
     for programs in programs.chunks(256) {
         let mut ldd = Command::new(which::which("ldd").map_err(|_| io::Error::other(NO_LDD))?);
         environment.apply(&mut ldd);
         // It fails for a program that needs no library, so its status says nothing.
-        let listed = ldd
-            .args(programs)
-            .current_dir(folder)
-            .stdin(Stdio::null())
-            .output()?;
-        let paths = listed
-            .stdout
-            .split(|&byte| byte == b'\n')
-            .filter_map(library);
-        libraries.extend(
-            paths
-                .map(|path| folder.join(path))
-                .filter(|path| is_new(path)),
-        );
+        let listed = ldd.args(programs).current_dir(folder).stdin(Stdio::null()).output()?;
+        let paths = listed.stdout.split(|&byte| byte == b'\n').filter_map(library);
+        libraries.extend(paths.map(|path| folder.join(path)).filter(|path| is_new(path)));
     }
     Ok(libraries)
 }

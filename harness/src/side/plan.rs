@@ -59,11 +59,8 @@ impl Plan {
                 Self::Defined(Box::new(definition), recipe.transpose()?)
             }
             Source::Command(words) => {
-                let definition = Definition {
-                    command: words.clone(),
-                    folder: here()?,
-                    ..Definition::default()
-                };
+                let definition =
+                    Definition { command: words.clone(), folder: here()?, ..Definition::default() };
                 Self::Defined(Box::new(definition), None)
             }
             Source::Results(_) => bail!("a side with results= has no compiler"),
@@ -99,9 +96,8 @@ impl Plan {
     }
 
     pub fn make(&self, spec: &Spec, builder: &Builder) -> Result<Made> {
-        let mut env: BTreeMap<_, _> = (spec.env.iter())
-            .map(|(name, value)| (name.clone(), value.into()))
-            .collect();
+        let mut env: BTreeMap<_, _> =
+            (spec.env.iter()).map(|(name, value)| (name.clone(), value.into())).collect();
         let (definition, recipe) = match self {
             Self::Defined(definition, recipe) => (definition, recipe),
             Self::Itself(command) => {
@@ -114,9 +110,7 @@ impl Plan {
             }
         };
         let revision = spec.revision.as_ref().unwrap_or(&Revision::WorkingTree);
-        let install = recipe
-            .as_ref()
-            .map(|recipe| builder.build(recipe, revision));
+        let install = recipe.as_ref().map(|recipe| builder.build(recipe, revision));
         let install = install.transpose()?;
         let mut values: Vec<_> = install.iter().flat_map(|it| it.placeholders()).collect();
         values.extend(target(&spec.options).map(|target| ("{target}", OsStr::new(target))));

@@ -68,11 +68,7 @@ impl Workshop {
             Some(_) => environment.set_for_mesa(&made.env),
             None => environment.set(&made.env),
         }
-        let program = Program {
-            start: made.start,
-            environment,
-            install: made.install,
-        };
+        let program = Program { start: made.start, environment, install: made.install };
         let (interface, mut provenance) = match plan.command() {
             Some(definition) => self.command(spec, definition, &program)?,
             None => self.worker(spec, &program)?,
@@ -93,10 +89,7 @@ impl Workshop {
             let built: Vec<_> = program.install.iter().flat_map(|it| it.folders()).collect();
             identity = Some(Identity::of(&files, &built)?);
         }
-        let variables = spec
-            .env
-            .iter()
-            .map(|(name, value)| (format!("env.{name}"), value.clone()));
+        let variables = spec.env.iter().map(|(name, value)| (format!("env.{name}"), value.clone()));
         provenance.details.extend(variables);
 
         let settings = match (plan, &interface) {

@@ -56,9 +56,7 @@ impl Program {
         };
         let program = which::which_in(&words[0], self.environment.get("PATH"), folder);
         let named = words[1..].iter().map(|word| folder.join(word));
-        let named = program
-            .into_iter()
-            .chain(named.filter(|path| path.is_file()));
+        let named = program.into_iter().chain(named.filter(|path| path.is_file()));
         let built = self.install.iter().flat_map(|install| install.folders());
         files.extend(named.chain(built));
         files.extend(libraries::of(files, &self.environment, folder)?);
@@ -70,11 +68,7 @@ impl Program {
 /// [`Command`], so it is settled here.
 pub fn command_in(folder: &Path, program: &OsStr) -> Command {
     let is_path = program.as_encoded_bytes().contains(&b'/');
-    let mut command = Command::new(if is_path {
-        folder.join(program)
-    } else {
-        program.into()
-    });
+    let mut command = Command::new(if is_path { folder.join(program) } else { program.into() });
     command.current_dir(folder);
     command
 }

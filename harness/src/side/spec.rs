@@ -19,10 +19,7 @@ impl Setting {
     pub const TARGET: &str = "target";
 
     pub fn new(key: &str, value: &str) -> Self {
-        Self {
-            key: key.to_owned(),
-            value: value.to_owned(),
-        }
+        Self { key: key.to_owned(), value: value.to_owned() }
     }
 }
 
@@ -117,10 +114,7 @@ impl Spec {
                 ensure!(!value.is_empty(), "rev= needs a value");
                 self.revision = Some(Revision::Named(value.clone()));
             } else if let Some(name) = key.strip_prefix("env.") {
-                ensure!(
-                    !name.is_empty(),
-                    "env. needs a name, as in env.ACO_DEBUG=nosched"
-                );
+                ensure!(!name.is_empty(), "env. needs a name, as in env.ACO_DEBUG=nosched");
                 self.env.insert(name.to_owned(), value.clone());
             } else {
                 self.options.push(setting.clone());
@@ -152,11 +146,8 @@ mod tests {
 
     #[test]
     fn only_the_same_compiler_is_built_from_the_working_tree() {
-        let other = |own| {
-            Spec::pair([spec(&[], &["rev=main"]), spec(&[], own)])[1]
-                .revision
-                .clone()
-        };
+        let other =
+            |own| Spec::pair([spec(&[], &["rev=main"]), spec(&[], own)])[1].revision.clone();
         assert_eq!(other(&[]), Some(Revision::WorkingTree));
         assert_eq!(other(&["rev=v2"]), Some(Revision::Named("v2".into())));
         assert_eq!(other(&["compiler=vulkan"]), None);

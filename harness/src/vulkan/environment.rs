@@ -24,11 +24,7 @@ pub fn additions(
 ) -> Vec<(&'static str, OsString)> {
     let mut variables = Vec::from(CACHES_OFF.map(|(name, value)| (name, value.into())));
     let mut radv_debug = existing("RADV_DEBUG").unwrap_or_default();
-    radv_debug.push(if radv_debug.is_empty() {
-        "nocache"
-    } else {
-        ",nocache"
-    });
+    radv_debug.push(if radv_debug.is_empty() { "nocache" } else { ",nocache" });
     variables.push(("RADV_DEBUG", radv_debug));
     // Overlays and capture tools load into every Vulkan program, and some change its pipelines.
     if existing("VK_LOADER_LAYERS_DISABLE").is_none() {

@@ -11,26 +11,16 @@ use std::{env, fs};
 pub fn files_of_radv() -> Option<BTreeSet<PathBuf>> {
     let maps = fs::read_to_string("/proc/self/maps").ok()?;
     let mut files = libraries(&maps, &fs::read_link("/proc/self/exe").ok()?)?;
-    files.extend(
-        configuration(&files)
-            .into_iter()
-            .filter(|file| file.is_file()),
-    );
+    files.extend(configuration(&files).into_iter().filter(|file| file.is_file()));
     // The greeting is JSON, which cannot hold every path.
-    files
-        .iter()
-        .all(|file| file.to_str().is_some())
-        .then_some(files)
+    files.iter().all(|file| file.to_str().is_some()).then_some(files)
 }
 
 /// The files from which code is mapped: the loader, layers, drivers and whatever those link to.
 /// There is no answer if one has been replaced since. The harness knows its own `program`.
 fn libraries(maps: &str, program: &Path) -> Option<BTreeSet<PathBuf>> {
-    let executable = (maps.lines()).filter(|line| {
-        line.split(' ')
-            .nth(1)
-            .is_some_and(|access| access.contains('x'))
-    });
+    let executable = (maps.lines())
+        .filter(|line| line.split(' ').nth(1).is_some_and(|access| access.contains('x')));
     (executable.filter_map(|line| Some(&line[line.find('/')?..])))
         .filter(|path| Path::new(path) != program)
         .map(|path| (!path.ends_with(" (deleted)")).then(|| path.into()))
@@ -75,10 +65,7 @@ mod tests {
     #[test]
     fn every_library_counts() {
         let found = libraries(MAPS, Path::new(PROGRAM)).unwrap();
-        let expected = [
-            "/home/a user/libLLVM.so",
-            "/opt/mesa/lib/libvulkan_radeon.so",
-        ];
+        let expected = ["/home/a user/libLLVM.so", "/opt/mesa/lib/libvulkan_radeon.so"];
         assert_eq!(found, expected.map(PathBuf::from).into());
         assert!(configuration(&found).contains(Path::new("/opt/mesa/etc/drirc")));
     }

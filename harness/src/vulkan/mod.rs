@@ -94,10 +94,7 @@ struct Worker {
 
 impl Worker {
     fn start(hello: &Hello) -> anyhow::Result<Self> {
-        ensure!(
-            !hello.verify,
-            "--verify cannot run the code of a Vulkan driver"
-        );
+        ensure!(!hello.verify, "--verify cannot run the code of a Vulkan driver");
         let settings = Settings::parse(&hello.settings)?;
         // SAFETY: the worker starts no thread, and no driver is loaded yet.
         #[expect(unsafe_code, reason = "drivers read the environment of this process")]

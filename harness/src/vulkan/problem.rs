@@ -13,17 +13,11 @@ pub struct Problem {
 
 impl Problem {
     pub fn unsupported(reason: impl Into<String>) -> Self {
-        Self {
-            outcome: Outcome::Unsupported,
-            reason: reason.into(),
-        }
+        Self { outcome: Outcome::Unsupported, reason: reason.into() }
     }
 
     pub fn failed(reason: impl Into<String>) -> Self {
-        Self {
-            outcome: Outcome::Failed,
-            reason: reason.into(),
-        }
+        Self { outcome: Outcome::Failed, reason: reason.into() }
     }
 
     pub fn damaged(what: impl std::fmt::Display) -> Self {

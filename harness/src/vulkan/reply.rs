@@ -44,14 +44,9 @@ pub fn failed(stage: &str, problem: &Problem) -> Json {
 
 /// What an executable's name says besides its stages.
 fn variant(name: &str) -> String {
-    let is_stage = |word: &str| {
-        STAGE_WORDS
-            .split(' ')
-            .any(|known| word.eq_ignore_ascii_case(known))
-    };
-    let words = name
-        .split([' ', '_', '(', ')'])
-        .filter(|word| !word.is_empty() && !is_stage(word));
+    let is_stage =
+        |word: &str| STAGE_WORDS.split(' ').any(|known| word.eq_ignore_ascii_case(known));
+    let words = name.split([' ', '_', '(', ')']).filter(|word| !word.is_empty() && !is_stage(word));
     words.collect::<Vec<_>>().join(" ")
 }
 

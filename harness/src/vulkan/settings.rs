@@ -17,12 +17,8 @@ pub struct Settings {
 impl Settings {
     /// Of two with one key, the later wins.
     pub fn parse(given: &[(String, String)]) -> Result<Self> {
-        let mut settings = Self {
-            family: None,
-            device: None,
-            robustness: false,
-            match_workgroup_size: true,
-        };
+        let mut settings =
+            Self { family: None, device: None, robustness: false, match_workgroup_size: true };
         for (key, value) in given {
             match key.as_str() {
                 "target" => settings.family = Some(word(key, value)?),

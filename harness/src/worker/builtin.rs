@@ -33,8 +33,5 @@ pub fn work(serve: Serve) -> io::Result<()> {
     // A `println!` left in a pass goes to standard error, clear of the replies.
     let replies = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     rustix::stdio::dup2_stdout(io::stderr())?;
-    serve(
-        BufReader::with_capacity(1 << 16, io::stdin()),
-        LineWriter::new(replies),
-    )
+    serve(BufReader::with_capacity(1 << 16, io::stdin()), LineWriter::new(replies))
 }

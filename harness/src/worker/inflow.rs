@@ -14,11 +14,7 @@ impl<Pipe: Read> Inflow<Pipe> {
     const BYTES_AT_ONCE: u64 = 1 << 20;
 
     pub fn new(pipe: Pipe) -> Self {
-        Self {
-            pipe,
-            bytes: Vec::new(),
-            closed: false,
-        }
+        Self { pipe, bytes: Vec::new(), closed: false }
     }
 
     pub fn read_some(&mut self) -> io::Result<()> {

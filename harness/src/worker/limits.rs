@@ -39,10 +39,7 @@ impl Stopwatch {
     const LONGEST_GAP: Duration = Duration::from_millis(200);
 
     pub fn start() -> Self {
-        Self {
-            last_read: Instant::now(),
-            elapsed: Duration::ZERO,
-        }
+        Self { last_read: Instant::now(), elapsed: Duration::ZERO }
     }
 
     pub fn read(&mut self) -> Duration {
@@ -95,9 +92,7 @@ impl MemoryGauge {
         let mut status = [0; 8192];
         let length = self.status.as_ref()?.read_at(&mut status, 0).ok()?;
         let start = memchr::memmem::find(&status[..length], FIELD)? + FIELD.len();
-        let (kibibytes, _) = str::from_utf8(&status[start..length])
-            .ok()?
-            .split_once("kB")?;
+        let (kibibytes, _) = str::from_utf8(&status[start..length]).ok()?.split_once("kB")?;
         Some(Bytes(kibibytes.trim().parse::<u64>().ok()? << 10))
     }
 }

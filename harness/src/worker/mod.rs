@@ -41,10 +41,7 @@ impl Launch {
     fn start(&self) -> Result<(Process, Greeting)> {
         const CONTEXT: &str = "cannot start the compiler";
         let mut process = (self.command)().and_then(Process::spawn).context(CONTEXT)?;
-        let limits = Limits {
-            time: self.limits.time.max(TIME_TO_START),
-            ..self.limits
-        };
+        let limits = Limits { time: self.limits.time.max(TIME_TO_START), ..self.limits };
         let line = process.exchange(&self.hello, limits);
         let greeting = line.and_then(Greeting::parse).context(CONTEXT)?;
         if let Some(refusal) = greeting.error {
@@ -71,11 +68,7 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     /// Every process that it starts must give this `greeting`.
     pub fn new(launch: &'a Launch, greeting: &'a Greeting) -> Self {
-        Self {
-            launch,
-            greeting,
-            process: None,
-        }
+        Self { launch, greeting, process: None }
     }
 
     /// Sends a [`protocol::request`], and adds what the compiler prints meanwhile to `stderr`.
@@ -114,10 +107,7 @@ impl<'a> Worker<'a> {
 
     fn start(&self) -> Result<Process> {
         let (process, greeting) = self.launch.start()?;
-        ensure!(
-            greeting == *self.greeting,
-            "the compiler changed during the run"
-        );
+        ensure!(greeting == *self.greeting, "the compiler changed during the run");
         Ok(process)
     }
 }

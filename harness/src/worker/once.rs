@@ -33,10 +33,7 @@ pub fn run(
     advanced: impl FnMut([&[u8]; 2]) -> bool,
 ) -> io::Result<Finished> {
     let group = ProcessGroup::new()?;
-    command
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = group.spawn(&mut command)?;
     let mut pipes = Pipes {
         stdout: Inflow::new(child.stdout.take().expect("stdout is piped")),
@@ -94,25 +91,11 @@ impl Pipes {
     /// Waits until a pipe is ready or the limits are due to be checked. Tells if a pipe is ready.
     fn wait(&self) -> io::Result<bool> {
         let pipes = [
-            (
-                self.stdout.closed,
-                PollFd::new(&self.stdout.pipe, PollFlags::IN),
-            ),
-            (
-                self.stderr.closed,
-                PollFd::new(&self.stderr.pipe, PollFlags::IN),
-            ),
+            (self.stdout.closed, PollFd::new(&self.stdout.pipe, PollFlags::IN)),
+            (self.stderr.closed, PollFd::new(&self.stderr.pipe, PollFlags::IN)),
         ];
-        let mut open: Vec<_> = pipes
-            .into_iter()
-            .filter(|it| !it.0)
-            .map(|it| it.1)
-            .collect();
-        let interval = if open.is_empty() {
-            CLOSING_INTERVAL
-        } else {
-            CHECK_INTERVAL
-        };
+        let mut open: Vec<_> = pipes.into_iter().filter(|it| !it.0).map(|it| it.1).collect();
+        let interval = if open.is_empty() { CLOSING_INTERVAL } else { CHECK_INTERVAL };
         let interval = Timespec::try_from(interval).expect("the interval is short");
         match poll(&mut open, Some(&interval)) {
             Err(Errno::INTR) => Ok(false),

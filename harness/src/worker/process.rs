@@ -31,10 +31,7 @@ pub struct Process {
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let group = ProcessGroup::new()?;
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = group.spawn(&mut command)?;
         let process = Self {
             group,

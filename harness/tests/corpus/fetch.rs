@@ -27,14 +27,8 @@ fn with_crate() -> (User, Server, String) {
 
 #[track_caller]
 fn assert_fetches(user: &User) {
-    assert_eq!(
-        user.run("corpus fetch demo.toml", 0).stdout,
-        "demo: 2 shaders\n"
-    );
-    assert_says(
-        &user.run("corpus list demo", 0).stdout,
-        "\ndemo               2 ",
-    );
+    assert_eq!(user.run("corpus fetch demo.toml", 0).stdout, "demo: 2 shaders\n");
+    assert_says(&user.run("corpus list demo", 0).stdout, "\ndemo               2 ");
     assert!(!user.path("ran").exists());
 }
 
@@ -43,17 +37,11 @@ fn a_crate_comes_from_the_users_mirror_and_a_second_fetch_does_nothing() {
     let (user, server, _) = with_crate();
     assert_fetches(&user);
     let modified = || {
-        fs::metadata(user.path(".cache/shaderstat/corpora/demo/a.spv"))
-            .unwrap()
-            .modified()
-            .unwrap()
+        fs::metadata(user.path(".cache/shaderstat/corpora/demo/a.spv")).unwrap().modified().unwrap()
     };
     let before = (*server.requests.lock().unwrap(), modified());
     let again = user.run("corpus fetch demo.toml", 0);
-    assert_eq!(
-        (&*again.stdout, &*again.stderr),
-        ("demo: 2 shaders, already fetched\n", "")
-    );
+    assert_eq!((&*again.stdout, &*again.stderr), ("demo: 2 shaders, already fetched\n", ""));
     assert_eq!((*server.requests.lock().unwrap(), modified()), before);
 }
 
@@ -94,11 +82,8 @@ fn a_wrong_checksum_is_refused_and_the_next_corpus_is_still_fetched() {
 fn a_damaged_archive_in_the_cache_is_downloaded_again() {
     let (user, _, manifest) = with_crate();
     assert_fetches(&user);
-    let archive = fs::read_dir(user.path(".cache/shaderstat/packages"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap();
+    let archive =
+        fs::read_dir(user.path(".cache/shaderstat/packages")).unwrap().next().unwrap().unwrap();
     fs::write(archive.path(), "damaged").unwrap();
     user.write("demo.toml", manifest + "# changed");
     assert_fetches(&user);
@@ -107,22 +92,11 @@ fn a_damaged_archive_in_the_cache_is_downloaded_again() {
 #[test]
 fn a_killed_fetch_leaves_no_corpus_and_resumes_without_its_client() {
     let (user, _, manifest) = with_crate();
-    user.write(
-        "demo.toml",
-        manifest + "[[files]]\nname = 'c.frag'\ntext = ''",
-    );
+    user.write("demo.toml", manifest + "[[files]]\nname = 'c.frag'\ntext = ''");
     let fetch = |script: &str| {
-        user.write(
-            "script",
-            format!("#!/bin/sh\n[ $1 = --version ] && exit\n{script}"),
-        );
+        user.write("script", format!("#!/bin/sh\n[ $1 = --version ] && exit\n{script}"));
         // A file written by this process may still be open in another test's child, and then cannot run.
-        assert!(
-            user.command("install", "script glslang")
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(user.command("install", "script glslang").status().unwrap().success());
         user.shaderstat("corpus fetch demo.toml")
             .env("SHADERSTAT_GLSLANG", user.path("glslang"))
             .output()
@@ -132,10 +106,7 @@ fn a_killed_fetch_leaves_no_corpus_and_resumes_without_its_client() {
     user.run("corpus list demo", 2);
     let resumed = fetch("echo 'ERROR: stdin:1: no main'; exit 2");
     assert_eq!(resumed.stdout, b"demo: 2 shaders\n");
-    assert_eq!(
-        resumed.stderr,
-        b"warning: demo/c.frag is left out: demo/c.frag:1: no main\n"
-    );
+    assert_eq!(resumed.stderr, b"warning: demo/c.frag is left out: demo/c.frag:1: no main\n");
 }
 
 #[test]
@@ -151,10 +122,7 @@ fn of_two_fetches_at_once_one_does_the_work() {
     let mut lines = [start(), start()]
         .map(|child| String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap());
     lines.sort();
-    assert_eq!(
-        lines,
-        ["demo: 2 shaders\n", "demo: 2 shaders, already fetched\n"]
-    );
+    assert_eq!(lines, ["demo: 2 shaders\n", "demo: 2 shaders, already fetched\n"]);
 }
 
 #[test]
@@ -165,13 +133,7 @@ fn a_client_that_is_missing_or_fails_is_named() {
         .env("PATH", user.path("nowhere"))
         .output()
         .unwrap();
-    assert_says(
-        &String::from_utf8_lossy(&output.stderr),
-        "it needs the `cargo` program",
-    );
+    assert_says(&String::from_utf8_lossy(&output.stderr), "it needs the `cargo` program");
     server.pages.lock().unwrap().remove("/de/mo/demo");
-    assert_says(
-        &user.run("corpus fetch demo.toml", 2).stderr,
-        "could not find `demo@1.0.0`",
-    );
+    assert_says(&user.run("corpus fetch demo.toml", 2).stderr, "could not find `demo@1.0.0`");
 }

@@ -19,19 +19,13 @@ total              5       1         3           2           1  179 B    55 B   
 ";
     assert_eq!(printed.stdout, expected);
     assert_says(&printed.stderr, "warning: shaders/tool/bad.spv: not SPIR-V");
-    assert_says(
-        &user.run("corpus list shaders/game/deep", 0).stdout,
-        "\ndeep ",
-    );
+    assert_says(&user.run("corpus list shaders/game/deep", 0).stdout, "\ndeep ");
 }
 
 #[test]
 fn with_no_corpus_the_public_ones_are_offered() {
     let stdout = User::new().run("corpus list", 0).stdout;
-    let vello = stdout
-        .lines()
-        .find(|line| line.starts_with("vello "))
-        .unwrap();
+    let vello = stdout.lines().find(|line| line.starts_with("vello ")).unwrap();
     assert_says(vello, " no  Apache-2.0 OR MIT ");
     assert_says(vello, "(crate vello_shaders 0.12.1)");
 }
@@ -39,18 +33,9 @@ fn with_no_corpus_the_public_ones_are_offered() {
 #[test]
 fn a_wrong_name_is_bad_usage() {
     let user = User::new();
-    assert_says(
-        &user.run("corpus list gone", 2).stderr,
-        "gone: no such file or folder",
-    );
-    assert_says(
-        &user.run("corpus list vello", 2).stderr,
-        "run `shaderstat corpus fetch vello`",
-    );
-    assert_says(
-        &user.run("corpus fetch velo", 2).stderr,
-        "they are: fyrox, ggml,",
-    );
+    assert_says(&user.run("corpus list gone", 2).stderr, "gone: no such file or folder");
+    assert_says(&user.run("corpus list vello", 2).stderr, "run `shaderstat corpus fetch vello`");
+    assert_says(&user.run("corpus fetch velo", 2).stderr, "they are: fyrox, ggml,");
 }
 
 #[test]
@@ -75,12 +60,6 @@ fn a_fossil_is_an_application() {
         );
     }
     let stdout = user.run("corpus list fossils", 0).stdout;
-    let applications: Vec<_> = stdout
-        .lines()
-        .filter_map(|line| line.split(' ').next())
-        .collect();
-    assert_eq!(
-        applications,
-        ["application", "demos/bloom", "games/race", "total"]
-    );
+    let applications: Vec<_> = stdout.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(applications, ["application", "demos/bloom", "games/race", "total"]);
 }

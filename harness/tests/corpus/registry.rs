@@ -33,9 +33,7 @@ pub fn package(user: &User, top: &str) -> Vec<u8> {
         let mut header = tar::Header::new_gnu();
         header.set_size(text.len() as u64);
         header.set_mode(0o644);
-        builder
-            .append_data(&mut header, format!("{top}/{path}"), text.as_bytes())
-            .unwrap();
+        builder.append_data(&mut header, format!("{top}/{path}"), text.as_bytes()).unwrap();
     }
     builder.into_inner().unwrap().finish().unwrap()
 }
@@ -56,17 +54,13 @@ impl Server {
             pages: Arc::default(),
             requests: Arc::default(),
         };
-        let Self {
-            pages, requests, ..
-        } = server.clone();
+        let Self { pages, requests, .. } = server.clone();
         thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let lines = BufReader::new(&stream).lines().map_while(Result::ok);
                 let request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-                let path = request
-                    .first()
-                    .and_then(|line| line.split(' ').nth(1))
-                    .unwrap_or_default();
+                let path =
+                    request.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
                 *requests.lock().unwrap() += 1;
                 let page = pages.lock().unwrap().get(path).cloned();
                 let (status, body) = page.map_or((404, Vec::new()), |body| (200, body));
@@ -86,12 +80,7 @@ impl Server {
         let address = &server.address;
         let index = json!({ "name": "demo", "vers": "1.0.0", "deps": [], "cksum": sha256(archive), "features": {}, "yanked": false });
         server.pages.lock().unwrap().extend([
-            (
-                "/config.json",
-                json!({ "dl": format!("{address}/files") })
-                    .to_string()
-                    .into(),
-            ),
+            ("/config.json", json!({ "dl": format!("{address}/files") }).to_string().into()),
             ("/de/mo/demo", index.to_string().into()),
             ("/files/demo/1.0.0/download", archive.to_vec()),
         ]);
@@ -105,10 +94,11 @@ impl Server {
         let address = &server.address;
         let version = json!({ "name": "demo", "version": "1.0.0", "dist": { "tarball": format!("{address}/demo.tgz") } });
         let about = json!({ "name": "demo", "versions": { "1.0.0": version } });
-        server.pages.lock().unwrap().extend([
-            ("/demo", about.to_string().into()),
-            ("/demo.tgz", archive.to_vec()),
-        ]);
+        server
+            .pages
+            .lock()
+            .unwrap()
+            .extend([("/demo", about.to_string().into()), ("/demo.tgz", archive.to_vec())]);
         user.write(".npmrc", format!("registry={address}/"));
         server
     }
@@ -124,10 +114,7 @@ pub fn debian(user: &User, archive: &[u8]) {
     let mut release = "Label: Debian\nSuite: test\nDate: Thu, 01 Jan 2015 00:00:00 UTC\nComponents: main\nArchitectures: amd64\nSHA256:\n".to_owned();
     for (name, text) in [
         ("main/source/Sources", sources.as_str()),
-        (
-            "main/binary-amd64/Packages",
-            "Package: demo\nVersion: 1.0.0\nArchitecture: all\n",
-        ),
+        ("main/binary-amd64/Packages", "Package: demo\nVersion: 1.0.0\nArchitecture: all\n"),
     ] {
         user.write(&format!("mirror/dists/test/{name}"), text);
         release += &line(name, text.as_bytes());

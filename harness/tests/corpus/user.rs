@@ -17,9 +17,7 @@ pub struct Printed {
 
 impl User {
     pub fn new() -> Self {
-        Self {
-            home: tempfile::tempdir().unwrap(),
-        }
+        Self { home: tempfile::tempdir().unwrap() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -35,18 +33,13 @@ impl User {
     /// The clients see no setting but those in this user's folder.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command
-            .args(arguments.split(' '))
-            .current_dir(&self.home)
-            .env_clear();
+        command.args(arguments.split(' ')).current_dir(&self.home).env_clear();
         command.envs(
             ["PATH", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"]
                 .into_iter()
                 .filter_map(|name| Some((name, std::env::var_os(name)?))),
         );
-        command
-            .env("HOME", self.home.path())
-            .env("APT_CONFIG", self.path("apt.conf"));
+        command.env("HOME", self.home.path()).env("APT_CONFIG", self.path("apt.conf"));
         command
     }
 

@@ -18,10 +18,7 @@ fn history(extras: &str) -> (Fixture, Vec<String>) {
     let fixture = repository(&["ok", &"steady....".repeat(1000)]);
     fixture.git("tag start");
     let commit = |(index, extra)| {
-        format!(
-            "{} Step {index}",
-            fixture.commit(extra, &format!("Step {index}"))
-        )
+        format!("{} Step {index}", fixture.commit(extra, &format!("Step {index}")))
     };
     let commits = extras.split(' ').enumerate().map(commit).collect();
     (fixture, commits)
@@ -37,11 +34,7 @@ fn a_regression_is_found_among_16_commits_of_which_one_does_not_build() {
     assert_contains(&stdout, "10004 -> 10034");
     let builds = fixture.builds().len();
     assert!(builds <= 2 + 4, "{builds}");
-    assert_eq!(
-        fixture.logged().len(),
-        builds + 2,
-        "only the ends compile both shaders"
-    );
+    assert_eq!(fixture.logged().len(), builds + 2, "only the ends compile both shaders");
 }
 
 fn a_broken_neighbour_is_a_suspect_too() {
@@ -52,20 +45,12 @@ fn a_broken_neighbour_is_a_suspect_too() {
 
 fn the_ends_of_the_range_decide_whether_to_search() {
     let (fixture, commits) = history("1 5");
-    assert!(
-        fixture
-            .run(BISECT, 0)
-            .0
-            .starts_with(&format!("{} passes", commits[1]))
-    );
+    assert!(fixture.run(BISECT, 0).0.starts_with(&format!("{} passes", commits[1])));
     let rule = "version = 1\n[[rule]]\nmetric = 'instructions'\nscope = 'total'\nlimit = '0%'";
     fixture.write("strict.toml", rule);
     let strict = format!("{BISECT} --policy strict.toml");
     fixture.commit("oops", "Break it");
-    assert_contains(
-        &fixture.run(&strict, 1).0,
-        &format!("is:\n  {}\n", commits[0]),
-    );
+    assert_contains(&fixture.run(&strict, 1).0, &format!("is:\n  {}\n", commits[0]));
     assert_contains(&fixture.run(BISECT, 2).1, "no later commit builds");
 }
 
@@ -74,10 +59,8 @@ fn only_affected_shaders_are_compiled_again() {
     let compare = format!("compare shaders {RUNNER} --after env.EXTRA=1");
     fixture.run(&format!("{compare} -o all.json --save-before a.jsonl"), 0);
     fixture.take_logged();
-    let (report, stderr) = fixture.run(
-        &format!("{compare} --only-affected all.json --before results=a.jsonl"),
-        0,
-    );
+    let (report, stderr) =
+        fixture.run(&format!("{compare} --only-affected all.json --before results=a.jsonl"), 0);
     assert_totals(&report, "3 -> 4");
     assert_contains(&report, "LOST:   0\n");
     assert_contains(&stderr, "this report is partial");
@@ -90,11 +73,6 @@ fn only_affected_shaders_are_compiled_again() {
         ("same.json", "no shader changed"),
         ("a.jsonl", "is not a report"),
     ] {
-        assert_contains(
-            &fixture
-                .run(&format!("{compare} --only-affected {file}"), 2)
-                .1,
-            message,
-        );
+        assert_contains(&fixture.run(&format!("{compare} --only-affected {file}"), 2).1, message);
     }
 }

@@ -56,10 +56,7 @@ fn every_part_of_a_worker_s_key_misses() {
         assert!(!compiles(flags, &[]), "{flags}");
     }
     assert!(compiles("", &[("EXTRA", "2")]));
-    assert!(!compiles(
-        "--timeout 61 -j1",
-        &[("CI_JOB_ID", "7"), ("OLDPWD", "/")]
-    ));
+    assert!(!compiles("--timeout 61 -j1", &[("CI_JOB_ID", "7"), ("OLDPWD", "/")]));
     fixture.add("00", "main", 200);
     assert!(compiles("", &[]));
     fixture.add("00", "other", 200);
@@ -73,11 +70,7 @@ fn another_program_misses() {
     let run_copy = |script: &str| {
         let mut command = std::process::Command::new("sh");
         command.args(["-c", &with_self(&format!("{script} && exec ./copy {RUN}"))]);
-        command.envs(
-            original
-                .get_envs()
-                .map(|(name, value)| (name, value.unwrap())),
-        );
+        command.envs(original.get_envs().map(|(name, value)| (name, value.unwrap())));
         command.current_dir(copy.parent().unwrap());
         finish(command, 0);
         fixture.take_logged()
@@ -89,20 +82,14 @@ fn another_program_misses() {
 
 fn configured(texts: &[&str]) -> Fixture {
     let fixture = files(texts);
-    fixture.write(
-        "shaderstat.toml",
-        &with_self(include_str!("samples/shaderstat-v1.toml")),
-    );
+    fixture.write("shaderstat.toml", &with_self(include_str!("samples/shaderstat-v1.toml")));
     fixture.write("ten", "10");
     fixture
 }
 
 fn every_part_of_a_command_s_key_misses() {
     let fixture = configured(&["ok", "skip", "crash"]);
-    fixture.write(
-        "shaders/lit.frag",
-        "#version 450\n#include \"light.glsl\"\n",
-    );
+    fixture.write("shaders/lit.frag", "#version 450\n#include \"light.glsl\"\n");
     fixture.write("shaders/light.glsl", "// one");
     let compiled = |flags: &str| {
         fixture.run_again(&format!("run shaders --set compiler=lines -j4 {flags}"), 0);
@@ -119,9 +106,7 @@ fn every_part_of_a_command_s_key_misses() {
         fixture.write(file, text);
         assert_eq!(compiled("--target 1"), misses, "{file}");
     }
-    let edited = fixture
-        .read("shaderstat.toml")
-        .replacen(r#""{}"]"#, r#""{}", ]"#, 1);
+    let edited = fixture.read("shaderstat.toml").replacen(r#""{}"]"#, r#""{}", ]"#, 1);
     fixture.write("shaderstat.toml", &edited);
     assert_eq!(compiled("--target 1"), 4);
 }
@@ -129,9 +114,7 @@ fn every_part_of_a_command_s_key_misses() {
 fn another_library_misses() {
     let fixture = configured(&["ok"]);
     let maps = fs::read_to_string("/proc/self/maps").unwrap();
-    let library = maps
-        .split_whitespace()
-        .find(|word| word.ends_with("/libgcc_s.so.1"));
+    let library = maps.split_whitespace().find(|word| word.ends_with("/libgcc_s.so.1"));
     let mut bytes = fs::read(library.unwrap()).unwrap();
     fs::create_dir(fixture.path("lib")).unwrap();
     let compiled = |bytes: &[u8]| {
@@ -151,10 +134,7 @@ fn a_compiler_of_unknown_identity_is_not_cached() {
     let fixture = configured(&[]);
     fixture.add("a", "main", 100);
     fixture.write("text/a.shader_test", "ok");
-    for arguments in [
-        format!("run text {RUNNER}"),
-        format!("{RUN} --set compiler=served"),
-    ] {
+    for arguments in [format!("run text {RUNNER}"), format!("{RUN} --set compiler=served")] {
         fixture.run_again(&arguments, 0);
         fixture.run_again(&arguments, 0);
         assert_eq!(fixture.take_logged(), 2);
@@ -182,21 +162,14 @@ fn a_compiler_that_is_rebuilt_during_the_run_ends_it() {
     fixture.write("go", "");
     let ended = harness.wait_with_output().unwrap();
     assert_eq!(ended.status.code(), Some(2));
-    assert_contains(
-        str::from_utf8(&ended.stderr).unwrap(),
-        "driver.so is not as it was",
-    );
+    assert_contains(str::from_utf8(&ended.stderr).unwrap(), "driver.so is not as it was");
 }
 
 fn runs_that_are_killed_or_share_the_cache_give_a_clean_run_s_results() {
     let fixture = Fixture::new(&["dawdle"; 40]);
     fixture.run(&format!("{RUN} -j8 --no-cache -o clean.jsonl"), 0);
     let start = |output| {
-        fixture
-            .command(&format!("{RUN} -j2 -o {output}"))
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap()
+        fixture.command(&format!("{RUN} -j2 -o {output}")).stderr(Stdio::null()).spawn().unwrap()
     };
     fixture.take_logged();
     for round in 1..=5 {
@@ -213,10 +186,7 @@ fn runs_that_are_killed_or_share_the_cache_give_a_clean_run_s_results() {
     for mut harness in [start("a.jsonl"), start("b.jsonl")] {
         assert!(harness.wait().unwrap().success());
     }
-    assert!(
-        fixture.take_logged() < 2 * 40,
-        "the killed runs' work was kept"
-    );
+    assert!(fixture.take_logged() < 2 * 40, "the killed runs' work was kept");
     fixture.run_again(&format!("{RUN} -o c.jsonl"), 0);
     assert_eq!(fixture.take_logged(), 0);
     for output in ["a.jsonl", "b.jsonl", "c.jsonl"] {
@@ -226,12 +196,7 @@ fn runs_that_are_killed_or_share_the_cache_give_a_clean_run_s_results() {
 
 fn the_cache_can_be_measured_cleared_and_bypassed() {
     let fixture = Fixture::new(&["main"]);
-    let is_empty = || {
-        fixture
-            .run_again("cache", 0)
-            .0
-            .contains("results                0 B\n")
-    };
+    let is_empty = || fixture.run_again("cache", 0).0.contains("results                0 B\n");
     let compiled = |flags: &str| {
         fixture.run_again(&format!("{RUN} {flags}"), 0);
         fixture.take_logged()

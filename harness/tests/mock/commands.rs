@@ -40,10 +40,7 @@ fn files_go_in_batches_and_keep_the_corpus_s_names() {
         let name = format!("shaders/{index:03}.shader_test");
         format!("{name} - VS shader: 2 inst, 0 loops\n{name} - FS shader: 1 inst, 0 loops\n")
     };
-    assert!(
-        stdout.starts_with(&(0..100).map(lines).collect::<String>()),
-        "{stdout}"
-    );
+    assert!(stdout.starts_with(&(0..100).map(lines).collect::<String>()), "{stdout}");
     assert_eq!((&*stderr, fixture.logged().len()), ("", 100));
     assert!(HashSet::<u32>::from_iter(fixture.logged()).len() <= 4);
     let (report, _) = fixture.run(&format!("compare shaders {RUNNER} --after env.EXTRA=2"), 0);
@@ -86,10 +83,7 @@ fn a_bad_file_loses_only_its_own_rows() {
 }
 
 fn a_hang_loses_only_its_own_rows() {
-    loses_only(
-        "-j1 --timeout 1.5",
-        &[("hang", Outcome::TimedOut, "within 1.5 s")],
-    );
+    loses_only("-j1 --timeout 1.5", &[("hang", Outcome::TimedOut, "within 1.5 s")]);
 }
 
 fn a_command_s_children_end_with_it() {
@@ -101,14 +95,7 @@ fn a_command_s_children_end_with_it() {
 
 fn any_file_name_is_one_path() {
     let fixture = Fixture::new(&[]);
-    let names = [
-        "-j9",
-        "a b",
-        "it's \"so\"",
-        "$(id);{csv}",
-        "x - FS shader: 7 inst",
-        "two\nlines",
-    ];
+    let names = ["-j9", "a b", "it's \"so\"", "$(id);{csv}", "x - FS shader: 7 inst", "two\nlines"];
     let mut command = fixture.command(&format!("run {RUNNER} -j1 -o a.jsonl -- base"));
     fixture.write("base", "base-name");
     for name in names {
@@ -116,22 +103,9 @@ fn any_file_name_is_one_path() {
         command.arg(name);
     }
     assert_eq!(finish(command, 0).1, "");
-    let found: Vec<_> = fixture
-        .rows("a.jsonl")
-        .into_iter()
-        .map(|row| row.shader)
-        .collect();
-    let twice = names
-        .iter()
-        .flat_map(|name| [name; 2])
-        .map(|name| name.replace('\n', "\\n"));
-    assert_eq!(
-        found,
-        ["base".to_owned()]
-            .into_iter()
-            .chain(twice)
-            .collect::<Vec<_>>()
-    );
+    let found: Vec<_> = fixture.rows("a.jsonl").into_iter().map(|row| row.shader).collect();
+    let twice = names.iter().flat_map(|name| [name; 2]).map(|name| name.replace('\n', "\\n"));
+    assert_eq!(found, ["base".to_owned()].into_iter().chain(twice).collect::<Vec<_>>());
 }
 
 fn mesa_s_variables_are_added_to_the_user_s() {
@@ -168,29 +142,17 @@ fn fossilize_s_csv_gives_a_fossil_db_report() {
     let arguments = format!("compare shaders {replay} --before env.EXTRA=5 --save-after a.jsonl");
     let (report, _) = fixture.run(&arguments, 0);
     assert_contains(&report, "Instrs: 22 -> 12 ");
-    assert_eq!(
-        fixture.rows("a.jsonl")[0].shader,
-        "shaders/a,b.foz:00000000000000a1"
-    );
+    assert_eq!(fixture.rows("a.jsonl")[0].shader, "shaders/a,b.foz:00000000000000a1");
     assert_eq!(HashSet::<u32>::from_iter(fixture.logged()).len(), 4);
 }
 
 fn a_command_that_cannot_work_is_given_up() {
     let fixture = files(&["ok"; 150]);
     for (arguments, message) in [
-        (
-            "shaders --set 'command=false {}'",
-            "no statistics for any of 100 files",
-        ),
+        ("shaders --set 'command=false {}'", "no statistics for any of 100 files"),
         ("shaders --set 'command=./none {}'", "cannot start "),
-        (
-            "shaders --set 'command=true {}' --verify",
-            "--verify needs a compiler",
-        ),
-        (
-            "shaders --set 'command=true {}' --target a",
-            "takes no target",
-        ),
+        ("shaders --set 'command=true {}' --verify", "--verify needs a compiler"),
+        ("shaders --set 'command=true {}' --target a", "takes no target"),
         ("--set 'command=true {}'", "the built-in corpus has none"),
     ] {
         assert_contains(&fixture.run(&format!("run {arguments}"), 2).1, message);
@@ -199,10 +161,7 @@ fn a_command_that_cannot_work_is_given_up() {
 
 fn a_defined_compiler_runs_from_any_folder_on_each_target() {
     let fixture = files(&["ok"]);
-    fixture.write(
-        "shaderstat.toml",
-        &with_self(include_str!("samples/shaderstat-v1.toml")),
-    );
+    fixture.write("shaderstat.toml", &with_self(include_str!("samples/shaderstat-v1.toml")));
     fixture.write("ten", "10");
     let arguments = "compare . --set compiler=lines --target 100 --target 0 --before env.EXTRA=50";
     let mut command = fixture.command(arguments);
@@ -212,10 +171,7 @@ fn a_defined_compiler_runs_from_any_folder_on_each_target() {
     assert_totals(&report, "63 -> 13");
 
     let fixture = Fixture::new(&["main"]);
-    fixture.write(
-        "shaderstat.toml",
-        &with_self(include_str!("samples/shaderstat-v1.toml")),
-    );
+    fixture.write("shaderstat.toml", &with_self(include_str!("samples/shaderstat-v1.toml")));
     let (report, _) = fixture.run("compare shaders --after compiler=served --set extra=1", 0);
     assert_totals(&report, "101 -> 108");
 }
@@ -230,18 +186,9 @@ fn mistakes_in_the_configuration_are_named() {
         (defined("comand = []"), "line 3"),
         (defined("command = 'run {}'"), "line 3"),
         (defined(""), "either `command` or `worker`"),
-        (
-            defined("command = ['{build}/run', '{}']"),
-            "all revisions share {build}",
-        ),
-        (
-            defined("command = ['run', '{}']\nbuild = [['make']]"),
-            "nothing uses what is built",
-        ),
-        (
-            defined("command = ['run', '{target}', '{}']"),
-            "needs --target",
-        ),
+        (defined("command = ['{build}/run', '{}']"), "all revisions share {build}"),
+        (defined("command = ['run', '{}']\nbuild = [['make']]"), "nothing uses what is built"),
+        (defined("command = ['run', '{target}', '{}']"), "needs --target"),
     ] {
         fixture.write("shaderstat.toml", &text);
         assert_contains(&fixture.run("run shaders --set compiler=x", 2).1, message);

@@ -15,12 +15,7 @@ use serde_json::{Value, json};
 
 pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
     let hello = read(&mut input)?.expect("the harness speaks first");
-    let defaults = [
-        ("extra", "0"),
-        ("faults", "on"),
-        ("log", "/dev/null"),
-        ("target", "small"),
-    ];
+    let defaults = [("extra", "0"), ("faults", "on"), ("log", "/dev/null"), ("target", "small")];
     let mut options = BTreeMap::from(defaults);
     for setting in hello["settings"].as_array().unwrap() {
         let [key, value] = [0, 1].map(|index| setting[index].as_str().unwrap());
@@ -39,29 +34,16 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
     });
     writeln!(output, "{greeting}")?;
 
-    let mut log = File::options()
-        .append(true)
-        .create(true)
-        .open(options["log"])?;
+    let mut log = File::options().append(true).create(true).open(options["log"])?;
     let mut has_panicked = false;
     while let Some(request) = read(&mut input)? {
-        let (entry, size) = (
-            request["entry"].as_str().unwrap(),
-            request["size"].as_u64().unwrap(),
-        );
+        let (entry, size) = (request["entry"].as_str().unwrap(), request["size"].as_u64().unwrap());
         log.write_all(format!("{} {entry}\n", process::id()).as_bytes())?;
-        let action = if options["faults"] == "off" {
-            ""
-        } else {
-            entry
-        };
+        let action = if options["faults"] == "off" { "" } else { entry };
         match action {
             "never-read" => hang(),
             "answer-early" => {
-                writeln!(
-                    output,
-                    r#"{{"rows":[{{"stage":"FS","outcome":"compiled"}}]}}"#
-                )?;
+                writeln!(output, r#"{{"rows":[{{"stage":"FS","outcome":"compiled"}}]}}"#)?;
                 hang();
             }
             _ => input.read_exact(&mut vec![0; size as usize])?,

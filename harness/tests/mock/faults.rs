@@ -30,10 +30,7 @@ fn costs_one_shader(entry: &str, flags: &str, outcome: Outcome, reason: &str) {
     let rows = fixture.rows("a.jsonl");
     let outcomes: Vec<_> = rows.iter().map(|row| row.outcome).collect();
     assert_eq!(outcomes, [Compiled, outcome, Compiled]);
-    assert_eq!(
-        (&*rows[1].shader, &*rows[1].stage),
-        ("shaders/01.spv", "FS")
-    );
+    assert_eq!((&*rows[1].shader, &*rows[1].stage), ("shaders/01.spv", "FS"));
     assert_eq!(rows[2].metrics, [("inst".to_owned(), Value::Unsigned(108))]);
     assert_contains(&stderr, &format!("{outcome}: shaders/01.spv FS: {reason}"));
     assert_contains(&stderr, &format!("compiled 2 of 3 shaders: 1 {outcome}\n"));
@@ -41,43 +38,18 @@ fn costs_one_shader(entry: &str, flags: &str, outcome: Outcome, reason: &str) {
 
 fn an_error_or_a_panic_costs_one_shader() {
     costs_one_shader("panic", "", Crashed, "index out of bounds\n");
-    costs_one_shader(
-        "unsupported",
-        "",
-        Unsupported,
-        "ray queries\\n\\u{1b}[31m\n",
-    );
+    costs_one_shader("unsupported", "", Unsupported, "ray queries\\n\\u{1b}[31m\n");
 }
 
 fn a_crash_costs_one_shader() {
-    costs_one_shader(
-        "exit",
-        "",
-        Crashed,
-        "the compiler exited with status 3: last words\n",
-    );
-    costs_one_shader(
-        "killed",
-        "",
-        Crashed,
-        "the compiler was killed by signal: 9 (SIGKILL)\n",
-    );
-    costs_one_shader(
-        "exit-with-child",
-        "",
-        Crashed,
-        "the compiler exited with status 4\n",
-    );
+    costs_one_shader("exit", "", Crashed, "the compiler exited with status 3: last words\n");
+    costs_one_shader("killed", "", Crashed, "the compiler was killed by signal: 9 (SIGKILL)\n");
+    costs_one_shader("exit-with-child", "", Crashed, "the compiler exited with status 4\n");
 }
 
 fn a_hang_costs_one_shader() {
     for entry in ["hang", "flood-stderr"] {
-        costs_one_shader(
-            entry,
-            "--timeout 1",
-            TimedOut,
-            "no answer within 1 s (--timeout)\n",
-        );
+        costs_one_shader(entry, "--timeout 1", TimedOut, "no answer within 1 s (--timeout)\n");
     }
 }
 
@@ -90,22 +62,14 @@ fn a_memory_blow_up_costs_one_shader() {
 
 fn a_broken_reply_costs_one_shader() {
     for (entry, how) in [
-        (
-            "garbage",
-            "expected ident at line 1 column 2, in `not JSON`",
-        ),
+        ("garbage", "expected ident at line 1 column 2, in `not JSON`"),
         ("flood", "a line of over 16 MiB"),
         ("answer-twice", "unexpected output"),
     ] {
         let reason = format!("the compiler broke the worker protocol: {how}");
         costs_one_shader(entry, "", Crashed, &reason);
     }
-    costs_one_shader(
-        "out-of-range",
-        "",
-        Failed,
-        "inst of shaders/01.spv is out of range",
-    );
+    costs_one_shader("out-of-range", "", Failed, "inst of shaders/01.spv is out of range");
 }
 
 fn a_request_larger_than_the_pipe_cannot_block_the_harness() {
@@ -158,24 +122,15 @@ fn a_shader_that_crashes_on_one_side_is_lost() {
     assert_contains(&stdout, "total instructions in shared programs: 100 -> 100");
     assert_contains(&stdout, "LOST:   shaders/01.spv FS\n");
     assert_contains(&stdout, "LOST:   1\nGAINED: 0\n");
-    assert_contains(
-        &stderr,
-        "crashed: shaders/01.spv FS (after): the compiler was killed",
-    );
+    assert_contains(&stderr, "crashed: shaders/01.spv FS (after): the compiler was killed");
     assert_eq!(stderr.matches("failed: shaders/empty.spv: ").count(), 1);
-    assert_contains(
-        &stderr,
-        "compiled 1 of 3 shaders: 1 failed, 1 crashed (after)\n",
-    );
+    assert_contains(&stderr, "compiled 1 of 3 shaders: 1 failed, 1 crashed (after)\n");
 }
 
 fn what_the_compiler_prints_goes_to_stderr() {
     let (stdout, stderr) = Fixture::new(&["chatter"]).run("run shaders", 0);
     assert!(stdout.starts_with("shaders/00.spv - FS shader: 100 inst\n"));
-    assert_eq!(
-        stderr,
-        "the compiler's output for shaders/00.spv:\ndebugging\n"
-    );
+    assert_eq!(stderr, "the compiler's output for shaders/00.spv:\ndebugging\n");
 }
 
 fn a_compiler_that_changes_during_the_run_ends_it() {

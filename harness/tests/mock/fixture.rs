@@ -116,10 +116,7 @@ pub fn finish(command: Command, status: i32) -> (String, String) {
     let mut command = assert_cmd::Command::from_std(command);
     let ended: Assert = command.timeout(PATIENCE).assert().code(status);
     let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
-    (
-        text(&ended.get_output().stdout),
-        text(&ended.get_output().stderr),
-    )
+    (text(&ended.get_output().stdout), text(&ended.get_output().stderr))
 }
 
 pub fn with_self(text: &str) -> String {
@@ -128,8 +125,5 @@ pub fn with_self(text: &str) -> String {
 
 #[track_caller]
 pub fn assert_totals(report: &str, totals: &str) {
-    assert_contains(
-        report,
-        &format!("total instructions in shared programs: {totals} "),
-    );
+    assert_contains(report, &format!("total instructions in shared programs: {totals} "));
 }

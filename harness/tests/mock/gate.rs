@@ -16,19 +16,11 @@ fn compare_exits_with_the_verdict_on_request() {
     fixture.write("lax.toml", "[[rule]]\nmetric = 'inst'\nlimit = 5");
     for (flags, status, verdict) in [
         ("--gate --before extra=9", 0, "gate: PASS"),
-        (
-            "--gate --after extra=1",
-            1,
-            "FAIL: total instructions: 100 -> 101",
-        ),
+        ("--gate --after extra=1", 1, "FAIL: total instructions: 100 -> 101"),
         ("--gate --after extra=5 --policy lax.toml", 0, "gate: PASS"),
         ("--after extra=6 --policy lax.toml", 1, "gate: FAIL"),
         ("--gate --after target=large", 2, "the targets differ"),
-        (
-            "--gate --before extra=9 --target small --target large",
-            1,
-            "FAIL: large:",
-        ),
+        ("--gate --before extra=9 --target small --target large", 1, "FAIL: large:"),
     ] {
         let (report, _) = fixture.run(&format!("compare shaders {flags}"), status);
         assert_contains(&report, "total instructions in shared programs");
@@ -41,10 +33,7 @@ fn compare_exits_with_the_verdict_on_request() {
     fixture.run("run shaders --shard 1/1 -o whole.jsonl", 0);
     fixture.run("run shaders --shard 2/2 -o half.jsonl", 0);
     fixture.run("gate whole.jsonl whole.jsonl", 0);
-    assert_contains(
-        &fixture.run("gate half.jsonl half.jsonl", 2).0,
-        "only shard 2/2",
-    );
+    assert_contains(&fixture.run("gate half.jsonl half.jsonl", 2).0, "only shard 2/2");
 }
 
 fn a_crash_or_miscompile_after_the_change_fails_the_gate() {
@@ -79,17 +68,10 @@ fn the_ci_recipes_gate_against_the_merge_base() {
 
     let mut log = String::new();
     for recipe in ["gitlab", "github"] {
-        let path = format!(
-            "{}/../docs/recipes/{recipe}-gate.yml",
-            env!("CARGO_MANIFEST_DIR")
-        );
+        let path = format!("{}/../docs/recipes/{recipe}-gate.yml", env!("CARGO_MANIFEST_DIR"));
         let recipe = fs::read_to_string(path).unwrap();
         let start = recipe.find("shaderstat compare").unwrap();
-        let line = recipe[start..]
-            .lines()
-            .take(3)
-            .collect::<Vec<_>>()
-            .join(" ");
+        let line = recipe[start..].lines().take(3).collect::<Vec<_>>().join(" ");
         let functions = r#"shaderstat() { "$0" "$@"; }; git() { command git -C compiler "$@"; }"#;
         let mut job = Command::new("sh");
         job.args(["-c", &format!("{functions}; {line}"), &with_self("SELF")])

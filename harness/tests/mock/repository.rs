@@ -23,10 +23,7 @@ cp "$2/times" "$OLDPWD/times"
 /// The compiler is in `compiler/`. Each shader has 3 instructions, less what the compiler adds.
 pub fn repository(shaders: &[&str]) -> Fixture {
     let fixture = files(shaders);
-    fixture.write(
-        "shaderstat.toml",
-        &with_self(include_str!("samples/shaderstat-v1.toml")),
-    );
+    fixture.write("shaderstat.toml", &with_self(include_str!("samples/shaderstat-v1.toml")));
     fixture.write("compiler/build.sh", BUILD);
     fixture.git("init -q -b main");
     fixture.commit("0", "Start");
@@ -37,8 +34,7 @@ impl Fixture {
     #[track_caller]
     pub fn git(&self, arguments: &str) -> String {
         let mut git = Command::new("git");
-        git.env_clear()
-            .env("PATH", std::env::var_os("PATH").unwrap());
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
         git.current_dir(self.path("compiler"));
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.org"]);
         git.args(shell_words::split(arguments).unwrap());

@@ -28,10 +28,7 @@ Thread 0 took 0.02";
     let (stdout, stderr) = fixture.run("run shaders", 0);
     assert!(stdout.starts_with(expected), "{stdout}");
     assert_eq!(stderr, "");
-    assert_eq!(
-        fixture.run("run shaders -o a.txt", 0),
-        ("".into(), "".into())
-    );
+    assert_eq!(fixture.run("run shaders -o a.txt", 0), ("".into(), "".into()));
     assert_eq!(fixture.read("a.txt"), stdout);
     fixture.run("run shaders -o a.csv", 0);
     let (report, _) = fixture.run("report a.txt a.csv --format shader-db", 0);
@@ -85,10 +82,7 @@ fn a_side_s_own_setting_overrides_the_shared_one() {
         ("--target large --after target=small", "1000 -> 100"),
     ] {
         let (stdout, stderr) = fixture.run(&format!("compare shaders {settings}"), 0);
-        assert_contains(
-            &stdout,
-            &format!("total instructions in shared programs: {totals} "),
-        );
+        assert_contains(&stdout, &format!("total instructions in shared programs: {totals} "));
         assert!(!stderr.contains("same settings"));
     }
     let (_, stderr) = fixture.run("compare shaders --after extra=0", 0);
@@ -116,10 +110,8 @@ fn saved_sides_are_what_run_saves_and_give_the_same_report() {
 
 fn each_target_is_a_platform() {
     let fixture = Fixture::new(&["main"]);
-    let (stdout, _) = fixture.run(
-        "compare shaders --target small --target large --after extra=1",
-        0,
-    );
+    let (stdout, _) =
+        fixture.run("compare shaders --target small --target large --after extra=1", 0);
     let totals = "total instructions in shared programs:";
     let (small, large) = stdout.split_once("\nlarge\n").unwrap();
     assert!(small.starts_with("small\n"));
@@ -129,15 +121,8 @@ fn each_target_is_a_platform() {
 
 fn filters_choose_shaders_and_are_recorded() {
     let fixture = Fixture::new(&["main"; 4]);
-    fixture.run(
-        "run shaders --filter *3.spv --filter *[13].spv --set log=log -o a.jsonl",
-        0,
-    );
-    let names: Vec<_> = fixture
-        .rows("a.jsonl")
-        .into_iter()
-        .map(|row| row.shader)
-        .collect();
+    fixture.run("run shaders --filter *3.spv --filter *[13].spv --set log=log -o a.jsonl", 0);
+    let names: Vec<_> = fixture.rows("a.jsonl").into_iter().map(|row| row.shader).collect();
     assert_eq!(names, ["shaders/01.spv", "shaders/03.spv"]);
     assert_eq!(fixture.logged().len(), 2);
     let filters = &fixture.table("a.jsonl").provenance().details["filters"].clone();
@@ -162,19 +147,13 @@ fn a_miscompile_exits_with_1_and_still_gives_results() {
     let fixture = Fixture::new(&["main", "miscompile"]);
     let (stdout, stderr) = fixture.run("run shaders --verify", 1);
     assert!(stdout.contains("00.spv") && !stdout.contains("01.spv"));
-    assert_contains(
-        &stderr,
-        "miscompiled: shaders/01.spv FS: output 0 differs\n",
-    );
+    assert_contains(&stderr, "miscompiled: shaders/01.spv FS: output 0 differs\n");
     assert_contains(&stderr, "verify: 1 checked, 0 not checked, 1 miscompiled;");
     for (sound, faulty) in [("before", "after"), ("after", "before")] {
         let (stdout, stderr) =
             fixture.run(&format!("compare shaders --verify --{sound} faults=off"), 1);
         assert_contains(&stdout, "total instructions");
-        assert_contains(
-            &stderr,
-            &format!("1 miscompiled; 90% of blocks executed ({faulty})\n"),
-        );
+        assert_contains(&stderr, &format!("1 miscompiled; 90% of blocks executed ({faulty})\n"));
     }
     fixture.run("run shaders/01.spv --verify", 1);
 }

@@ -30,17 +30,13 @@ fn a_revision_is_compared_with_a_dirty_tree_that_is_left_as_it_was() {
     fixture.write("compiler/more", "100");
     let untouched = fixture.checkout();
 
-    let mut command = fixture.command(&format!(
-        "{COMPARE} --before rev=main~ --save-after a.jsonl"
-    ));
+    let mut command =
+        fixture.command(&format!("{COMPARE} --before rev=main~ --save-after a.jsonl"));
     // As in a hook.
     command.env("GIT_INDEX_FILE", fixture.path("compiler/.git/index"));
     assert_totals(&finish(command, 0).0, "3 -> 123");
     let revision = format!("{}-dirty", fixture.git("rev-parse HEAD"));
-    assert_eq!(
-        fixture.table("a.jsonl").provenance().details["revision"],
-        revision
-    );
+    assert_eq!(fixture.table("a.jsonl").provenance().details["revision"], revision);
     let (report, _) = fixture.run(&format!("{COMPARE} --before rev=main --after rev=stash"), 0);
     assert_totals(&report, "13 -> 1002");
     assert!(untouched == fixture.checkout());
@@ -59,20 +55,13 @@ fn builds_are_incremental_and_kept() {
     assert_eq!([compare("3 -> 13"), compare("3 -> 13")], [2, 2]);
     fixture.git("commit -q --amend -m Reworded");
     assert_eq!(compare("3 -> 13"), 2);
-    for (extra, totals, builds) in [
-        ("11", "3 -> 14", 3),
-        ("11", "3 -> 14", 3),
-        ("12", "3 -> 15", 4),
-    ] {
+    for (extra, totals, builds) in
+        [("11", "3 -> 14", 3), ("11", "3 -> 14", 3), ("12", "3 -> 15", 4)]
+    {
         fixture.write("compiler/extra", extra);
         assert_eq!(compare(totals), builds);
     }
-    assert!(
-        fixture
-            .builds()
-            .iter()
-            .all(|time| *time == fixture.builds()[0])
-    );
+    assert!(fixture.builds().iter().all(|time| *time == fixture.builds()[0]));
     let kept = walkdir::WalkDir::new(fixture.path("compiler/cache")).into_iter();
     let kept = kept.filter(|entry| entry.as_ref().unwrap().path().ends_with("finished"));
     assert_eq!(kept.count(), 3, "two commits and the latest edit");
@@ -89,14 +78,9 @@ fn a_failed_build_shows_the_end_of_its_log() {
         assert_eq!(stdout, "");
     }
     for revision in ["nowhere", "--all", "HEAD~..HEAD", "^HEAD", "HEAD:extra"] {
-        let (_, stderr) = fixture.run(
-            &format!("{COMPARE} --before rev=HEAD --after rev={revision}"),
-            2,
-        );
-        assert!(
-            stderr.contains("has no commit") && !stderr.contains("building"),
-            "{stderr}"
-        );
+        let (_, stderr) =
+            fixture.run(&format!("{COMPARE} --before rev=HEAD --after rev={revision}"), 2);
+        assert!(stderr.contains("has no commit") && !stderr.contains("building"), "{stderr}");
     }
 }
 
@@ -104,17 +88,10 @@ fn a_build_that_is_killed_is_made_again() {
     let fixture = repository(&["ok"]);
     let stall =
         "echo 999 > \"$3/extra\"; test -e go || { echo $$ build >> log; exec sleep 600; }\n";
-    fixture.write(
-        "compiler/build.sh",
-        &(stall.to_owned() + &fixture.read("compiler/build.sh")),
-    );
+    fixture.write("compiler/build.sh", &(stall.to_owned() + &fixture.read("compiler/build.sh")));
     fixture.commit("5", "Stall");
     let arguments = format!("{COMPARE} --before rev=HEAD~");
-    let mut harness = fixture
-        .command(&arguments)
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut harness = fixture.command(&arguments).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| fixture.logged().len() == 1);
     assert_contains(&fixture.run("cache clear", 0).1, "kept what is in use");
     harness.kill().unwrap();
@@ -129,21 +106,12 @@ fn a_build_that_is_killed_is_made_again() {
 fn a_compiler_may_run_from_its_checkout() {
     let fixture = repository(&["ok"]);
     fixture.write("compiler/extra", "4");
-    let (report, _) = fixture.run(
-        "compare shaders --set compiler=interpreted --after rev=main",
-        0,
-    );
+    let (report, _) = fixture.run("compare shaders --set compiler=interpreted --after rev=main", 0);
     assert_totals(&report, "7 -> 3");
     let writes_beside = "identity = []\nenv = { LOG = '{worktree}/log', ADD = \"{worktree}";
     let config = fixture.read("shaderstat.toml");
-    fixture.write(
-        "shaderstat.toml",
-        &config.replace("env = { ADD = \"{worktree}", writes_beside),
-    );
-    assert_contains(
-        &fixture.run("run shaders --set compiler=interpreted", 0).0,
-        "6 inst",
-    );
+    fixture.write("shaderstat.toml", &config.replace("env = { ADD = \"{worktree}", writes_beside));
+    assert_contains(&fixture.run("run shaders --set compiler=interpreted", 0).0, "6 inst");
 }
 
 fn submodules_move_with_their_revision() {
@@ -161,10 +129,7 @@ fn submodules_move_with_their_revision() {
     let arguments = format!("{COMPARE} --before rev=main");
     assert_totals(&fixture.run(&arguments, 0).0, "4 -> 5");
     fixture.write("compiler/part/extra", "30");
-    assert_contains(
-        &fixture.run(&arguments, 2).1,
-        "part has uncommitted changes",
-    );
+    assert_contains(&fixture.run(&arguments, 2).1, "part has uncommitted changes");
 }
 
 fn an_install_may_not_link_to_what_revisions_share() {
@@ -191,26 +156,14 @@ fn main() {
 fn the_built_in_compiler_is_built_with_cargo() {
     let fixture = Fixture::new(&["main"]);
     let package = "name = 'shaderstat-worker'\nversion = '0.1.0'\n";
-    fixture.write(
-        "compiler/Cargo.toml",
-        &format!("[package]\n{package}edition = '2024'"),
-    );
-    fixture.write(
-        "compiler/Cargo.lock",
-        &format!("version = 4\n[[package]]\n{package}"),
-    );
+    fixture.write("compiler/Cargo.toml", &format!("[package]\n{package}edition = '2024'"));
+    fixture.write("compiler/Cargo.lock", &format!("version = 4\n[[package]]\n{package}"));
     fixture.write("compiler/src/main.rs", OLD_WORKER);
     fixture.git("init -q -b main ..");
     fixture.commit("40", "Start");
     fixture.write("compiler/extra", "30");
-    assert_totals(
-        &fixture.run("compare shaders --before rev=main", 0).0,
-        "40 -> 30",
-    );
+    assert_totals(&fixture.run("compare shaders --before rev=main", 0).0, "40 -> 30");
     let (report, stderr) = fixture.run_again("compare shaders --after rev=main", 0);
     assert_totals(&report, "30 -> 40");
-    assert!(
-        !stderr.contains("building") && stderr.contains("from the cache (after)"),
-        "{stderr}"
-    );
+    assert!(!stderr.contains("building") && stderr.contains("from the cache (after)"), "{stderr}");
 }

@@ -19,9 +19,7 @@ fn run() -> io::Result<()> {
     let variable = |name| env::var(name).ok();
     let added = variable("ADD").map(|file| fs::read_to_string(file).unwrap());
     let numbers = variable("EXTRA").into_iter().chain(added);
-    let extra: usize = numbers
-        .map(|text| text.trim().parse::<usize>().unwrap())
-        .sum();
+    let extra: usize = numbers.map(|text| text.trim().parse::<usize>().unwrap()).sum();
     let log = variable("LOG").unwrap_or("/dev/null".into());
     let mut log = File::options().append(true).create(true).open(log)?;
     let mut out = BufWriter::new(io::stdout());
@@ -29,10 +27,7 @@ fn run() -> io::Result<()> {
     for path in env::args_os().skip(2).map(PathBuf::from) {
         if let Some(file) = path.to_str().and_then(|word| word.strip_prefix("--csv=")) {
             let file = csv.insert(File::create(file)?);
-            writeln!(
-                file,
-                "Database,Pipeline type,Pipeline hash,Executable name,Instructions"
-            )?;
+            writeln!(file, "Database,Pipeline type,Pipeline hash,Executable name,Instructions")?;
             continue;
         }
         assert!(!path.to_string_lossy().starts_with('-'), "unknown option");
@@ -67,18 +62,12 @@ fn prepare(action: &str, path: &Path, out: &mut impl Write, log: &mut File) -> i
         "link-error" => eprintln!("ERROR: failed to link program:\nno main"),
         "exit-quietly" => process::exit(0),
         "garbled" => writeln!(out, "{name} - FS shader: 1 inst, 2x3 loops")?,
-        "base-name" => writeln!(
-            out,
-            "{} - FS shader: 9 inst",
-            path.file_name().unwrap().display()
-        )?,
+        "base-name" => {
+            writeln!(out, "{} - FS shader: 9 inst", path.file_name().unwrap().display())?
+        }
         "environment" => {
             let (flags, cache) = (env::var("V3D_DEBUG"), env::var("MESA_SHADER_CACHE_DISABLE"));
-            eprintln!(
-                "SKIP: {name} requires {} {}",
-                flags.unwrap(),
-                cache.unwrap()
-            );
+            eprintln!("SKIP: {name} requires {} {}", flags.unwrap(), cache.unwrap());
         }
         "dummy" => {
             eprintln!("r300 FP: Compiler Error: Using a dummy shader instead.");

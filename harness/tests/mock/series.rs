@@ -33,19 +33,10 @@ fn a_commit_that_does_not_build_is_named_and_passed_over() {
     let broken = fixture.commit("oops", "Break it");
     fixture.commit("2", "Mend it");
     let (stdout, stderr) = fixture.run(&format!("{SERIES} {start}..main shaders"), 2);
-    assert_contains(
-        &stdout,
-        "Break it\n\nThere is no report: it does not build.\n",
-    );
-    assert_contains(
-        &stdout,
-        &format!("Mend it\n\nThis covers every commit since {start}.\n"),
-    );
+    assert_contains(&stdout, "Break it\n\nThere is no report: it does not build.\n");
+    assert_contains(&stdout, &format!("Mend it\n\nThis covers every commit since {start}.\n"));
     assert_totals(&stdout, "3 -> 5");
-    assert!(
-        stderr.ends_with(&format!("{broken} does not build\n")),
-        "{stderr}"
-    );
+    assert!(stderr.ends_with(&format!("{broken} does not build\n")), "{stderr}");
 }
 
 fn a_bad_range_is_refused() {

@@ -18,10 +18,7 @@ fn merged_shards_are_the_bytes_of_one_run() {
         fixture.take_logged();
         let mut merge = "merge -o merged.jsonl".to_owned();
         for index in (1..=count).rev() {
-            fixture.run(
-                &format!("{run} --shard {index}/{count} -o {index}.jsonl"),
-                0,
-            );
+            fixture.run(&format!("{run} --shard {index}/{count} -o {index}.jsonl"), 0);
             merge += &format!(" {index}.jsonl");
         }
         assert_eq!(fixture.take_logged(), 5);
@@ -32,11 +29,7 @@ fn merged_shards_are_the_bytes_of_one_run() {
 
 fn a_command_s_shards_merge_too() {
     let fixture = files(&["ok", "skip", "longer", "crash", "longest"]);
-    for flags in [
-        "-o whole.jsonl",
-        "--shard 1/2 -o 1.jsonl",
-        "--shard 2/2 -o 2.jsonl",
-    ] {
+    for flags in ["-o whole.jsonl", "--shard 1/2 -o 1.jsonl", "--shard 2/2 -o 2.jsonl"] {
         fixture.run(&format!("run shaders {RUNNER} {flags}"), 0);
     }
     fixture.run("merge 1.jsonl 2.jsonl -o merged.jsonl", 0);
@@ -59,10 +52,7 @@ fn merge_refuses_all_but_the_shards_of_one_run() {
     for (flags, message) in [
         ("", "2.jsonl is not a shard"),
         ("--shard 2/3", "the number of shards, 2 against 3"),
-        (
-            "--shard 2/2 --target large",
-            "the target, small against large",
-        ),
+        ("--shard 2/2 --target large", "the target, small against large"),
         ("--shard 2/2 --set extra=1", "`extra`, 0 against 1"),
         ("--shard 2/2 --set env.A=1", "`env.A`, none against 1"),
         ("--shard 2/2 --verify", "--verify, none against given"),
@@ -96,10 +86,6 @@ fn shards_of_the_first_version_still_merge() {
     fixture.write("1.jsonl", include_str!("samples/shard-v1-1.jsonl"));
     fixture.write("2.jsonl", include_str!("samples/shard-v1-2.jsonl"));
     fixture.run("merge 2.jsonl 1.jsonl -o merged.txt", 0);
-    let names: Vec<_> = fixture
-        .rows("merged.txt")
-        .into_iter()
-        .map(|row| row.shader)
-        .collect();
+    let names: Vec<_> = fixture.rows("merged.txt").into_iter().map(|row| row.shader).collect();
     assert_eq!(names, ["s/a.spv", "s/b.spv", "s/c.spv"]);
 }

@@ -80,11 +80,7 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
     let fixture = Fixture::new(&["main", "miscompile"]);
     let closed_pipe = || io::pipe().unwrap().1;
     let mut command = fixture.command("run shaders");
-    let ended = command
-        .stdout(closed_pipe())
-        .stderr(Stdio::piped())
-        .output()
-        .unwrap();
+    let ended = command.stdout(closed_pipe()).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((ended.status.code(), &*ended.stderr), (Some(0), &b""[..]));
 
     let mut command = fixture.command("run shaders --verify");

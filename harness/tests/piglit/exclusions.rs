@@ -6,31 +6,13 @@ use crate::{Outcome, Stop, skip};
 
 /// Text that marks a test, and the reason to skip it.
 const MARKS: &[(&[&str], &str)] = &[
-    (
-        &["[geometry shader", "[tessellation "],
-        "compiler: geometry and tessellation shaders",
-    ),
-    (
-        &["_fp64", "_attrib_64bit", "dvec", "dmat", "double "],
-        "compiler: 64-bit floats",
-    ),
-    (
-        &[" program]", " shader spirv]"],
-        "runner: shaders that are not GLSL",
-    ),
+    (&["[geometry shader", "[tessellation "], "compiler: geometry and tessellation shaders"),
+    (&["_fp64", "_attrib_64bit", "dvec", "dmat", "double "], "compiler: 64-bit floats"),
+    (&[" program]", " shader spirv]"], "runner: shaders that are not GLSL"),
     (&["link error"], "runner: tests of OpenGL's linker"),
-    (
-        &["sampler1", "sampler2", "sampler3", "samplerC", "samplerB"],
-        "runner: sampled textures",
-    ),
-    (
-        &["origin_upper_left", "pixel_center_integer"],
-        "runner: other pixel conventions",
-    ),
-    (
-        &["gl_CullDistance", "derivative_group_quads"],
-        "runner: other OpenGL commands and state",
-    ),
+    (&["sampler1", "sampler2", "sampler3", "samplerC", "samplerB"], "runner: sampled textures"),
+    (&["origin_upper_left", "pixel_center_integer"], "runner: other pixel conventions"),
+    (&["gl_CullDistance", "derivative_group_quads"], "runner: other OpenGL commands and state"),
 ];
 
 /// Tests that run and give another value than piglit's, for a reason that is known.
@@ -67,10 +49,7 @@ const DIFFERENCES: &[(&[&str], &str)] = &[
         ],
         "differs: glslang's SPIR-V already has the other value",
     ),
-    (
-        &["layout-location-struct"],
-        "differs: the runner links stages by name before location",
-    ),
+    (&["layout-location-struct"], "differs: the runner links stages by name before location"),
 ];
 
 /// Skips a test before it is translated.
@@ -87,20 +66,14 @@ pub fn check(text: &str) -> Outcome {
 }
 
 fn initialises_uniform(line: &str) -> bool {
-    let declaration = line
-        .split_once("uniform ")
-        .map(|(_, rest)| rest.split([';', '{']).next());
-    declaration
-        .flatten()
-        .is_some_and(|declaration| declaration.contains('='))
+    let declaration = line.split_once("uniform ").map(|(_, rest)| rest.split([';', '{']).next());
+    declaration.flatten().is_some_and(|declaration| declaration.contains('='))
 }
 
 /// Excuses a listed test for a wrong pixel, but not for a panic or a fault in its code.
 pub fn excuse(path: &Path, stop: Stop) -> Stop {
     let name = path.with_extension("");
-    let listed = DIFFERENCES
-        .iter()
-        .find(|(names, _)| names.iter().any(|it| name.ends_with(it)));
+    let listed = DIFFERENCES.iter().find(|(names, _)| names.iter().any(|it| name.ends_with(it)));
     match (&stop, listed) {
         (Stop::Failed(problem), Some(&(_, reason))) if problem.contains(": found [") => {
             Stop::Skipped(reason.into())

@@ -72,9 +72,7 @@ fn producer<'a>(script: &Script, vertex: &'a Stage, input: &Port) -> Option<&'a 
 fn attribute(vertex: &Vertex, port: &Port) -> u32 {
     // In OpenGL the position is also the first of the other attributes.
     let is_position = port.name == "gl_Vertex" || matches!(port.slot, Slot::Location(0, _));
-    let words = vertex
-        .get(&port.name)
-        .or(vertex.get("piglit_vertex").filter(|_| is_position));
+    let words = vertex.get(&port.name).or(vertex.get("piglit_vertex").filter(|_| is_position));
     match words.and_then(|words| words.get(port.component as usize)) {
         Some(&word) => word,
         None if port.component < 3 && port.name != "gl_Color" => 0,
@@ -90,11 +88,7 @@ pub fn workgroups(
 ) -> Outcome {
     let size = stage.module.local_size;
     let invocations: u32 = size.iter().product();
-    let shares = stage
-        .module
-        .variables
-        .iter()
-        .any(|it| it.1 == StorageClass::Workgroup);
+    let shares = stage.module.variables.iter().any(|it| it.1 == StorageClass::Workgroup);
     if shares && invocations > LANES as u32 {
         return skip("runner: shared memory in a workgroup of more than 8");
     }

@@ -81,11 +81,7 @@ fn installed_tests() -> Vec<PathBuf> {
     walkdir::WalkDir::new(root)
         .sort_by_file_name()
         .into_iter()
-        .map(|entry| {
-            entry
-                .expect("install piglit, or set PIGLIT_DIR")
-                .into_path()
-        })
+        .map(|entry| entry.expect("install piglit, or set PIGLIT_DIR").into_path())
         .filter(|path| path.extension().is_some_and(|end| end == "shader_test"))
         .collect()
 }

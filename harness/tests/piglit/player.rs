@@ -57,10 +57,7 @@ impl<'a> Player<'a> {
             texture_size: [0; 2],
             probes_texture: false,
         };
-        let mut names = player
-            .stages
-            .iter()
-            .flat_map(|(_, it)| it.stage.uniforms.keys());
+        let mut names = player.stages.iter().flat_map(|(_, it)| it.stage.uniforms.keys());
         if names.any(|name| name.starts_with("gl_") && !name.ends_with("ProjectionMatrix")) {
             return skip("runner: other OpenGL commands and state");
         }
@@ -79,10 +76,7 @@ impl<'a> Player<'a> {
         let buffer_word = |binding, offset, at| (Bound::Buffer(binding), 0, offset / 4 + at);
         match *command {
             Command::ClearColour(ref colour) => {
-                self.clear_colour
-                    .iter_mut()
-                    .zip(colour)
-                    .for_each(|(to, from)| *to = *from);
+                self.clear_colour.iter_mut().zip(colour).for_each(|(to, from)| *to = *from);
             }
             Command::Clear => (self.background, self.draws) = (self.clear_colour, Vec::new()),
             Command::Tolerance(ref channels) => self.tolerance = channels.clone(),
@@ -105,37 +99,20 @@ impl<'a> Player<'a> {
             }
             Command::DrawTriangles(ref triangles) => self.draw(&self.script.vertices, triangles)?,
             Command::Compute(groups) => {
-                launch::workgroups(
-                    find(&self.stages, Kind::Compute)?,
-                    groups,
-                    &mut self.storage,
-                )?;
+                launch::workgroups(find(&self.stages, Kind::Compute)?, groups, &mut self.storage)?;
             }
             Command::Texture(size) => self.texture_size = size,
             Command::ProbeTheTexture => self.probes_texture = true,
             Command::Probe(area, units, ref colour) => self.probe(area, units, colour)?,
-            Command::BufferData {
-                binding,
-                offset,
-                ref words,
-            } => {
+            Command::BufferData { binding, offset, ref words } => {
                 let places = (0..).map(|at| buffer_word(binding, offset, at));
                 self.storage.extend(places.zip(words.iter().copied()));
             }
-            Command::ProbeBuffer {
-                binding,
-                offset,
-                ref words,
-            } => {
+            Command::ProbeBuffer { binding, offset, ref words } => {
                 if !self.draws.is_empty() {
                     return skip("runner: fragment shaders that write memory");
                 }
-                let word = |at| {
-                    *self
-                        .storage
-                        .get(&buffer_word(binding, offset, at))
-                        .unwrap_or(&0)
-                };
+                let word = |at| *self.storage.get(&buffer_word(binding, offset, at)).unwrap_or(&0);
                 let found: Vec<u32> = (0..words.len() as u32).map(word).collect();
                 if found != *words {
                     return Err(Stop::Failed(format!("found {found:?}")));
@@ -160,12 +137,7 @@ impl<'a> Player<'a> {
         let columns = [
             [2.0 / width, 0.0, 0.0, 0.0],
             [0.0, 2.0 / height, 0.0, 0.0],
-            [
-                0.0,
-                0.0,
-                if sides == IDENTITY_SIDES { 1.0 } else { -1.0 },
-                0.0,
-            ],
+            [0.0, 0.0, if sides == IDENTITY_SIDES { 1.0 } else { -1.0 }, 0.0],
             [-(right + left) / width, -(top + bottom) / height, 0.0, 1.0],
         ];
         let words: Vec<u32> = columns.into_iter().flatten().map(f32::to_bits).collect();
@@ -177,20 +149,11 @@ impl<'a> Player<'a> {
         if self.probes_texture || triangles.iter().flatten().any(|&at| at >= vertices.len()) {
             return skip("runner: other OpenGL commands and state");
         }
-        let (vertex, fragment) = (
-            find(&self.stages, Kind::Vertex)?,
-            find(&self.stages, Kind::Fragment)?,
-        );
-        let corners = launch::vertices(
-            self.script,
-            vertex,
-            &fragment.stage,
-            vertices,
-            &mut self.storage,
-        )?;
-        let triangles = triangles
-            .iter()
-            .map(|three| Triangle(three.map(|at| corners[at].clone())));
+        let (vertex, fragment) =
+            (find(&self.stages, Kind::Vertex)?, find(&self.stages, Kind::Fragment)?);
+        let corners =
+            launch::vertices(self.script, vertex, &fragment.stage, vertices, &mut self.storage)?;
+        let triangles = triangles.iter().map(|three| Triangle(three.map(|at| corners[at].clone())));
         self.draws.push(Draw {
             triangles: triangles.collect(),
             uniforms: fragment.uniforms.clone(),
@@ -201,27 +164,16 @@ impl<'a> Player<'a> {
 
     /// Checks the corners of an area, the middles of its sides, and its centre.
     fn probe(&self, area: [f32; 4], units: Units, expected: &[f32]) -> Outcome {
-        let size = if self.probes_texture {
-            self.texture_size
-        } else {
-            self.script.size
-        };
+        let size = if self.probes_texture { self.texture_size } else { self.script.size };
         let [columns, rows] = [0, 1].map(|axis| {
-            let scale = if units == Units::Relative {
-                size[axis] as f32
-            } else {
-                1.0
-            };
+            let scale = if units == Units::Relative { size[axis] as f32 } else { 1.0 };
             let first = ((area[axis] * scale) as u32).min(size[axis] - 1);
             let span = ((area[axis + 2] * scale) as u32).saturating_sub(1);
             let mut picks = vec![first, first + span / 2, first + span];
             picks.dedup();
             picks
         });
-        for pixel in rows
-            .iter()
-            .flat_map(|&y| columns.iter().map(move |&x| [x, y]))
-        {
+        for pixel in rows.iter().flat_map(|&y| columns.iter().map(move |&x| [x, y])) {
             let found = self.colour(pixel)?.map(|channel| channel.clamp(0.0, 1.0));
             let mut channels = found.iter().zip(expected).zip(&self.tolerance);
             if !channels.all(|((found, expected), most)| (found - expected).abs() <= *most) {
@@ -233,10 +185,7 @@ impl<'a> Player<'a> {
 
     fn colour(&self, pixel: [u32; 2]) -> Outcome<Colour> {
         if self.probes_texture {
-            let word = |at| {
-                self.storage
-                    .get(&(Bound::Image(0), pixel[1], pixel[0] * 4 + at))
-            };
+            let word = |at| self.storage.get(&(Bound::Image(0), pixel[1], pixel[0] * 4 + at));
             return Ok(
                 [0, 1, 2, 3].map(|at| word(at).map_or(f32::NAN, |&bits| f32::from_bits(bits)))
             );

@@ -30,12 +30,7 @@ impl Corner {
             return skip("runner: vertices behind the eye");
         }
         let window = |at: f64, size: u32| (at / w + 1.0) / 2.0 * f64::from(size);
-        let position = [
-            window(x, size[0]),
-            window(y, size[1]),
-            window(z, 1),
-            1.0 / w,
-        ];
+        let position = [window(x, size[0]), window(y, size[1]), window(z, 1), 1.0 / w];
         Ok(Self { position, varyings })
     }
 }

@@ -33,12 +33,7 @@ pub struct Port {
 
 impl Reflection {
     pub fn new(spirv: &[u8]) -> Self {
-        let words: Vec<u32> = spirv
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&b| u32::from_le_bytes(b))
-            .collect();
+        let words: Vec<u32> = spirv.as_chunks().0.iter().map(|&b| u32::from_le_bytes(b)).collect();
         let (mut this, mut rest) = (Self::default(), &words[5..]);
         let (mut variables, mut used) = (Vec::new(), Vec::new());
         while let Some(first) = rest.first() {
@@ -66,19 +61,14 @@ impl Reflection {
 
     fn add_name(&mut self, subject: Subject, text: &[u32]) {
         let bytes = text.iter().flat_map(|word| word.to_le_bytes());
-        let name: String = bytes
-            .take_while(|&byte| byte != 0)
-            .map(char::from)
-            .collect();
+        let name: String = bytes.take_while(|&byte| byte != 0).map(char::from).collect();
         // The translator adds this to the names that Vulkan's GLSL lacks or reserves.
-        self.names
-            .insert(subject, name.trim_start_matches("legacy_").into());
+        self.names.insert(subject, name.trim_start_matches("legacy_").into());
     }
 
     fn decorate(&mut self, subject: Subject, words: &[u32]) {
         let kind = Decoration::from_u32(words[0]).unwrap();
-        self.decorations
-            .insert((subject, kind), *words.get(1).unwrap_or(&0));
+        self.decorations.insert((subject, kind), *words.get(1).unwrap_or(&0));
     }
 
     fn define(&mut self, id: u32, op: Op, operands: &[u32]) {
@@ -125,9 +115,7 @@ impl Reflection {
             let block = (self.without_arrays(ty), None);
             let is_block = self.decoration(block, Decoration::Block).is_some();
             let name = self.name(if is_block { block } else { (id, None) });
-            let mut location = self
-                .decoration((id, None), Decoration::Location)
-                .unwrap_or(0);
+            let mut location = self.decoration((id, None), Decoration::Location).unwrap_or(0);
             self.add_ports(&mut ports, name, ty, &[(id, None)], &mut location);
         }
         ports
@@ -142,37 +130,23 @@ impl Reflection {
         owners: &[Subject],
         location: &mut u32,
     ) {
-        let find = |kind| {
-            owners
-                .iter()
-                .find_map(|&owner| self.decoration(owner, kind))
-        };
+        let find = |kind| owners.iter().find_map(|&owner| self.decoration(owner, kind));
         match self.definition(ty) {
             (op @ (Op::TypeArray | Op::TypeMatrix), &[part, count]) => {
-                for index in 0..if op == Op::TypeArray {
-                    self.constant(count)
-                } else {
-                    count
-                } {
+                for index in 0..if op == Op::TypeArray { self.constant(count) } else { count } {
                     self.add_ports(ports, &format!("{name}[{index}]"), part, owners, location);
                 }
             }
             (Op::TypeStruct, members) => {
                 for (&part, index) in members.iter().zip(0..) {
                     let member = (ty, Some(index));
-                    *location = self
-                        .decoration(member, Decoration::Location)
-                        .unwrap_or(*location);
+                    *location = self.decoration(member, Decoration::Location).unwrap_or(*location);
                     let name = format!("{name}.{}", self.name(member));
                     self.add_ports(ports, &name, part, &[owners, &[member]].concat(), location);
                 }
             }
             (op, operands) => {
-                let scalar = if op == Op::TypeVector {
-                    self.definition(operands[0]).0
-                } else {
-                    op
-                };
+                let scalar = if op == Op::TypeVector { self.definition(operands[0]).0 } else { op };
                 let first = *location * 4 + find(Decoration::Component).unwrap_or(0);
                 ports.extend((0..self.words(ty)).map(|component| Port {
                     name: name.into(),

@@ -52,15 +52,9 @@ fn passes_only_the_right_value() {
         (DRAW, "probe rect rgba (0, 124, 250, 125) (0, 0, 0, 0)"),
         (COMPUTE, "probe ssbo uint 0 72 == 8 108"),
     ] {
-        assert!(
-            matches!(outcome(test, probe), Err(Stop::Failed(_))),
-            "{probe}"
-        );
+        assert!(matches!(outcome(test, probe), Err(Stop::Failed(_))), "{probe}");
     }
     for probe in ["", "uniform int absent 1\nprobe rgb 0 200 0 0 0"] {
-        assert!(
-            matches!(outcome(DRAW, probe), Err(Stop::Skipped(_))),
-            "{probe}"
-        );
+        assert!(matches!(outcome(DRAW, probe), Err(Stop::Skipped(_))), "{probe}");
     }
 }

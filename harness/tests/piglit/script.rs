@@ -157,9 +157,7 @@ fn triangles(mode: &str, first: usize, count: usize) -> Outcome<Vec<[usize; 3]>>
         "GL_TRIANGLE_FAN" => lasts.map(|at| [first, at - 1, at]).collect(),
         "GL_TRIANGLE_STRIP" => {
             let odd = |at: usize| (at - first) % 2;
-            lasts
-                .map(|at| [at - 2 + odd(at), at - 1 - odd(at), at])
-                .collect()
+            lasts.map(|at| [at - 2 + odd(at), at - 1 - odd(at), at]).collect()
         }
         _ => return other_state(),
     })
@@ -181,9 +179,7 @@ fn vertex(columns: &[&str], mut values: &[&str]) -> Outcome<Vertex> {
 
 /// The words of values of a GLSL type. A float in hexadecimal gives its bits.
 fn typed(ty: &str, values: &[&str]) -> Outcome<Vec<u32>> {
-    let is_float = ["float", "vec", "mat"]
-        .iter()
-        .any(|start| ty.starts_with(start));
+    let is_float = ["float", "vec", "mat"].iter().any(|start| ty.starts_with(start));
     let mut words = Vec::new();
     for value in values {
         let bits = match value.strip_prefix("0x") {

@@ -36,11 +36,7 @@ pub fn translate(path: &Path) -> Outcome<Vec<Module>> {
     let mut options = shaderstat_corpora::Options::default();
     options.cache_folder = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("piglit"));
     let corpus = Corpus::open(&[path], &options).unwrap();
-    let modules: Result<_, _> = corpus
-        .shaders()
-        .iter()
-        .map(|shader| shader.load())
-        .collect();
+    let modules: Result<_, _> = corpus.shaders().iter().map(|shader| shader.load()).collect();
     assert_eq!(corpus.notes(), [""; 0]);
     modules.or_else(|_| skip("glslang: refuses the shader"))
 }
@@ -70,17 +66,8 @@ impl Stage {
         if !inputs.iter().all(is_supplied) {
             return skip("runner: other built-in inputs");
         }
-        let (outputs, uniforms) = (
-            module.ports(StorageClass::Output),
-            uniforms::locate(&module),
-        );
-        Ok(Self {
-            program,
-            module,
-            inputs,
-            outputs,
-            uniforms,
-        })
+        let (outputs, uniforms) = (module.ports(StorageClass::Output), uniforms::locate(&module));
+        Ok(Self { program, module, inputs, outputs, uniforms })
     }
 
     /// Sets a uniform, and returns whether the stage has it. An array's name is its first element.
@@ -89,11 +76,7 @@ impl Stage {
         let Some(uniform) = self.uniforms.get(name).or_else(first_element) else {
             return false;
         };
-        let element = if uniform.is_in_array_of_blocks {
-            element
-        } else {
-            0
-        };
+        let element = if uniform.is_in_array_of_blocks { element } else { 0 };
         let places = uniform.words.iter().map(|&at| (uniform.block, element, at));
         memory.extend(places.zip(words.iter().copied()));
         true
@@ -118,14 +101,8 @@ impl Stage {
             };
             found.copied().unwrap_or(0)
         };
-        let mut results = self
-            .program
-            .run(lanes, &input, &read)
-            .map_err(Stop::Failed)?;
-        let stores = results
-            .stores
-            .into_iter()
-            .map(|(word, bits)| (shared_place(word), bits));
+        let mut results = self.program.run(lanes, &input, &read).map_err(Stop::Failed)?;
+        let stores = results.stores.into_iter().map(|(word, bits)| (shared_place(word), bits));
         results.stores = stores.collect();
         Ok(results)
     }

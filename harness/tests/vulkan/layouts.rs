@@ -52,14 +52,8 @@ fn a_binding_is_shared_by_one_kind_only() {
     compute(&folder, "views.comp", &views(0), "a[0] + b[100]");
     compute(&folder, "two.comp", &views(1), "a[0] + b[100]");
     let rows = folder.run_validated();
-    assert_eq!(
-        rows.metric("clash.comp", "Hash"),
-        rows.metric("apart.comp", "Hash")
-    );
-    assert_ne!(
-        rows.metric("views.comp", "Hash"),
-        rows.metric("two.comp", "Hash")
-    );
+    assert_eq!(rows.metric("clash.comp", "Hash"), rows.metric("apart.comp", "Hash"));
+    assert_ne!(rows.metric("views.comp", "Hash"), rows.metric("two.comp", "Hash"));
 }
 
 #[test]
@@ -68,26 +62,17 @@ fn a_workgroup_takes_the_size_of_the_constant_that_shares_its_id() {
     let folder = Folder::new();
     let value = "vec4(gl_LocalInvocationID.x * SIZE)";
     let size = "layout(constant_id=0) const uint SIZE = 128;";
-    compute(
-        &folder,
-        "by-id.comp",
-        &format!("{size} layout(local_size_x_id=0) in;"),
-        value,
-    );
+    compute(&folder, "by-id.comp", &format!("{size} layout(local_size_x_id=0) in;"), value);
     for threads in [1, 128] {
         let declarations = format!("{size} layout(local_size_x={threads}) in;");
         compute(&folder, &format!("{threads}.comp"), &declarations, value);
     }
-    for (flags, like, unlike) in [
-        ("", "128.comp", "1.comp"),
-        ("--set match-workgroup-size=off", "1.comp", "128.comp"),
-    ] {
+    for (flags, like, unlike) in
+        [("", "128.comp", "1.comp"), ("--set match-workgroup-size=off", "1.comp", "128.comp")]
+    {
         let (rows, _) = folder.run(flags);
         assert_eq!(rows.metric("by-id.comp", "Hash"), rows.metric(like, "Hash"));
-        assert_ne!(
-            rows.metric("by-id.comp", "Hash"),
-            rows.metric(unlike, "Hash")
-        );
+        assert_ne!(rows.metric("by-id.comp", "Hash"), rows.metric(unlike, "Hash"));
     }
 }
 
@@ -103,18 +88,8 @@ fn what_the_device_lacks_is_named_and_costs_one_shader() {
             "u",
             "41 descriptor sets",
         ),
-        (
-            "push.comp",
-            "layout(push_constant) uniform P { vec4 p[99]; };",
-            "p[0]",
-            "1584 bytes",
-        ),
-        (
-            "half.comp",
-            half,
-            "vec4(f16vec4(result) * f16vec4(result))",
-            "lacks Float16",
-        ),
+        ("push.comp", "layout(push_constant) uniform P { vec4 p[99]; };", "p[0]", "1584 bytes"),
+        ("half.comp", half, "vec4(f16vec4(result) * f16vec4(result))", "lacks Float16"),
     ];
     for (name, declarations, value, _) in shaders {
         compute(&folder, name, declarations, value);

@@ -15,10 +15,7 @@ fn assert_work_is_kept(shaders: &[(&str, String)]) {
     for (name, text) in shaders {
         for (prefix, work) in [("busy", work.as_str()), ("idle", "")] {
             let function = format!("float work(float x) {{ {work} return x; }}\nvoid main");
-            folder.add_glsl(
-                &format!("{prefix}-{name}"),
-                &text.replace("void main", &function),
-            );
+            folder.add_glsl(&format!("{prefix}-{name}"), &text.replace("void main", &function));
         }
     }
     let rows = folder.run_validated();
@@ -39,10 +36,7 @@ const NARROW: &str = "#extension GL_EXT_shader_explicit_arithmetic_types : requi
 #[ignore = "needs RADV, glslang and the validation layer"]
 fn a_fragment_shader_keeps_every_output() {
     let writes = |declarations, target: &str| {
-        shader(
-            declarations,
-            &target.replace("WORK", "work(gl_FragCoord.x)"),
-        )
+        shader(declarations, &target.replace("WORK", "work(gl_FragCoord.x)"))
     };
     let stencil = "#extension GL_ARB_shader_stencil_export : require";
     let dual = "layout(location=0) out vec4 a; layout(location=0, index=1) out vec4 b;";
@@ -67,10 +61,7 @@ fn a_fragment_shader_cannot_know_any_input() {
     // The work is on the position, which no linker can move to the vertex shader.
     let reads = |declarations: &str, value| {
         let statement = format!("c = {value} == 0 ? 0 : work(gl_FragCoord.x);");
-        shader(
-            &format!("{declarations}\nlayout(location=0) out float c;"),
-            &statement,
-        )
+        shader(&format!("{declarations}\nlayout(location=0) out float c;"), &statement)
     };
     let block = "layout(location=2) in B { vec2 a; flat ivec3 b; mat2 m; } v;";
     let all = "layout(location=0) in vec4 v[31];";
@@ -98,17 +89,11 @@ fn a_fragment_shader_cannot_know_any_input() {
 #[ignore = "needs RADV, glslang and the validation layer"]
 fn a_vertex_shader_keeps_every_attribute_and_output() {
     let reads = |declarations, value| {
-        shader(
-            declarations,
-            &format!("gl_Position = vec4(0, 0, work(float({value})), 1);"),
-        )
+        shader(declarations, &format!("gl_Position = vec4(0, 0, work(float({value})), 1);"))
     };
     let writes = |declarations: &str, target: &str| {
         let target = target.replace("WORK", "work(gl_VertexIndex)");
-        shader(
-            declarations,
-            &format!("gl_Position = vec4(gl_InstanceIndex); {target}"),
-        )
+        shader(declarations, &format!("gl_Position = vec4(gl_InstanceIndex); {target}"))
     };
     let shared = "layout(location=0, component=3) in float b; layout(location=0) in vec2 a;";
     let block = "layout(location=1) out B { vec2 a; uint b[2]; } v;";
@@ -131,23 +116,14 @@ fn a_vertex_shader_keeps_every_attribute_and_output() {
 #[ignore = "needs RADV, glslang and the validation layer"]
 fn the_stages_between_keep_their_work() {
     let control = |declarations, statements| {
-        shader(
-            &format!("layout(vertices=3) out;\n{declarations}"),
-            statements,
-        )
+        shader(&format!("layout(vertices=3) out;\n{declarations}"), statements)
     };
     let evaluation = |declarations, statements| {
-        shader(
-            &format!("layout(triangles) in;\n{declarations}"),
-            statements,
-        )
+        shader(&format!("layout(triangles) in;\n{declarations}"), statements)
     };
     let geometry = |declarations, statements| {
         let layout = "layout(lines_adjacency) in; layout(line_strip, max_vertices=1) out;";
-        shader(
-            &format!("{layout}\n{declarations}"),
-            &format!("{statements} EmitVertex();"),
-        )
+        shader(&format!("{layout}\n{declarations}"), &format!("{statements} EmitVertex();"))
     };
     let through = "layout(location=0) in vec2 a[]; layout(location=0) out float b";
     let (to_one, to_many) = (format!("{through};"), format!("{through}[];"));

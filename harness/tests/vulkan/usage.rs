@@ -21,23 +21,11 @@ fn folder_with_a_shader() -> Folder {
 #[test]
 fn mistakes_are_named_before_any_driver_is_needed() {
     for (flags, expected) in [
-        (
-            "--set registers=32",
-            "the options of compiler=vulkan are: target, device",
-        ),
+        ("--set registers=32", "the options of compiler=vulkan are: target, device"),
         ("--set robustness=maybe", "`robustness` is on or off"),
-        (
-            "--verify",
-            "--verify cannot run the code of a Vulkan driver",
-        ),
-        (
-            "--set rev=HEAD",
-            "rev= needs a compiler that shaderstat can build",
-        ),
-        (
-            "--set env.VK_DRIVER_FILES=none --set env.VK_ICD_FILENAMES=none",
-            "mesa-vulkan-drivers",
-        ),
+        ("--verify", "--verify cannot run the code of a Vulkan driver"),
+        ("--set rev=HEAD", "rev= needs a compiler that shaderstat can build"),
+        ("--set env.VK_DRIVER_FILES=none --set env.VK_ICD_FILENAMES=none", "mesa-vulkan-drivers"),
     ] {
         let (stdout, stderr) = Folder::new().shaderstat(&format!("run {RADV} {flags}"), 2);
         assert_eq!(stdout, "");
@@ -52,15 +40,9 @@ fn turning_off_the_scheduler_gives_a_fossil_db_report() {
         --before env.ACO_DEBUG=nosched --format fossil-db";
     let (report, stderr) = Folder::new().shaderstat(arguments, 0);
     let shaders = Corpus::starter().shaders().len();
-    assert!(
-        report.contains(&format!(" of {shaders}) affected shaders:\n")),
-        "{report}{stderr}"
-    );
+    assert!(report.contains(&format!(" of {shaders}) affected shaders:\n")), "{report}{stderr}");
     // Hiding latency is the scheduler's job.
-    let latency = report
-        .lines()
-        .find(|line| line.starts_with("Latency: "))
-        .expect(&report);
+    let latency = report.lines().find(|line| line.starts_with("Latency: ")).expect(&report);
     assert!(latency.contains(" (-"), "{latency}");
 }
 
@@ -71,10 +53,7 @@ fn printed_lines_read_back_as_the_same_results() {
     folder.shaderstat(&format!("run shaders {RADV} -o before.txt"), 0);
     folder.shaderstat(&format!("run shaders {RADV} -o after.jsonl"), 0);
     let (report, stderr) = folder.shaderstat("report before.txt after.jsonl", 0);
-    assert!(
-        report.contains("total Pre-Sched VGPRs in shared programs: "),
-        "{report}"
-    );
+    assert!(report.contains("total Pre-Sched VGPRs in shared programs: "), "{report}");
     assert!(report.contains("LOST:   0\nGAINED: 0"), "{report}");
     assert!(!stderr.contains("only"), "{stderr}");
 }
@@ -97,9 +76,7 @@ fn results_are_cached_until_a_file_of_the_driver_changes() {
     let folder = folder_with_a_shader();
     // The loader is a library like the driver, and much smaller.
     let loader = fs::read_dir("/usr/lib").unwrap().flatten();
-    let loader = loader
-        .map(|entry| entry.path().join("libvulkan.so.1"))
-        .find(|path| path.exists());
+    let loader = loader.map(|entry| entry.path().join("libvulkan.so.1")).find(|path| path.exists());
     let mut bytes = fs::read(loader.expect("the loader is in a folder of /usr/lib")).unwrap();
     fs::write(folder.path("libvulkan.so.1"), &bytes).unwrap();
     let flags = format!("--set env.LD_LIBRARY_PATH={}", folder.path("").display());
@@ -134,15 +111,9 @@ fn diff_shows_the_drivers_text() {
     let arguments = format!("diff shaders/sum.wgsl {RADV} --before target=polaris10");
     let folder = folder_with_a_shader();
     let (text, _) = folder.shaderstat(&format!("{arguments} --full"), 0);
-    assert!(
-        text.contains("\nThe sides first differ after `NIR"),
-        "{text}"
-    );
+    assert!(text.contains("\nThe sides first differ after `NIR"), "{text}");
     assert!(text.contains("\n  Code size  "), "{text}");
     assert!(text.contains("\n     s_endpgm\n"), "{text}");
     let (text, _) = folder.shaderstat(&format!("{arguments} --first"), 0);
-    assert!(
-        text.contains("\n+++ after, NIR") && !text.contains("s_endpgm"),
-        "{text}"
-    );
+    assert!(text.contains("\n+++ after, NIR") && !text.contains("s_endpgm"), "{text}");
 }

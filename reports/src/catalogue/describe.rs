@@ -18,10 +18,8 @@ impl Catalogue {
     /// Every known metric, in order of name.
     pub fn describe(&self) -> Vec<MetricDescription> {
         let describe = |entry: &Entry| {
-            let names = self
-                .index
-                .iter()
-                .filter(|&(name, &rank)| rank == entry.rank && *name != entry.id);
+            let names =
+                self.index.iter().filter(|&(name, &rank)| rank == entry.rank && *name != entry.id);
             let mut aliases: Vec<String> = names.map(|(name, _)| name.clone()).collect();
             aliases.sort();
             let meaning = match (entry.kind, entry.better) {
@@ -32,11 +30,7 @@ impl Catalogue {
                 (Kind::Hash, _) => "a hash",
                 (Kind::Label, _) => "a label",
             };
-            MetricDescription {
-                name: entry.id.clone(),
-                meaning,
-                aliases,
-            }
+            MetricDescription { name: entry.id.clone(), meaning, aliases }
         };
         let mut metrics: Vec<_> = self.entries.iter().map(describe).collect();
         metrics.sort_by(|a, b| a.name.cmp(&b.name));

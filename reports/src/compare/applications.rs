@@ -21,29 +21,21 @@ impl Applications {
         // Shaders are many, but the fossils and folders that they come from are few.
         let (before, after) = rayon::join(|| origins(tables[0]), || origins(tables[1]));
         let all: BTreeSet<&str> = before.0.iter().chain(after.0.iter()).collect();
-        let (folders, fossils): (Vec<&str>, Vec<&str>) = all
-            .into_iter()
-            .partition(|origin| origin.is_empty() || origin.ends_with(FOLDER_END));
+        let (folders, fossils): (Vec<&str>, Vec<&str>) =
+            all.into_iter().partition(|origin| origin.is_empty() || origin.ends_with(FOLDER_END));
         let named = folders
             .iter()
             .zip(folder_names(&folders))
             .chain(fossils.iter().zip(fossil_names(&fossils)));
-        let named: HashMap<&str, Cow<str>> = named
-            .map(|(origin, name)| (*origin, naming.application(name)))
-            .collect();
+        let named: HashMap<&str, Cow<str>> =
+            named.map(|(origin, name)| (*origin, naming.application(name))).collect();
         let names = Vec::from_iter(BTreeSet::from_iter(named.values().map(Cow::as_ref)));
         let of_shader = [&before, &after].map(|(origins, of_shader)| {
             let place = |origin| names.partition_point(|name| *name < &*named[origin]) as u32;
             let places: Vec<u32> = origins.iter().map(place).collect();
-            of_shader
-                .iter()
-                .map(|&origin| places[origin as usize])
-                .collect()
+            of_shader.iter().map(|&origin| places[origin as usize]).collect()
         });
-        Self {
-            names: names.into_iter().map(str::to_owned).collect(),
-            of_shader,
-        }
+        Self { names: names.into_iter().map(str::to_owned).collect(), of_shader }
     }
 
     #[inline]
@@ -72,12 +64,7 @@ fn origins(table: &Table) -> (Names, Vec<u32>) {
 fn shared_prefix(paths: &[&str]) -> usize {
     let first = paths.first().copied().unwrap_or_default();
     let shared = paths.iter().fold(first.len(), |shared, path| {
-        first
-            .bytes()
-            .zip(path.bytes())
-            .take(shared)
-            .take_while(|(a, b)| a == b)
-            .count()
+        first.bytes().zip(path.bytes()).take(shared).take_while(|(a, b)| a == b).count()
     });
     memchr::memrchr(b'/', &first.as_bytes()[..shared]).map_or(0, |end| end + 1)
 }
@@ -87,9 +74,7 @@ fn folder_names<'a>(folders: &[&'a str]) -> Vec<&'a str> {
     let prefix = shared_prefix(folders);
     let name = |folder: &&'a str| {
         let below = folder[prefix..].split('/').find(|name| !name.is_empty());
-        below
-            .or_else(|| folder.rsplit('/').find(|name| !name.is_empty()))
-            .unwrap_or(".")
+        below.or_else(|| folder.rsplit('/').find(|name| !name.is_empty())).unwrap_or(".")
     };
     folders.iter().map(name).collect()
 }
@@ -98,10 +83,7 @@ fn folder_names<'a>(folders: &[&'a str]) -> Vec<&'a str> {
 fn fossil_names<'a>(fossils: &[&'a str]) -> Vec<&'a str> {
     let stem = |path: &'a str| {
         let file = path.rfind('/').map_or(0, |end| end + 1);
-        path[file..]
-            .rfind('.')
-            .filter(|&dot| dot > 0)
-            .map_or(path, |dot| &path[..file + dot])
+        path[file..].rfind('.').filter(|&dot| dot > 0).map_or(path, |dot| &path[..file + dot])
     };
     let mut names = fossils.to_vec();
     // Real names have three extensions; the bound keeps a name made of dots from being slow.
@@ -111,11 +93,7 @@ fn fossil_names<'a>(fossils: &[&'a str]) -> Vec<&'a str> {
             *uses.entry(stem(name)).or_default() += 1;
         }
         let shorten = |&name: &&'a str| {
-            if uses[stem(name)] == 1 {
-                stem(name)
-            } else {
-                name
-            }
+            if uses[stem(name)] == 1 { stem(name) } else { name }
         };
         let shorter: Vec<&str> = names.iter().map(shorten).collect();
         if shorter == std::mem::replace(&mut names, shorter.clone()) {

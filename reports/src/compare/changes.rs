@@ -18,10 +18,7 @@ impl<T: Amount> Totals<T> {
     }
 
     pub fn widen(self) -> Totals {
-        Totals {
-            before: self.before.into(),
-            after: self.after.into(),
-        }
+        Totals { before: self.before.into(), after: self.after.into() }
     }
 }
 
@@ -78,20 +75,10 @@ impl Changes {
             shared.add(before, after);
             if before != after {
                 affected.add(before, after);
-                if metric.helps(before, after) {
-                    &mut helped
-                } else {
-                    &mut hurt
-                }
-                .push(pair);
+                if metric.helps(before, after) { &mut helped } else { &mut hurt }.push(pair);
             }
         }
-        Self {
-            shared: shared.widen(),
-            affected: affected.widen(),
-            helped,
-            hurt,
-        }
+        Self { shared: shared.widen(), affected: affected.widen(), helped, hurt }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,9 +88,5 @@ impl Changes {
 
 /// The signed change as a fraction of `before`. A change from zero counts as none, as in Mesa's script.
 pub fn relative(before: Number, after: Number) -> f64 {
-    if before == Number::ZERO {
-        0.0
-    } else {
-        (after - before).to_f64() / before.to_f64().abs()
-    }
+    if before == Number::ZERO { 0.0 } else { (after - before).to_f64() / before.to_f64().abs() }
 }

@@ -22,41 +22,25 @@ impl<'a> Filter<'a> {
         options: &Options,
         applications: &'a OnceLock<Applications>,
     ) -> Result<Self, Error> {
-        let stages = options
-            .stage
-            .as_deref()
-            .map(|name| stages(tables, name))
-            .transpose()?;
-        let mut filter = Self {
-            tables,
-            stages,
-            applications: None,
-            unknown_applications: Vec::new(),
-        };
+        let stages = options.stage.as_deref().map(|name| stages(tables, name)).transpose()?;
+        let mut filter =
+            Self { tables, stages, applications: None, unknown_applications: Vec::new() };
         let naming = options.naming();
-        let wanted: Vec<String> = options
-            .applications
-            .iter()
-            .map(|name| naming.application(name).into())
-            .collect();
+        let wanted: Vec<String> =
+            options.applications.iter().map(|name| naming.application(name).into()).collect();
         if !wanted.is_empty() {
             let all = applications.get_or_init(|| Applications::new(tables, naming));
-            filter.unknown_applications.extend(
-                wanted
-                    .iter()
-                    .filter(|name| !all.names.contains(name))
-                    .cloned(),
-            );
+            filter
+                .unknown_applications
+                .extend(wanted.iter().filter(|name| !all.names.contains(name)).cloned());
             if filter.unknown_applications.len() == wanted.len() {
                 let (wanted, known) = (wanted.join("` or `"), some_of(all.names.iter().cloned()));
                 return Err(Error::Invalid(format!(
                     "there is no application `{wanted}`; there are {known}"
                 )));
             }
-            filter.applications = Some((
-                all,
-                all.names.iter().map(|name| wanted.contains(name)).collect(),
-            ));
+            filter.applications =
+                Some((all, all.names.iter().map(|name| wanted.contains(name)).collect()));
         }
         Ok(filter)
     }
@@ -64,9 +48,7 @@ impl<'a> Filter<'a> {
     #[inline]
     pub fn accepts(&self, side: usize, row: u32) -> bool {
         let stage = self.tables[side].stage_ids[row as usize] as usize;
-        self.stages
-            .as_ref()
-            .is_none_or(|chosen| chosen[side][stage])
+        self.stages.as_ref().is_none_or(|chosen| chosen[side][stage])
             && self
                 .applications
                 .as_ref()
@@ -88,9 +70,7 @@ fn stages(tables: [&Table; 2], name: &str) -> Result<[Vec<bool>; 2], Error> {
             labels.extend(Some(label).filter(|label| !label.is_empty()));
             matches
         };
-        (0..table.stages.len() as u32)
-            .map(matches)
-            .collect::<Vec<_>>()
+        (0..table.stages.len() as u32).map(matches).collect::<Vec<_>>()
     });
     if !chosen.iter().flatten().any(|&chosen| chosen) {
         let known = Vec::from_iter(labels).join(", ");

@@ -22,16 +22,12 @@ pub fn find<'a, T>(
 impl<'a> Comparison<'a> {
     /// The metrics that are summed unless the user names others.
     pub fn counts(&self) -> impl Iterator<Item = &Metric<'a>> {
-        self.metrics
-            .iter()
-            .filter(|metric| metric.entry.kind == Kind::Count)
+        self.metrics.iter().filter(|metric| metric.entry.kind == Kind::Count)
     }
 
     /// A metric of both sides.
     pub fn metric(&self, name: &str) -> Option<&Metric<'a>> {
-        find(&self.metrics, name, self.catalogue, |metric| {
-            (metric.name, &metric.entry)
-        })
+        find(&self.metrics, name, self.catalogue, |metric| (metric.name, &metric.entry))
     }
 
     /// The metrics named that can be summed, in that order. No name means all counts.
@@ -43,9 +39,7 @@ impl<'a> Comparison<'a> {
         if names.is_empty() {
             return Ok(self.counts().collect());
         }
-        let found = names
-            .iter()
-            .filter_map(|name| self.summable(name, notes).transpose());
+        let found = names.iter().filter_map(|name| self.summable(name, notes).transpose());
         let found: Vec<_> = found.collect::<Result<_, _>>()?;
         if found.is_empty() {
             return Err(self.cannot_sum(&names.join(",")));
@@ -62,9 +56,7 @@ impl<'a> Comparison<'a> {
         self.check_known(name)?;
         match self.metric(name) {
             Some(metric) if metric.entry.kind.is_summable() => return Ok(Some(metric)),
-            Some(_) => notes.push(format!(
-                "left out {name}: hashes and labels are never summed"
-            )),
+            Some(_) => notes.push(format!("left out {name}: hashes and labels are never summed")),
             None => notes.push(format!("left out {name}: it is not on both sides")),
         }
         Ok(None)
@@ -72,12 +64,8 @@ impl<'a> Comparison<'a> {
 
     /// Fails on a name that neither the catalogue nor either side has, which is likely a slip.
     pub fn check_known(&self, name: &str) -> Result<(), Error> {
-        let in_table = |side: usize| {
-            self.tables[side]
-                .metrics
-                .iter()
-                .any(|m| m.eq_ignore_ascii_case(name))
-        };
+        let in_table =
+            |side: usize| self.tables[side].metrics.iter().any(|m| m.eq_ignore_ascii_case(name));
         if self.catalogue.knows(name) || in_table(BEFORE) || in_table(AFTER) {
             return Ok(());
         }

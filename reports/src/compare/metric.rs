@@ -31,10 +31,7 @@ pub fn series<'a>(table: &'a Table, catalogue: &Catalogue) -> Vec<Series<'a>> {
             entry.kind = Kind::Label;
         }
         if let Some(first) = all.iter_mut().find(|series| series.entry.id == entry.id) {
-            if column
-                .cells()
-                .all(|(row, _)| first.column.get(row) == Cell::Missing)
-            {
+            if column.cells().all(|(row, _)| first.column.get(row) == Cell::Missing) {
                 let merged = first.column.to_mut();
                 column.cells().for_each(|(row, cell)| merged.set(row, cell));
                 continue;
@@ -42,11 +39,7 @@ pub fn series<'a>(table: &'a Table, catalogue: &Catalogue) -> Vec<Series<'a>> {
             entry.id = format!("{} as {name}", entry.id);
             entry.display = None;
         }
-        all.push(Series {
-            name,
-            entry,
-            column: Cow::Borrowed(column),
-        });
+        all.push(Series { name, entry, column: Cow::Borrowed(column) });
     }
     let ids: Vec<String> = all.iter().map(|series| series.entry.id.clone()).collect();
     for Series { entry, .. } in &mut all {
@@ -93,8 +86,7 @@ impl Metric<'_> {
 
     #[inline]
     pub fn totals(&self, pair: Pair) -> Option<Totals> {
-        self.values(pair)
-            .map(|(before, after)| Totals { before, after })
+        self.values(pair).map(|(before, after)| Totals { before, after })
     }
 
     /// Whether going from `before` to a different `after` is an improvement.
@@ -106,10 +98,7 @@ impl Metric<'_> {
     /// The numbers of a pair, if both rows have one.
     #[inline]
     pub fn values(&self, pair: Pair) -> Option<(Number, Number)> {
-        self.before
-            .get(pair.before)
-            .number()
-            .zip(self.after.get(pair.after).number())
+        self.before.get(pair.before).number().zip(self.after.get(pair.after).number())
     }
 
     /// A faster [`Self::values`] for the usual metric, whose values all have 32 bits, so that any
@@ -121,10 +110,7 @@ impl Metric<'_> {
         };
         let (before, after) = (before.as_slice(), after.as_slice());
         Some(move |pair: Pair| {
-            let (&old, &new) = (
-                before.get(pair.before as usize)?,
-                after.get(pair.after as usize)?,
-            );
+            let (&old, &new) = (before.get(pair.before as usize)?, after.get(pair.after as usize)?);
             (old != GAP && new != GAP).then_some((old.into(), new.into()))
         })
     }

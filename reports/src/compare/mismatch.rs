@@ -30,10 +30,7 @@ pub fn check_not_empty(tables: [&Table; 2]) -> Result<(), Error> {
                          shaderstat's results. Did the run fail, or was only its stderr saved?"
             .into(),
     };
-    Err(Error::NothingToCompare(format!(
-        "{} has no statistics: {cause}",
-        side_name(tables, side)
-    )))
+    Err(Error::NothingToCompare(format!("{} has no statistics: {cause}", side_name(tables, side))))
 }
 
 /// The likely reason that no row pairs.
@@ -50,18 +47,14 @@ pub fn explain(tables: [&Table; 2], rows: &Pairing) -> Error {
         _ => "the chosen rows are all on one side".into(),
     };
     let (before, after) = (side_name(tables, BEFORE), side_name(tables, AFTER));
-    Error::NothingToCompare(format!(
-        "{before} and {after} have no shader in common: {cause}"
-    ))
+    Error::NothingToCompare(format!("{before} and {after} have no shader in common: {cause}"))
 }
 
 /// Looks for two names that differ only in their first folders.
 fn prefixes([before, after]: [&Table; 2], rows: &Pairing) -> Option<String> {
     let old = before.shader(rows.lost[0]);
     let tails = |name: &str| -> Vec<usize> {
-        [0].into_iter()
-            .chain(name.match_indices(['/', '\\']).map(|(at, _)| at + 1))
-            .collect()
+        [0].into_iter().chain(name.match_indices(['/', '\\']).map(|(at, _)| at + 1)).collect()
     };
     let old_tails: HashMap<&str, usize> =
         tails(old).into_iter().map(|at| (&old[at..], at)).collect();
@@ -69,9 +62,7 @@ fn prefixes([before, after]: [&Table; 2], rows: &Pairing) -> Option<String> {
         let split = |at| Some((&old[..*old_tails.get(&new[at..])?], &new[..at]));
         tails(new).into_iter().find_map(split)
     });
-    let (old, new) = candidates
-        .min_by_key(|(old, _)| old.len())
-        .filter(|(old, new)| old != new)?;
+    let (old, new) = candidates.min_by_key(|(old, _)| old.len()).filter(|(old, new)| old != new)?;
     Some(format!(
         "their path prefixes differ, `{old}` against `{new}`. Run both from the same folder, \
          with the same paths"
@@ -80,15 +71,8 @@ fn prefixes([before, after]: [&Table; 2], rows: &Pairing) -> Option<String> {
 
 pub fn no_shared_metric(comparison: &Comparison) -> Error {
     let [before, after] = [BEFORE, AFTER].map(|side| {
-        let names: Vec<_> = comparison.unshared[side]
-            .iter()
-            .map(|series| series.name)
-            .collect();
-        let names = if names.is_empty() {
-            "none".into()
-        } else {
-            names.join(", ")
-        };
+        let names: Vec<_> = comparison.unshared[side].iter().map(|series| series.name).collect();
+        let names = if names.is_empty() { "none".into() } else { names.join(", ") };
         format!("{} has {names}", side_name(comparison.tables, side))
     });
     Error::NothingToCompare(format!("there is no metric to compare: {before}; {after}"))

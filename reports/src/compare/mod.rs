@@ -71,12 +71,7 @@ impl<'a> Comparison<'a> {
             };
             if rows.pairs.iter().any(shared) {
                 let (name, entry) = (old.name, old.entry);
-                metrics.push(Metric {
-                    name,
-                    entry,
-                    before: old.column,
-                    after: new.column,
-                });
+                metrics.push(Metric { name, entry, before: old.column, after: new.column });
             } else {
                 before_only.push(old);
                 after.insert(index, new);
@@ -109,8 +104,7 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn applications(&self) -> &Applications {
-        self.applications
-            .get_or_init(|| Applications::new(self.tables, self.naming))
+        self.applications.get_or_init(|| Applications::new(self.tables, self.naming))
     }
 
     /// `NAME STAGE`, as in a log.
@@ -135,10 +129,9 @@ impl<'a> Comparison<'a> {
         let all = self.applications();
         let name = match fossil::split(shader) {
             _ if self.naming.is_anonymous() => format!("{}/{stage}", self.naming.shader(shader)),
-            Some((_, pipeline)) => format!(
-                "{}/{pipeline}/{stage}",
-                all.names[all.of(self.tables, side, row)]
-            ),
+            Some((_, pipeline)) => {
+                format!("{}/{pipeline}/{stage}", all.names[all.of(self.tables, side, row)])
+            }
             None => format!("{shader}/{stage}"),
         };
         self.numbered(side, row, &name)

@@ -13,9 +13,8 @@ const REASONS: usize = 20;
 impl<'a> Comparison<'a> {
     /// The notes that hold in every format.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes: Vec<String> = [BEFORE, AFTER]
-            .map(|side| self.naming.warnings(self.tables, side))
-            .concat();
+        let mut notes: Vec<String> =
+            [BEFORE, AFTER].map(|side| self.naming.warnings(self.tables, side)).concat();
         notes.extend(self.partial());
         notes.extend(
             self.unknown_applications
@@ -59,19 +58,13 @@ impl<'a> Comparison<'a> {
         let [before, after] = self.tables;
         let mut failures: HashMap<&str, Vec<&Failure>> = HashMap::new();
         for failure in &after.failures {
-            failures
-                .entry(after.shader(failure.row))
-                .or_default()
-                .push(failure);
+            failures.entry(after.shader(failure.row)).or_default().push(failure);
         }
         (self.rows.lost.iter())
             .filter_map(|&row| {
                 let all = failures.get(before.shader(row))?;
                 // A shader has only a few rows, and the bound keeps odd input from being slow.
-                let same = all
-                    .iter()
-                    .take(64)
-                    .find(|f| after.stage(f.row) == before.stage(row));
+                let same = all.iter().take(64).find(|f| after.stage(f.row) == before.stage(row));
                 Some((row, *same.unwrap_or(&all[0])))
             })
             .collect()
@@ -89,28 +82,19 @@ impl<'a> Comparison<'a> {
         // The gravest first, so that skipped shaders never crowd out a miscompile.
         explained.sort_by_key(|(_, failure)| std::cmp::Reverse(failure.outcome));
         notes.extend(explained.iter().take(REASONS).map(|(row, failure)| {
-            format!(
-                "LOST {}: {}",
-                self.row_name(BEFORE, *row),
-                self.naming.failure(failure)
-            )
+            format!("LOST {}: {}", self.row_name(BEFORE, *row), self.naming.failure(failure))
         }));
         if let Some(rest) = explained.get(REASONS..).filter(|rest| !rest.is_empty()) {
             let outcomes = by_outcome(rest.iter().map(|(_, failure)| *failure));
-            notes.push(format!(
-                "LOST {}: {outcomes}",
-                counted(rest.len(), "more row")
-            ));
+            notes.push(format!("LOST {}: {outcomes}", counted(rest.len(), "more row")));
         }
     }
 
     fn note_side(&self, side: usize, notes: &mut Vec<String>) {
         let (table, name) = (self.tables[side], self.side_name(side));
         if !table.failures.is_empty() {
-            let (rows, outcomes) = (
-                counted(table.failures.len(), "row"),
-                by_outcome(table.failures.iter()),
-            );
+            let (rows, outcomes) =
+                (counted(table.failures.len(), "row"), by_outcome(table.failures.iter()));
             notes.push(format!("{name} has {rows} without statistics: {outcomes}"));
         }
         let repeats = &self.rows.repeats[side];
@@ -124,24 +108,17 @@ impl<'a> Comparison<'a> {
 
     /// Names the metrics that one side lacks, in all rows or in some.
     pub fn note_metrics(&self, notes: &mut Vec<String>) {
-        for (side, unshared) in self
-            .unshared
-            .iter()
-            .enumerate()
-            .filter(|(_, side)| !side.is_empty())
+        for (side, unshared) in
+            self.unshared.iter().enumerate().filter(|(_, side)| !side.is_empty())
         {
             let names: Vec<_> = unshared.iter().map(|series| series.name).collect();
             let (metrics, side) = (counted(names.len(), "metric"), self.side_name(side));
-            notes.push(format!(
-                "left out {metrics} that only {side} has: {}",
-                names.join(", ")
-            ));
+            notes.push(format!("left out {metrics} that only {side} has: {}", names.join(", ")));
         }
         let counts: Vec<_> = self.counts().collect();
         let [before, after] = self.tables.map(Table::len);
-        let partial = counts
-            .par_iter()
-            .filter(|m| !m.before.is_full(before) || !m.after.is_full(after));
+        let partial =
+            counts.par_iter().filter(|m| !m.before.is_full(before) || !m.after.is_full(after));
         notes.par_extend(partial.filter_map(|metric| {
             let one_sided = self.rows.pairs.iter().filter(|pair| {
                 let (old, new) = (metric.before.get(pair.before), metric.after.get(pair.after));
@@ -183,9 +160,7 @@ impl<'a> Comparison<'a> {
         if !edited.is_empty() {
             let names = some_of(edited.iter().map(|pair| self.row_name(BEFORE, pair.before)));
             let rows = counted(edited.len(), "row");
-            notes.push(format!(
-                "the shader itself differs between the sides in {rows}: {names}"
-            ));
+            notes.push(format!("the shader itself differs between the sides in {rows}: {names}"));
         }
     }
 }
@@ -196,9 +171,7 @@ fn by_outcome<'a>(failures: impl Iterator<Item = &'a Failure>) -> String {
     for failure in failures {
         *counts.entry(failure.outcome).or_default() += 1;
     }
-    let counts: Vec<_> = counts
-        .iter()
-        .map(|(outcome, count)| format!("{count} {outcome}"))
-        .collect();
+    let counts: Vec<_> =
+        counts.iter().map(|(outcome, count)| format!("{count} {outcome}")).collect();
     counts.join(", ")
 }

@@ -40,17 +40,10 @@ pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> 
         let wanted = |&row: &u32| table.failure(row).is_none() && chosen(side, row);
         rows.extend((0..table.len() as u32).filter(wanted).map(|row| {
             let stage = stages[side][table.stage_ids[row as usize] as usize];
-            Keyed {
-                key: (
-                    shaders[side][table.shader_ids[row as usize] as usize],
-                    stage,
-                ),
-                row,
-            }
+            Keyed { key: (shaders[side][table.shader_ids[row as usize] as usize], stage), row }
         }));
         // Names are numbered as they appear, so this usually leaves the full sort nothing to do.
-        rows.chunk_by_mut(|a, b| a.key.0 == b.key.0)
-            .for_each(<[Keyed]>::sort_unstable);
+        rows.chunk_by_mut(|a, b| a.key.0 == b.key.0).for_each(<[Keyed]>::sort_unstable);
         rows.par_sort();
         rows
     };
@@ -64,10 +57,7 @@ pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> 
             gained.push(extra.row);
         }
         match rest.next_if(|other| other.key == row.key) {
-            Some(other) => pairs.push(Pair {
-                before: row.row,
-                after: other.row,
-            }),
+            Some(other) => pairs.push(Pair { before: row.row, after: other.row }),
             None => lost.push(row.row),
         }
     }
@@ -75,19 +65,13 @@ pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> 
     pairs.par_sort_by_key(|pair| pair.before);
     lost.sort_unstable();
     gained.sort_unstable();
-    Pairing {
-        pairs,
-        lost,
-        gained,
-        repeats: [repeats(&old), repeats(&new)],
-    }
+    Pairing { pairs, lost, gained, repeats: [repeats(&old), repeats(&new)] }
 }
 
 fn repeats(rows: &[Keyed]) -> Vec<(u32, u32)> {
     let runs = rows.chunk_by(|a, b| a.key == b.key);
-    let mut repeats: Vec<_> = runs
-        .flat_map(|run| run[1..].iter().map(|r| r.row).zip(2..))
-        .collect();
+    let mut repeats: Vec<_> =
+        runs.flat_map(|run| run[1..].iter().map(|r| r.row).zip(2..)).collect();
     repeats.sort_unstable();
     repeats
 }
@@ -111,11 +95,7 @@ fn shader_keys([before, after]: [&Table; 2]) -> [Vec<u32>; 2] {
     // Both runs mostly go in one order, and trying the next name first saves a cache miss.
     let mut next = 0;
     let new = after.shaders.iter().zip(split..).map(|(shader, place)| {
-        let found = if before.shaders.has_at(next, shader) {
-            next
-        } else {
-            key(place)
-        };
+        let found = if before.shaders.has_at(next, shader) { next } else { key(place) };
         next = found + 1;
         old.get(found as usize).copied().unwrap_or(found)
     });
@@ -126,32 +106,21 @@ fn shader_keys([before, after]: [&Table; 2]) -> [Vec<u32>; 2] {
 /// For each side, a number for each of its stages that is the same however the stage is spelled.
 fn stage_keys(tables: [&Table; 2]) -> [Vec<u32>; 2] {
     let mut known = IndexSet::new();
-    stages(tables).map(|stages| {
-        stages
-            .into_iter()
-            .map(|stage| known.insert_full(stage).0 as u32)
-            .collect()
-    })
+    stages(tables)
+        .map(|stages| stages.into_iter().map(|stage| known.insert_full(stage).0 as u32).collect())
 }
 
 /// For each side, each of its stages in the words by which it pairs.
 pub fn stages(tables: [&Table; 2]) -> [Vec<Stage>; 2] {
     let mut sides = tables.map(|table| {
         let stages = (0..table.stages.len() as u32).map(|id| table.stage_by_id(id));
-        stages
-            .map(|(stage, variant)| Stage::new(stage, variant))
-            .collect::<Vec<_>>()
+        stages.map(|(stage, variant)| Stage::new(stage, variant)).collect::<Vec<_>>()
     });
     let have = |name: &str| {
-        sides
-            .iter()
-            .filter(|stages| stages.iter().any(|stage| stage.name == name))
-            .count()
+        sides.iter().filter(|stages| stages.iter().any(|stage| stage.name == name)).count()
     };
     // Old radeonsi prints no stage, so only the order within a shader can pair its rows.
-    let unstaged = sides
-        .iter()
-        .any(|stages| stages.iter().all(|stage| stage.name.is_empty()));
+    let unstaged = sides.iter().any(|stages| stages.iter().all(|stage| stage.name.is_empty()));
     // Panfrost's second half of a vertex shader was renamed from VARYING to VERTEX.
     let renamed = have("position") == 2 && have("varying") == 1;
     for stage in sides.iter_mut().flatten() {

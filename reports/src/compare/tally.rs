@@ -40,11 +40,7 @@ impl<'a> Tally<'a> {
             let (application, affected);
             (application, (affected, rest)) = (owner(&pairs[0]), rest.split_at(pairs.len()));
             sizes[application] += pairs.len();
-            Run {
-                application,
-                pairs,
-                affected,
-            }
+            Run { application, pairs, affected }
         });
         let runs: Vec<Run> = runs.collect();
 
@@ -54,12 +50,7 @@ impl<'a> Tally<'a> {
         };
         let metrics = metrics.par_iter().map(tally).collect();
         let affected_count = affected.iter().filter(|&&mark| mark).count();
-        Self {
-            metrics,
-            affected,
-            affected_count,
-            sizes,
-        }
+        Self { metrics, affected, affected_count, sizes }
     }
 }
 
@@ -67,37 +58,31 @@ impl<'a> Tally<'a> {
 pub fn affected(comparison: &Comparison, metrics: &[&Metric], by_code: bool) -> Vec<bool> {
     const CHUNK: usize = 1 << 14;
     let pairs = &comparison.rows.pairs;
-    let hashes = comparison
-        .metrics
-        .iter()
-        .filter(|m| by_code && m.entry.kind == Kind::CodeHash);
+    let hashes = comparison.metrics.iter().filter(|m| by_code && m.entry.kind == Kind::CodeHash);
     let mut affected = vec![false; pairs.len()];
-    affected
-        .par_chunks_mut(CHUNK)
-        .zip(pairs.par_chunks(CHUNK))
-        .for_each(|(marks, pairs)| {
-            for metric in metrics {
-                match metric.small_values() {
-                    Some(values) => mark_changes(marks, pairs, values),
-                    None => mark_changes(marks, pairs, |pair| metric.values(pair)),
-                }
+    affected.par_chunks_mut(CHUNK).zip(pairs.par_chunks(CHUNK)).for_each(|(marks, pairs)| {
+        for metric in metrics {
+            match metric.small_values() {
+                Some(values) => mark_changes(marks, pairs, values),
+                None => mark_changes(marks, pairs, |pair| metric.values(pair)),
             }
-            for hash in hashes.clone() {
-                if let Some(values) = hash.small_values() {
-                    mark_changes(marks, pairs, values);
-                    continue;
-                }
-                for (mark, pair) in marks.iter_mut().zip(pairs) {
-                    *mark |= match (hash.before.get(pair.before), hash.after.get(pair.after)) {
-                        (Cell::Missing, _) | (_, Cell::Missing) => false,
-                        (Cell::Unsigned(old), Cell::Unsigned(new)) => old != new,
-                        (old, new) => {
-                            comparison.tables[0].value(old) != comparison.tables[1].value(new)
-                        }
-                    };
-                }
+        }
+        for hash in hashes.clone() {
+            if let Some(values) = hash.small_values() {
+                mark_changes(marks, pairs, values);
+                continue;
             }
-        });
+            for (mark, pair) in marks.iter_mut().zip(pairs) {
+                *mark |= match (hash.before.get(pair.before), hash.after.get(pair.after)) {
+                    (Cell::Missing, _) | (_, Cell::Missing) => false,
+                    (Cell::Unsigned(old), Cell::Unsigned(new)) => old != new,
+                    (old, new) => {
+                        comparison.tables[0].value(old) != comparison.tables[1].value(new)
+                    }
+                };
+            }
+        }
+    });
     affected
 }
 
@@ -145,11 +130,7 @@ impl<'a> MetricTally<'a> {
             all.add(totals.before, totals.after);
             by_application[run.application].add(totals.before, totals.after);
         }
-        let (helped, hurt) = if metric.helps(0, 1) {
-            (rise, fall)
-        } else {
-            (fall, rise)
-        };
+        let (helped, hurt) = if metric.helps(0, 1) { (rise, fall) } else { (fall, rise) };
         Self {
             metric,
             all: all.widen(),

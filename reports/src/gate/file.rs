@@ -53,24 +53,14 @@ impl Policy {
         let entries: File = versioned::parse(document, VERSION)
             .map_err(|error| Error::Invalid(format!("{file}: {error}")))?;
         if entries.rule.len().max(entries.waiver.len()) > MAX_ENTRIES {
-            return Err(Error::Invalid(format!(
-                "{file} has over {MAX_ENTRIES} rules or waivers"
-            )));
+            return Err(Error::Invalid(format!("{file} has over {MAX_ENTRIES} rules or waivers")));
         }
         let at = |offset: usize, message| Error::Line {
             file: file.into(),
-            line: document
-                .bytes()
-                .take(offset)
-                .filter(|&b| b == b'\n')
-                .count() as u64
-                + 1,
+            line: document.bytes().take(offset).filter(|&b| b == b'\n').count() as u64 + 1,
             message,
         };
-        let mut policy = Self {
-            defaults: entries.defaults.unwrap_or(true),
-            ..Self::default()
-        };
+        let mut policy = Self { defaults: entries.defaults.unwrap_or(true), ..Self::default() };
         for entry in entries.rule {
             let start = entry.span().start;
             let added = entry.into_inner().add_to(&mut policy);
@@ -87,14 +77,7 @@ impl Policy {
 
 impl RuleEntry {
     fn add_to(self, policy: &mut Policy) -> Result<(), &'static str> {
-        let Self {
-            scope,
-            limit,
-            floor,
-            significant,
-            level,
-            ..
-        } = self;
+        let Self { scope, limit, floor, significant, level, .. } = self;
         match (self.metric, self.check) {
             (Some(_), None) if significant && scope == Some(Scope::Shader) => {
                 return Err("one shader has no interval, so its rule cannot be `significant`");
@@ -113,11 +96,7 @@ impl RuleEntry {
             (None, Some(_)) if scope.is_some() || floor.is_some() || significant => {
                 return Err("a rule with `check` takes only `limit` and `level`");
             }
-            (None, Some(event)) => policy.counts.push(CountRule {
-                event,
-                limit,
-                level,
-            }),
+            (None, Some(event)) => policy.counts.push(CountRule { event, limit, level }),
             _ => return Err("a rule needs either `metric` or `check`"),
         }
         Ok(())

@@ -52,17 +52,9 @@ impl<'a> Trial<'a> {
             };
             let index = applications.map_or(0, |a| a.of(comparison.tables, BEFORE, pair.before));
             groups[index].totals.add(before, after);
-            groups[index]
-                .changed
-                .extend((before != after).then_some(pair));
+            groups[index].changed.extend((before != after).then_some(pair));
         }
-        Self {
-            rule,
-            metric,
-            comparison,
-            groups,
-            one_sided,
-        }
+        Self { rule, metric, comparison, groups, one_sided }
     }
 
     /// Rows that lost their number could hide any regression.
@@ -124,10 +116,7 @@ impl<'a> Trial<'a> {
         let mut over: Vec<_> = groups.filter(|(_, group)| self.breaks(group)).collect();
         over.sort_by_key(|(_, group)| Reverse(self.harm(group.totals)));
         let mut figures = format!("{} over the limit", counted(over.len(), "application"));
-        let doubtful = self
-            .groups
-            .iter()
-            .filter(|group| self.is_over(group.totals));
+        let doubtful = self.groups.iter().filter(|group| self.is_over(group.totals));
         if let count @ 1.. = doubtful.count() - over.len() {
             figures += &format!(", besides {count} not significant");
         }
@@ -183,9 +172,7 @@ impl<'a> Trial<'a> {
     }
 
     fn values(&self, pair: Pair) -> Totals {
-        self.metric
-            .totals(pair)
-            .expect("a changed pair has numbers")
+        self.metric.totals(pair).expect("a changed pair has numbers")
     }
 
     fn name(&self, pair: Pair) -> String {

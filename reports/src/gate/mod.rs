@@ -60,10 +60,8 @@ impl Gate {
         tables: [&Table; 2],
         comparison: Result<&Comparison, &Error>,
     ) {
-        let mut found = Findings {
-            doubts: doubts::of_sides(tables, self.naming),
-            ..Findings::default()
-        };
+        let mut found =
+            Findings { doubts: doubts::of_sides(tables, self.naming), ..Findings::default() };
         for side in [BEFORE, AFTER] {
             // The first warning of an incomplete side is among the doubts.
             let warnings = self.naming.warnings(tables, side).into_iter();
@@ -76,10 +74,9 @@ impl Gate {
         let placed = |text: &String| on_platform(platform, text);
         self.doubts.extend(found.doubts.iter().map(placed));
         self.warnings.extend(found.warnings.iter().map(placed));
-        (self.checks).extend(found.checks.into_iter().map(|check| Check {
-            platform: platform.into(),
-            ..check
-        }));
+        (self.checks).extend(
+            found.checks.into_iter().map(|check| Check { platform: platform.into(), ..check }),
+        );
     }
 
     fn apply_rules(&mut self, comparison: &Comparison, found: &mut Findings) {
@@ -95,9 +92,7 @@ impl Gate {
 
         let series = [BEFORE, AFTER].map(|side| comparison.series(side)).concat();
         let id = |name: &str| {
-            let found = find(&series, name, comparison.catalogue, |s: &Series| {
-                (s.name, &s.entry)
-            });
+            let found = find(&series, name, comparison.catalogue, |s: &Series| (s.name, &s.entry));
             found.map(|series| &series.entry.id)
         };
         // A default names a metric by its id, which another metric's display name must not match.
@@ -129,10 +124,8 @@ impl Gate {
                     "the gated metric {} is a hash or a label, not a number",
                     rule.metric
                 )),
-                None => (found.doubts).push(format!(
-                    "the gated metric {} is on one side only",
-                    rule.metric
-                )),
+                None => (found.doubts)
+                    .push(format!("the gated metric {} is on one side only", rule.metric)),
             }
         }
         waivers.add_uses(&mut self.uses);
@@ -160,11 +153,7 @@ impl Gate {
             if self.compared_any && !used.matched {
                 warnings.push(format!("a waiver matches nothing: {covers}"));
             }
-            waivers.push(Waived {
-                covers,
-                reason,
-                rows: used.rows,
-            });
+            waivers.push(Waived { covers, reason, rows: used.rows });
         }
         let verdict = if !doubts.is_empty() {
             Verdict::CannotTell
@@ -173,13 +162,7 @@ impl Gate {
         } else {
             Verdict::Pass
         };
-        Ruling {
-            verdict,
-            doubts: Vec::from_iter(doubts),
-            warnings,
-            waivers,
-            checks: &self.checks,
-        }
+        Ruling { verdict, doubts: Vec::from_iter(doubts), warnings, waivers, checks: &self.checks }
     }
 }
 

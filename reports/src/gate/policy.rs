@@ -68,11 +68,8 @@ const OTHER_TOTALS: [(&[&str], &str); 3] = [
     (&["threads", "waves", "max warps/sm"], "2%"),
 ];
 
-const COUNTS: [(Event, &str); 3] = [
-    (Event::Miscompiled, "0"),
-    (Event::Lost, "0"),
-    (Event::SimdWidths, "0.5%"),
-];
+const COUNTS: [(Event, &str); 3] =
+    [(Event::Miscompiled, "0"), (Event::Lost, "0"), (Event::SimdWidths, "0.5%")];
 
 fn limit(text: &str) -> Limit {
     text.parse().expect("the default limits are valid")
@@ -80,12 +77,7 @@ fn limit(text: &str) -> Limit {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self {
-            defaults: true,
-            rules: Vec::new(),
-            counts: Vec::new(),
-            waivers: Vec::new(),
-        }
+        Self { defaults: true, rules: Vec::new(), counts: Vec::new(), waivers: Vec::new() }
     }
 }
 
@@ -116,11 +108,7 @@ impl Policy {
 
     /// Without the defaults these only warn, so that a lost shader is never passed over in silence.
     pub(super) fn count_rules(&self) -> impl Iterator<Item = CountRule> {
-        let level = if self.defaults {
-            Level::Fail
-        } else {
-            Level::Warn
-        };
+        let level = if self.defaults { Level::Fail } else { Level::Warn };
         let defaults = COUNTS.into_iter().map(move |(event, allowed)| CountRule {
             event,
             limit: limit(allowed),

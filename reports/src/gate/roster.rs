@@ -193,9 +193,7 @@ fn newly_miscompiled<'a>(comparison: &Comparison<'a>) -> Vec<Absence<'a>> {
     }
     let is_new = |new: &&Failure| {
         let left = known.get_mut(&(after.shader(new.row), after.stage(new.row)));
-        left.filter(|left| **left > 0)
-            .map(|left| *left -= 1)
-            .is_none()
+        left.filter(|left| **left > 0).map(|left| *left -= 1).is_none()
     };
     let new = miscompiles(&after.failures).filter(is_new);
     new.map(|failure| (failure.row, Some(failure))).collect()

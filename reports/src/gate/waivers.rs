@@ -71,10 +71,7 @@ impl<'a> Waivers<'a> {
             },
             forgiven: HashSet::new(),
         };
-        Self {
-            comparison,
-            all: waivers.iter().map(active).collect(),
-        }
+        Self { comparison, all: waivers.iter().map(active).collect() }
     }
 
     pub fn forgive_metric(&mut self, metric: &Metric, side: usize, row: u32) -> bool {
@@ -96,9 +93,7 @@ impl<'a> Waivers<'a> {
         let name = || self.comparison.tables[side].shader(row);
         let mut all = self.all.iter_mut();
         let found = all.find(|active| applies(active) && active.waiver.matches(name()));
-        found
-            .map(|active| active.forgiven.insert((side, row)))
-            .is_some()
+        found.map(|active| active.forgiven.insert((side, row))).is_some()
     }
 
     pub fn add_uses(self, uses: &mut [Use]) {

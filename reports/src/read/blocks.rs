@@ -26,33 +26,20 @@ impl<'a> Blocks<'a> {
             true => Box::new(MultiGzDecoder::new(source)),
             false => Box::new(source),
         };
-        let text = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(bytes);
-        Ok(Self {
-            source: Box::new(text),
-            carried: Vec::new(),
-        })
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        Ok(Self { source: Box::new(text), carried: Vec::new() })
     }
 
     /// Up to `count` blocks; none at the end of the stream.
     pub fn batch(&mut self, count: usize) -> io::Result<Vec<Vec<u8>>> {
-        std::iter::from_fn(|| self.next_block().transpose())
-            .take(count)
-            .collect()
+        std::iter::from_fn(|| self.next_block().transpose()).take(count).collect()
     }
 
     fn next_block(&mut self) -> io::Result<Option<Vec<u8>>> {
         let mut block = std::mem::take(&mut self.carried);
         while block.len() <= MAX_LINE_MIB << 20 {
             block.reserve(BLOCK_BYTES);
-            if self
-                .source
-                .by_ref()
-                .take(BLOCK_BYTES as u64)
-                .read_to_end(&mut block)?
-                < BLOCK_BYTES
+            if self.source.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut block)? < BLOCK_BYTES
             {
                 return Ok(Some(block).filter(|block| !block.is_empty()));
             }
@@ -63,9 +50,7 @@ impl<'a> Blocks<'a> {
                 return Ok(Some(block));
             }
         }
-        Err(io::Error::other(format!(
-            "it has a line of over {MAX_LINE_MIB} MiB"
-        )))
+        Err(io::Error::other(format!("it has a line of over {MAX_LINE_MIB} MiB")))
     }
 }
 
@@ -96,11 +81,9 @@ pub fn plain_text(block: &[u8]) -> Cow<'_, str> {
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let unfinished = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
     let mut start = 0;
-    memchr::memchr_iter(b'\n', text.as_bytes())
-        .chain(unfinished)
-        .map(move |end| {
-            let line = &text[start..end];
-            start = end + 1;
-            line
-        })
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain(unfinished).map(move |end| {
+        let line = &text[start..end];
+        start = end + 1;
+        line
+    })
 }

@@ -43,21 +43,17 @@ impl Field<'_> {
 /// The parts of `text` between commas.
 fn parts(text: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
-    memchr::memchr_iter(b',', text.as_bytes())
-        .chain([text.len()])
-        .map(move |end| {
-            let part = text[start..end].trim_ascii();
-            start = end + 1;
-            part
-        })
+    memchr::memchr_iter(b',', text.as_bytes()).chain([text.len()]).map(move |end| {
+        let part = text[start..end].trim_ascii();
+        start = end + 1;
+        part
+    })
 }
 
 /// Tells statistics, even damaged ones, from the other messages that follow `shader:`.
 pub fn look_like_statistics(text: &str) -> bool {
-    let is_number = |part: &str| {
-        part.trim_start_matches('-')
-            .starts_with(|c: char| c.is_ascii_digit())
-    };
+    let is_number =
+        |part: &str| part.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
     text.is_empty() || is_number(text) || parts(text).any(is_number)
 }
 
@@ -93,10 +89,7 @@ fn plain_count<'a>(text: &'a str, fields: &mut Fields<'a>) -> Option<Option<&'a 
     let rest = text[digits..].strip_prefix(' ').filter(|_| digits > 0)?;
     let (name, after) = match rest.bytes().position(|byte| matches!(byte, b',' | b':')) {
         None => (rest, None),
-        Some(end) => (
-            &rest[..end],
-            Some(rest[end..].strip_prefix(',')?.trim_ascii_start()),
-        ),
+        Some(end) => (&rest[..end], Some(rest[end..].strip_prefix(',')?.trim_ascii_start())),
     };
     let name = Some(name.trim_ascii()).filter(|name| !name.is_empty())?;
     fields.push((name, Field::Number(Cell::Unsigned(value))));
@@ -118,10 +111,7 @@ fn other_field<'a>(part: &'a str, fields: &mut Fields<'a>, catalogue: &Catalogue
         }
         "Promoted" => count(PROMOTED, name.strip_suffix(" constants")?)?,
         "compacted" => {
-            let (_, size) = name
-                .trim_end_matches('.')
-                .strip_suffix(" bytes")?
-                .rsplit_once(' ')?;
+            let (_, size) = name.trim_end_matches('.').strip_suffix(" bytes")?.rsplit_once(' ')?;
             count(COMPACTED, size)?;
         }
         "scheduled" => fields.push((SCHEDULED, Field::Label(name.strip_prefix("with mode ")?))),
@@ -142,30 +132,22 @@ pub fn is_label(metric: &str, text: &str, catalogue: &Catalogue) -> bool {
 pub fn nouveau<'a>(text: &'a str, fields: &mut Fields<'a>) -> Result<&'a str, String> {
     let (stage, rest) = text.split_once(',').ok_or("nothing follows the type")?;
     for part in parts(rest) {
-        let field = part
-            .split_once(':')
-            .and_then(|(name, value)| Some((name, number(value.trim())?)));
+        let field =
+            part.split_once(':').and_then(|(name, value)| Some((name, number(value.trim())?)));
         let (name, cell) = field.ok_or_else(|| not_name_and_number(part))?;
         fields.push((name, Field::Number(cell)));
     }
-    let known = stage
-        .parse()
-        .ok()
-        .and_then(|index: usize| NOUVEAU_STAGES.get(index));
+    let known = stage.parse().ok().and_then(|index: usize| NOUVEAU_STAGES.get(index));
     Ok(known.copied().unwrap_or(stage))
 }
 
 /// `SGPRS: 24 Code Size: 412 (PS, W64)`, after radeonsi's `Shader Stats: `. Gives the stage, which
 /// old releases leave out.
 pub fn radeonsi<'a>(text: &'a str, fields: &mut Fields<'a>) -> Result<&'a str, String> {
-    let tail = text
-        .strip_suffix(')')
-        .and_then(|text| text.rsplit_once('('));
+    let tail = text.strip_suffix(')').and_then(|text| text.rsplit_once('('));
     let (mut rest, tail) = tail.unwrap_or((text, ""));
     loop {
-        let (name, after) = rest
-            .split_once(": ")
-            .ok_or_else(|| not_name_and_number(rest))?;
+        let (name, after) = rest.split_once(": ").ok_or_else(|| not_name_and_number(rest))?;
         let (value, after) = after.split_once(' ').unwrap_or((after, ""));
         let cell = number(value.trim_end_matches(',')).ok_or_else(|| not_name_and_number(rest))?;
         fields.push((name.trim_ascii(), Field::Number(cell)));

@@ -65,11 +65,7 @@ impl Findings {
         for (finding, more) in block.0 {
             let lines = self.0.entry(finding).or_default();
             lines.count += more.count;
-            lines.first.extend(
-                more.first
-                    .into_iter()
-                    .map(|(line, text)| (line + offset, text)),
-            );
+            lines.first.extend(more.first.into_iter().map(|(line, text)| (line + offset, text)));
             lines.first.truncate(finding.examples());
         }
     }
@@ -85,16 +81,9 @@ impl Findings {
     pub fn warnings(self, file: &str) -> Vec<String> {
         let mut warnings = Vec::new();
         for Lines { count, first } in self.0.into_values() {
-            warnings.extend(
-                first
-                    .iter()
-                    .map(|(line, text)| format!("{file}:{line}: {text}")),
-            );
+            warnings.extend(first.iter().map(|(line, text)| format!("{file}:{line}: {text}")));
             if let Some(last) = warnings.last_mut().filter(|_| count > first.len()) {
-                *last += &format!(
-                    " (and {} like it)",
-                    counted(count - first.len(), "more line")
-                );
+                *last += &format!(" (and {} like it)", counted(count - first.len(), "more line"));
             }
         }
         warnings

@@ -28,11 +28,7 @@ impl Parser for Log {
         let has_messages = find_message(text).is_some();
         for mut line in lines(text) {
             part.line += 1;
-            let message = if has_messages {
-                find_message(line)
-            } else {
-                None
-            };
+            let message = if has_messages { find_message(line) } else { None };
             if let Some(start) = message.filter(|&start| start > 0 && self.torn.is_none())
                 && self
                     .pattern
@@ -77,25 +73,18 @@ impl Log {
         fields.clear();
         match statistics(line, fields, catalogue) {
             Some(_) if line.starts_with("SHADER-DB") => {
-                part.note(
-                    Finding::DebugCopy,
-                    "left out a driver's debug copy of a line",
-                );
+                part.note(Finding::DebugCopy, "left out a driver's debug copy of a line");
             }
             Some(Ok((shader, label))) => {
                 self.give_up_mending(part);
-                self.pattern
-                    .get_or_insert_with(|| Pattern::new(shader, fields));
+                self.pattern.get_or_insert_with(|| Pattern::new(shader, fields));
                 add_row(shader, label, fields, part)?;
             }
             Some(Err(why)) => part.unreadable(&why),
             None if self.in_crash => fail(part, line, Outcome::Crashed, "the run crashed"),
             None if line.contains("=> CRASHED <=") => {
                 self.in_crash = true;
-                part.note(
-                    Finding::Unfinished,
-                    "the run crashed here, so shaders may be missing",
-                );
+                part.note(Finding::Unfinished, "the run crashed here, so shaders may be missing");
             }
             None => {}
         }
@@ -104,13 +93,8 @@ impl Log {
 
     fn is_cut_short(&self, line: &str, catalogue: &Catalogue) -> bool {
         let mut fields = Fields::new();
-        matches!(
-            statistics(line.trim_ascii(), &mut fields, catalogue),
-            Some(Ok(_))
-        ) && self
-            .pattern
-            .as_ref()
-            .is_some_and(|pattern| pattern.is_cut_short(&fields))
+        matches!(statistics(line.trim_ascii(), &mut fields, catalogue), Some(Ok(_)))
+            && self.pattern.as_ref().is_some_and(|pattern| pattern.is_cut_short(&fields))
     }
 
     /// Takes in the torn line, if `rest` is the rest of it.
@@ -135,10 +119,7 @@ impl Log {
         // `PATH - ERROR: ...` may be a driver's whole message rather than a torn line.
         let was_statistics = |head: &String| head.contains(" shader:") || !head.ends_with(' ');
         if let Some(head) = self.torn.take().filter(was_statistics) {
-            part.unreadable(&format!(
-                "a message cut off an earlier line, {}",
-                excerpt(&head)
-            ));
+            part.unreadable(&format!("a message cut off an earlier line, {}", excerpt(&head)));
         }
     }
 }
@@ -161,10 +142,7 @@ fn statistics<'a>(
         let Some(dash) = memchr::memrchr_iter(b'-', &bytes[..end]).find(is_spaced) else {
             return Some(Err("the line does not start with `PATH - `".into()));
         };
-        let key = (
-            line[..dash].trim_ascii_end(),
-            line[dash + 1..end].trim_ascii(),
-        );
+        let key = (line[..dash].trim_ascii_end(), line[dash + 1..end].trim_ascii());
         return Some(fields::values_first(rest, fields, catalogue).map(|()| key));
     }
     DASH.find_iter(bytes).find_map(|dash| {
@@ -189,12 +167,7 @@ fn remark(line: &str, part: &mut Part) -> bool {
         part.table.thread_seconds.push(seconds);
     } else if let Some(message) = line.strip_prefix("SKIP: ") {
         if let Some(end) = message.find(" requires ") {
-            fail(
-                part,
-                &message[..end],
-                Outcome::Unsupported,
-                &message[end + 1..],
-            );
+            fail(part, &message[..end], Outcome::Unsupported, &message[end + 1..]);
         }
     } else if let Some(message) = line.strip_prefix("ERROR: ") {
         let message = message.trim_end_matches(':');
@@ -203,10 +176,7 @@ fn remark(line: &str, part: &mut Part) -> bool {
         } else if let Some(shader) = message.strip_prefix("Unexpected token in ") {
             fail(part, shader, Outcome::Failed, "unexpected token");
         } else {
-            part.note(
-                Finding::UnnamedError,
-                &format!("an error names no shader: {message}"),
-            );
+            part.note(Finding::UnnamedError, &format!("an error names no shader: {message}"));
         }
     } else if let Some(shader) = line.strip_suffix(" - LLVM compile failed") {
         fail(part, shader, Outcome::Failed, "LLVM compile failed");
@@ -222,11 +192,7 @@ fn remark(line: &str, part: &mut Part) -> bool {
 fn thread_seconds(line: &str) -> Option<f64> {
     let (_, rest) = line.strip_prefix("Thread")?.split_once(" took")?;
     let (seconds, _) = rest.split_once("seconds")?;
-    seconds
-        .trim()
-        .parse()
-        .ok()
-        .filter(|&seconds| Cell::decimal(seconds).is_some())
+    seconds.trim().parse().ok().filter(|&seconds| Cell::decimal(seconds).is_some())
 }
 
 fn fail(part: &mut Part, shader: &str, outcome: Outcome, reason: &str) {

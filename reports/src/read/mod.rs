@@ -40,10 +40,7 @@ impl Part {
     }
 
     fn unreadable(&mut self, why: &str) {
-        self.note(
-            Finding::Unreadable,
-            &format!("left out statistics that cannot be read: {why}"),
-        );
+        self.note(Finding::Unreadable, &format!("left out statistics that cannot be read: {why}"));
     }
 }
 
@@ -81,19 +78,9 @@ fn read(
 ) -> Result<Table, Error> {
     let mut blocks = Blocks::new(source).map_err(|error| io_error(file, error))?;
     let first = blocks.batch(1).map_err(|error| io_error(file, error))?;
-    let start = first
-        .first()
-        .map(|block| plain_text(block))
-        .unwrap_or_default()
-        .into_owned();
+    let start = first.first().map(|block| plain_text(block)).unwrap_or_default().into_owned();
     let expected_blocks = bytes as usize / start.len().max(1);
-    let input = Input {
-        blocks,
-        batch: first,
-        expected_blocks,
-        file,
-        catalogue,
-    };
+    let input = Input { blocks, batch: first, expected_blocks, file, catalogue };
     if native::recognises(&start) {
         input.parse(native::Native::default())
     } else if csv::recognises(&start) {
@@ -104,10 +91,7 @@ fn read(
 }
 
 fn io_error(file: &str, source: io::Error) -> Error {
-    Error::Io {
-        file: file.to_owned(),
-        source,
-    }
+    Error::Io { file: file.to_owned(), source }
 }
 
 struct Input<'a> {
@@ -122,13 +106,7 @@ struct Input<'a> {
 
 impl Input<'_> {
     fn parse<P: Parser>(self, mut parser: P) -> Result<Table, Error> {
-        let Self {
-            mut blocks,
-            mut batch,
-            mut expected_blocks,
-            file,
-            catalogue,
-        } = self;
+        let Self { mut blocks, mut batch, mut expected_blocks, file, catalogue } = self;
         let at = |line, error: Error| Error::Line {
             file: file.into(),
             line,
@@ -145,20 +123,12 @@ impl Input<'_> {
             // The rare block for which that is wrong is parsed again.
             let guess = parser.clone();
             let (parsed, next): (Vec<_>, _) = rayon::join(
-                || {
-                    batch
-                        .par_iter()
-                        .map(|block| parse_block(guess.clone(), block))
-                        .collect()
-                },
+                || batch.par_iter().map(|block| parse_block(guess.clone(), block)).collect(),
                 || blocks.batch(2 * rayon::current_num_threads()),
             );
             for (block, guessed) in batch.iter().zip(parsed) {
-                let (after, part, result) = if parser == guess {
-                    guessed
-                } else {
-                    parse_block(parser, block)
-                };
+                let (after, part, result) =
+                    if parser == guess { guessed } else { parse_block(parser, block) };
                 parser = after;
                 whole.findings.append(part.findings, whole.line);
                 whole.line += part.line;
@@ -166,19 +136,11 @@ impl Input<'_> {
                     .and_then(|()| whole.table.append(part.table))
                     .map_err(|e| at(whole.line, e))?;
             }
-            whole
-                .table
-                .reserve_times(std::mem::take(&mut expected_blocks) * 9 / 8);
+            whole.table.reserve_times(std::mem::take(&mut expected_blocks) * 9 / 8);
             batch = next.map_err(|error| io_error(file, error))?;
         }
-        parser
-            .finish(&mut whole)
-            .map_err(|error| at(whole.line, error))?;
-        let Part {
-            mut table,
-            findings,
-            ..
-        } = whole;
+        parser.finish(&mut whole).map_err(|error| at(whole.line, error))?;
+        let Part { mut table, findings, .. } = whole;
         table.incomplete |= findings.lose_rows();
         table.warning_gists = findings.gists();
         table.warnings.splice(..0, findings.warnings(file));

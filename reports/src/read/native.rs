@@ -74,10 +74,7 @@ impl Parser for Native {
     }
 
     fn finish(self, whole: &mut Part) -> Result<(), Error> {
-        whole.table.provenance = self
-            .header
-            .map(|header| header.provenance)
-            .unwrap_or_default();
+        whole.table.provenance = self.header.map(|header| header.provenance).unwrap_or_default();
         let rows = whole.table.len();
         let loss = match self.end {
             None => {
@@ -87,10 +84,7 @@ impl Parser for Native {
                 whole.table.thread_seconds = end.thread_seconds;
                 whole.table.warnings = end.warnings;
                 if end.rows != rows {
-                    format!(
-                        "the end marker counts {} rows, but there are {rows}",
-                        end.rows
-                    )
+                    format!("the end marker counts {} rows, but there are {rows}", end.rows)
                 } else if end.incomplete {
                     "these results were saved from a run or file that had lost rows".into()
                 } else {
@@ -109,10 +103,7 @@ fn header(line: &str) -> Result<Header, Error> {
         let error = invalid(&error);
         Error::Invalid(format!("each line must be one whole JSON object: {error}"))
     })?;
-    match header["version"]
-        .as_u64()
-        .filter(|_| header["format"] == FORMAT)
-    {
+    match header["version"].as_u64().filter(|_| header["format"] == FORMAT) {
         None => Err(Error::Invalid(format!(
             "the header line of shaderstat's results is missing or damaged; it starts \
              {{\"format\":\"{FORMAT}\",\"version\":{VERSION}"
@@ -127,9 +118,5 @@ fn header(line: &str) -> Result<Header, Error> {
 
 /// Each line is parsed alone, so the parser's own line number would mislead.
 fn invalid(error: &serde_json::Error) -> Error {
-    Error::Invalid(
-        error
-            .to_string()
-            .replace(" at line 1 column ", " at column "),
-    )
+    Error::Invalid(error.to_string().replace(" at line 1 column ", " at column "))
 }

@@ -5,21 +5,12 @@ use super::fields::Fields;
 use memchr::memmem;
 
 /// How the messages of shader-db's `run` and of Mesa start.
-const MESSAGES: [&str; 6] = [
-    "SKIP: ",
-    "ERROR: ",
-    "ATTENTION: ",
-    "WARNING: ",
-    "MESA: ",
-    "SHADER-DB",
-];
+const MESSAGES: [&str; 6] =
+    ["SKIP: ", "ERROR: ", "ATTENTION: ", "WARNING: ", "MESA: ", "SHADER-DB"];
 
 /// Where the first message in `text` starts.
 pub fn find_message(text: &str) -> Option<usize> {
-    MESSAGES
-        .iter()
-        .filter_map(|start| memmem::find(text.as_bytes(), start.as_bytes()))
-        .min()
+    MESSAGES.iter().filter_map(|start| memmem::find(text.as_bytes(), start.as_bytes())).min()
 }
 
 /// What the first whole line of statistics was like. A mended line must be alike, so that stray
@@ -37,14 +28,8 @@ impl Pattern {
             .skip(1)
             .find(|(_, c)| *c == '/')
             .map_or("", |(at, _)| &shader[..=at]);
-        let metrics = fields
-            .iter()
-            .map(|(metric, _)| (*metric).to_owned())
-            .collect();
-        Self {
-            folder: folder.to_owned(),
-            metrics,
-        }
+        let metrics = fields.iter().map(|(metric, _)| (*metric).to_owned()).collect();
+        Self { folder: folder.to_owned(), metrics }
     }
 
     /// Whether a line of statistics could start with `head`.
@@ -65,8 +50,6 @@ impl Pattern {
     }
 
     pub fn has_metrics_of(&self, fields: &Fields) -> bool {
-        self.metrics
-            .iter()
-            .eq(fields.iter().map(|(metric, _)| metric))
+        self.metrics.iter().eq(fields.iter().map(|(metric, _)| metric))
     }
 }

@@ -34,22 +34,13 @@ pub fn number(text: &str) -> Option<Cell> {
     if let Some(digits) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         return u64::from_str_radix(digits, 16).ok().map(Cell::Unsigned);
     }
-    if text
-        .bytes()
-        .all(|byte| byte.is_ascii_digit() || byte == b'-')
-    {
+    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
         // An integer past 64 bits is refused, because a decimal would lose its last digits.
-        return text
-            .parse()
-            .map(Cell::Unsigned)
-            .or_else(|_| text.parse().map(Cell::signed))
-            .ok();
+        return text.parse().map(Cell::Unsigned).or_else(|_| text.parse().map(Cell::signed)).ok();
     }
     if let Ok(value) = text.parse() {
         return Cell::decimal(value);
     }
-    let truth = ["false", "true"]
-        .iter()
-        .position(|word| text.eq_ignore_ascii_case(word));
+    let truth = ["false", "true"].iter().position(|word| text.eq_ignore_ascii_case(word));
     truth.map(|value| Cell::Unsigned(value as u64))
 }

@@ -69,19 +69,13 @@ fn rounded(value: f64) -> f64 {
 }
 
 fn record(platform: &str, scope: &'static str) -> Record {
-    Record {
-        platform: guarded(platform),
-        scope,
-        ..Record::default()
-    }
+    Record { platform: guarded(platform), scope, ..Record::default() }
 }
 
 pub fn render(summaries: &[Summary], gate: Option<&Ruling>) -> String {
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut write = |record: Record| table.serialize(record).expect("memory takes any record");
-    summaries
-        .iter()
-        .for_each(|summary| platform(summary, &mut write));
+    summaries.iter().for_each(|summary| platform(summary, &mut write));
     if let Some(ruling) = gate {
         write(record("", "verdict").with_note(&ruling.headline()));
         for check in ruling.checks {
@@ -97,14 +91,10 @@ pub fn render(summaries: &[Summary], gate: Option<&Ruling>) -> String {
             }
         }
         let waivers = Vec::from_iter(ruling.waivers.iter().map(|waiver| waiver.sentence()));
-        for (scope, notes) in [
-            ("doubt", &ruling.doubts),
-            ("warning", &ruling.warnings),
-            ("waiver", &waivers),
-        ] {
-            notes
-                .iter()
-                .for_each(|note| write(record("", scope).with_note(note)));
+        for (scope, notes) in
+            [("doubt", &ruling.doubts), ("warning", &ruling.warnings), ("waiver", &waivers)]
+        {
+            notes.iter().for_each(|note| write(record("", scope).with_note(note)));
         }
     }
     let bytes = table.into_inner().expect("memory takes any record");
@@ -126,10 +116,7 @@ fn platform(summary: &Summary, write: &mut impl FnMut(Record)) {
             ..total.with_note(&metric.remarks.join("; "))
         });
     }
-    for (scope, groups) in [
-        ("application", &summary.applications),
-        ("stage", &summary.stages),
-    ] {
+    for (scope, groups) in [("application", &summary.applications), ("stage", &summary.stages)] {
         for group in groups {
             for (metric, cell) in summary.metrics.iter().zip(&group.metrics) {
                 let mut row = about(scope, metric).with_figures(cell.figures);
@@ -145,10 +132,7 @@ fn platform(summary: &Summary, write: &mut impl FnMut(Record)) {
         for (result, changes) in [("helped", &metric.most_helped), ("HURT", &metric.most_hurt)] {
             for change in changes {
                 let row = about("shader", metric).with_name(&change.name);
-                write(Record {
-                    result,
-                    ..row.with_totals(change.values)
-                });
+                write(Record { result, ..row.with_totals(change.values) });
             }
         }
     }

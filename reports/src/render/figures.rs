@@ -89,10 +89,6 @@ pub fn geometric_mean(metric: &MetricSummary) -> String {
 /// `-1.20% to +0.35%`, or nothing.
 pub fn interval(metric: &MetricSummary) -> String {
     metric.interval().map_or(String::new(), |ratios| {
-        format!(
-            "{} to {}",
-            signed(ratios.low - 1.0),
-            signed(ratios.high - 1.0)
-        )
+        format!("{} to {}", signed(ratios.low - 1.0), signed(ratios.high - 1.0))
     })
 }

@@ -17,12 +17,7 @@ struct Document<'a> {
 }
 
 pub fn render(platforms: &[Summary], gate: Option<&Ruling>) -> String {
-    let document = Document {
-        format: FORMAT,
-        version: VERSION,
-        gate,
-        platforms,
-    };
+    let document = Document { format: FORMAT, version: VERSION, gate, platforms };
     let json = serde_json::to_string_pretty(&document).expect("every key is a string") + "\n";
     // JSON allows these in a string as they are, but a terminal would act on them.
     let is_live = |c: char| c > '~' && is_control(c);

@@ -61,10 +61,7 @@ pub fn render(
     }
     body.text += &lists;
     // Its percentages are inflated, and a note on stderr would not follow it into a commit message.
-    if let Some(partial) = comparison
-        .partial()
-        .filter(|_| comparison.is_only_affected())
-    {
+    if let Some(partial) = comparison.partial().filter(|_| comparison.is_only_affected()) {
         body.text.insert_str(0, &format!("Note: {partial}.\n\n"));
     }
     Ok(body)

@@ -23,23 +23,14 @@ struct Column {
 pub fn render(comparison: &Comparison, options: &Options, notes: &mut Vec<String>) -> Body {
     let sides = [BEFORE, AFTER].map(|side| comparison.series(side));
     let cycles = comparison.metric("cycles").map(|_| "cycles");
-    let columns: Vec<_> = METRICS
-        .into_iter()
-        .chain(cycles)
-        .map(|name| column(comparison, &sides, name))
-        .collect();
+    let columns: Vec<_> =
+        METRICS.into_iter().chain(cycles).map(|name| column(comparison, &sides, name)).collect();
     if !options.metrics.is_empty() {
         notes.push("the nv format always shows the same metrics".into());
     }
 
     let mut text = String::new();
-    for Column {
-        name,
-        totals,
-        one_sided,
-        ..
-    } in &columns
-    {
+    for Column { name, totals, one_sided, .. } in &columns {
         let (before, after) = (total(totals.before), total(totals.after));
         say!(
             text,
@@ -54,34 +45,21 @@ pub fn render(comparison: &Comparison, options: &Options, notes: &mut Vec<String
         }
     }
     let row = |title: &str, cell: fn(&Column) -> String| {
-        let cells = [title.to_owned()]
-            .into_iter()
-            .chain(columns.iter().map(cell));
+        let cells = [title.to_owned()].into_iter().chain(columns.iter().map(cell));
         cells.map(|cell| format!("{cell:>10} ")).collect::<String>()
     };
     say!(text, "\n{}", row("", |column| column.name.into()));
-    say!(
-        text,
-        "{}",
-        row("helped", |column| column.helped.to_string())
-    );
+    say!(text, "{}", row("helped", |column| column.helped.to_string()));
     say!(text, "{}", row("hurt", |column| column.hurt.to_string()));
     let totals = columns.iter().map(|column| (column.name, column.totals));
-    Body {
-        text,
-        movement: Movement::new(comparison, totals),
-    }
+    Body { text, movement: Movement::new(comparison, totals) }
 }
 
 fn column(comparison: &Comparison, sides: &[Vec<Series>; 2], name: &'static str) -> Column {
-    let [old, new] = sides
-        .each_ref()
-        .map(|side| find(side, name, comparison.catalogue, |s| (s.name, &s.entry)));
+    let [old, new] =
+        sides.each_ref().map(|side| find(side, name, comparison.catalogue, |s| (s.name, &s.entry)));
     let value = |series: Option<&Series>, row| series?.column.get(row).number();
-    let mut column = Column {
-        name,
-        ..Column::default()
-    };
+    let mut column = Column { name, ..Column::default() };
     for pair in &comparison.rows.pairs {
         let (before, after) = (value(old, pair.before), value(new, pair.after));
         column.one_sided += usize::from(before.is_some() != after.is_some());

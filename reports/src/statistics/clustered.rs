@@ -38,10 +38,7 @@ pub fn clustered_mean(clusters: &[Cluster]) -> Option<(f64, Option<Interval>)> {
     let variance = shifts * (1.0 - 1.0 / clusters.len() as f64);
     let freedom = 1.0 / (own + cross * cross - cross_squares);
     let margin = variance.sqrt() * critical_t(freedom.max(1.0));
-    let interval = Interval {
-        low: mean - margin,
-        high: mean + margin,
-    };
+    let interval = Interval { low: mean - margin, high: mean + margin };
     Some((mean, Some(interval)))
 }
 
@@ -71,10 +68,7 @@ mod tests {
                 let sum = values[values.len() - count..].iter().sum();
                 clusters.push(Cluster { count, sum });
             }
-            let intervals = [
-                clustered_mean(&clusters).unwrap().1,
-                Interval::of_mean(&values),
-            ];
+            let intervals = [clustered_mean(&clusters).unwrap().1, Interval::of_mean(&values)];
             for (covered, interval) in covered.iter_mut().zip(intervals) {
                 *covered += f64::from(interval.unwrap().straddles_zero());
             }
@@ -97,10 +91,7 @@ mod tests {
     #[test]
     fn equal_clusters_give_the_t_interval_of_their_means() {
         let means = [1.0, 4.0, -2.0, 0.5, 3.0, 7.0];
-        let clusters = means.map(|mean| Cluster {
-            count: 10,
-            sum: mean * 10.0,
-        });
+        let clusters = means.map(|mean| Cluster { count: 10, sum: mean * 10.0 });
         let found = clustered_mean(&clusters).unwrap().1.unwrap();
         let expected = Interval::of_mean(&means).unwrap();
         assert!((found.low - expected.low).abs() + (found.high - expected.high).abs() < 1e-9);

@@ -21,10 +21,7 @@ impl Interval {
         let mean = mean(values);
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
         let margin = (squares / freedom / values.len() as f64).sqrt() * critical_t(freedom);
-        Some(Self {
-            low: mean - margin,
-            high: mean + margin,
-        })
+        Some(Self { low: mean - margin, high: mean + margin })
     }
 
     pub fn straddles_zero(self) -> bool {
@@ -76,16 +73,8 @@ impl Spread {
         let (min, max) = (*values.iter().min()?, *values.iter().max()?);
         let count = values.len();
         let (below, &mut upper, _) = values.select_nth_unstable(count / 2);
-        let lower = if count.is_multiple_of(2) {
-            *below.iter().max()?
-        } else {
-            upper
-        };
-        Some(Self {
-            min,
-            max,
-            twice_median: lower + upper,
-        })
+        let lower = if count.is_multiple_of(2) { *below.iter().max()? } else { upper };
+        Some(Self { min, max, twice_median: lower + upper })
     }
 }
 
@@ -110,10 +99,7 @@ mod tests {
     use super::*;
 
     fn assert_close(found: f64, expected: f64) {
-        assert!(
-            (found / expected - 1.0).abs() < 1e-9,
-            "{found} is not {expected}"
-        );
+        assert!((found / expected - 1.0).abs() < 1e-9, "{found} is not {expected}");
     }
 
     /// The expected values are from `scipy.stats.t.ppf(0.975, freedom)`.
@@ -149,13 +135,7 @@ mod tests {
 
     #[test]
     fn equal_values_have_an_exact_mean_and_no_width() {
-        assert_eq!(
-            Interval::of_mean(&[0.1; 1001]),
-            Some(Interval {
-                low: 0.1,
-                high: 0.1
-            })
-        );
+        assert_eq!(Interval::of_mean(&[0.1; 1001]), Some(Interval { low: 0.1, high: 0.1 }));
         assert_eq!(Interval::of_mean(&[0.1]), None);
     }
 }

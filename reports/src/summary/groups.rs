@@ -85,11 +85,7 @@ impl Grouping {
             sizes[group as usize].0 += 1;
             sizes[group as usize].1 += usize::from(is_affected);
         }
-        Self {
-            names,
-            of_pair,
-            sizes,
-        }
+        Self { names, of_pair, sizes }
     }
 
     /// The groups that have any pair, by name. `columns` has each metric's figures for each group.

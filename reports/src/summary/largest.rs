@@ -25,9 +25,7 @@ pub struct Changes<'a> {
 
 impl Changes<'_> {
     pub fn values(&self) -> impl Iterator<Item = Totals> + Clone {
-        self.pairs
-            .iter()
-            .filter_map(|&pair| self.metric.totals(pair))
+        self.pairs.iter().filter_map(|&pair| self.metric.totals(pair))
     }
 
     /// The places of the `count` pairs with the highest scores above zero.
@@ -38,9 +36,9 @@ impl Changes<'_> {
     }
 
     pub fn most(&self, count: usize, score: impl Fn(Number) -> Number) -> Vec<ShaderChange> {
-        self.named(self.highest(count, |values| {
-            score(self.metric.harm(values.before, values.after))
-        }))
+        self.named(
+            self.highest(count, |values| score(self.metric.harm(values.before, values.after))),
+        )
     }
 
     /// Takes in turn from four rankings, so that many helped shaders cannot crowd out a HURT one.

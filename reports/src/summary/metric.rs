@@ -79,11 +79,7 @@ impl MetricSummary {
             let [application, stage] = groupings.each_ref().map(|by| by.of_pair[index] as usize);
             let (differs, helps) = (before != after, metric.helps(before, after));
             let [applications, stages] = &mut by_group;
-            for figures in [
-                &mut total,
-                &mut applications[application],
-                &mut stages[stage],
-            ] {
+            for figures in [&mut total, &mut applications[application], &mut stages[stage]] {
                 figures.rows += 1;
                 figures.totals.add(before, after);
                 figures.helped += usize::from(differs && helps);
@@ -102,19 +98,11 @@ impl MetricSummary {
             }
         }
 
-        let changes = Changes {
-            comparison,
-            metric,
-            pairs: &changed,
-        };
+        let changes = Changes { comparison, metric, pairs: &changed };
         let geometric_mean = GeometricMean::new(clusters);
         let listed = if options.summary_only { 0 } else { LISTED };
         let is_for_page = options.wants(Format::Html) && !changed.is_empty();
-        let on_page = if is_for_page && !options.summary_only {
-            ON_PAGE / metrics
-        } else {
-            0
-        };
+        let on_page = if is_for_page && !options.summary_only { ON_PAGE / metrics } else { 0 };
         let mut summary = Self {
             id: metric.entry.id.clone(),
             name: metric.label().into(),

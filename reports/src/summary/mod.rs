@@ -101,10 +101,7 @@ impl Summary {
             groupings[index].groups(columns.map(|(metric, figures)| (metric, &*figures[index])))
         });
 
-        let (rows, reasons) = (
-            &comparison.rows,
-            HashMap::<_, _>::from_iter(comparison.why_lost()),
-        );
+        let (rows, reasons) = (&comparison.rows, HashMap::<_, _>::from_iter(comparison.why_lost()));
         let absentees = |side, rows: &[u32]| {
             let absentee = |row: &u32| Absentee {
                 name: RowName::new(comparison, side, *row),
@@ -149,13 +146,7 @@ impl Summary {
     }
 
     fn describe(&self) -> String {
-        let Rows {
-            shared,
-            affected,
-            code_only,
-            lost,
-            gained,
-        } = self.rows;
+        let Rows { shared, affected, code_only, lost, gained } = self.rows;
         let (shared, applications) = (counted(shared, "row"), self.applications.len());
         let applications = counted(applications, "application");
         let mut text = format!("{affected} of {shared} changed, in a corpus of {applications}.");
@@ -182,10 +173,7 @@ impl Side {
             name: printable(comparison.side_name(side)).into(),
             // Filters and command lines may name shaders.
             provenance: match comparison.naming.is_anonymous() {
-                true => Provenance {
-                    target: known.target.clone(),
-                    ..Provenance::default()
-                },
+                true => Provenance { target: known.target.clone(), ..Provenance::default() },
                 false => known.clone(),
             },
         }

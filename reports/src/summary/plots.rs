@@ -28,9 +28,8 @@ impl Plots {
         let mut plots = Self {
             falls: [0; BINS],
             rises: [0; BINS],
-            range: values.fold((f64::MAX, f64::MIN), |(low, high), value| {
-                (low.min(value), high.max(value))
-            }),
+            range: values
+                .fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value))),
             fell: Vec::new(),
             rose: Vec::new(),
         };

@@ -22,11 +22,7 @@ fn pushes(total: Totals, parts: impl Iterator<Item = Totals>) -> impl Iterator<I
 }
 
 fn share(part: f64, whole: f64, total: Totals) -> String {
-    let word = if total.after > total.before {
-        "rise"
-    } else {
-        "fall"
-    };
+    let word = if total.after > total.before { "rise" } else { "fall" };
     format!("{:.0}% of the {word}", (part / whole * 100.0).floor())
 }
 

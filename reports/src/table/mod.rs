@@ -123,9 +123,7 @@ impl Table {
     }
 
     pub(crate) fn cpu_seconds(&self) -> f64 {
-        let times = self.columns[CPU_NS]
-            .cells()
-            .filter_map(|(_, cell)| cell.number());
+        let times = self.columns[CPU_NS].cells().filter_map(|(_, cell)| cell.number());
         let nanoseconds: f64 = times.map(|time| time.to_f64()).sum();
         nanoseconds / 1e9 + self.thread_seconds.iter().sum::<f64>()
     }
@@ -146,9 +144,7 @@ impl Table {
 
     #[inline]
     pub(crate) fn failure(&self, row: u32) -> Option<&Failure> {
-        let found = self
-            .failures
-            .binary_search_by_key(&row, |failure| failure.row);
+        let found = self.failures.binary_search_by_key(&row, |failure| failure.row);
         found.ok().map(|index| &self.failures[index])
     }
 
@@ -157,9 +153,7 @@ impl Table {
     pub(crate) fn add_row(&mut self, shader: &str, stage: &str, variant: &str) -> u32 {
         let stage = match variant {
             "" => self.stages.intern(stage),
-            _ => self
-                .stages
-                .intern(&[stage, variant].join(VARIANT_MARK.encode_utf8(&mut [0]))),
+            _ => self.stages.intern(&[stage, variant].join(VARIANT_MARK.encode_utf8(&mut [0]))),
         };
         self.stage_ids.push(stage);
         self.shader_ids.push(self.shaders.push_unless_last(shader));
@@ -169,17 +163,11 @@ impl Table {
     /// Marks the newest row as one that did not compile.
     pub(crate) fn fail_last_row(&mut self, outcome: Outcome, reason: &str) {
         let (row, reason) = (self.len() as u32 - 1, reason.to_owned());
-        self.failures.push(Failure {
-            row,
-            outcome,
-            reason,
-        });
+        self.failures.push(Failure { row, outcome, reason });
     }
 
     pub(crate) fn column(&self, metric: &str) -> Option<&Column> {
-        self.metrics
-            .find(metric)
-            .map(|index| &self.columns[index as usize])
+        self.metrics.find(metric).map(|index| &self.columns[index as usize])
     }
 
     /// The index of a metric's column, which is added if it is new.
@@ -189,9 +177,7 @@ impl Table {
             return Ok(index as usize);
         }
         if self.columns.len() - FIXED_COLUMNS.len() == MAX_METRICS {
-            return Err(Error::Invalid(format!(
-                "there are over {MAX_METRICS} different metrics"
-            )));
+            return Err(Error::Invalid(format!("there are over {MAX_METRICS} different metrics")));
         }
         self.columns.push(Column::default());
         Ok(self.metrics.intern(metric) as usize)
@@ -208,16 +194,13 @@ impl Table {
         }
         let shaders = self.shaders.len() as u32;
         self.shaders.append(&other.shaders);
-        self.shader_ids
-            .extend(other.shader_ids.iter().map(|&id| shaders + id));
+        self.shader_ids.extend(other.shader_ids.iter().map(|&id| shaders + id));
         let stages = self.stages.absorb(&other.stages);
-        self.stage_ids
-            .extend(other.stage_ids.iter().map(|&id| stages[id as usize]));
-        self.failures
-            .extend(other.failures.into_iter().map(|mut failure| {
-                failure.row += start as u32;
-                failure
-            }));
+        self.stage_ids.extend(other.stage_ids.iter().map(|&id| stages[id as usize]));
+        self.failures.extend(other.failures.into_iter().map(|mut failure| {
+            failure.row += start as u32;
+            failure
+        }));
         self.thread_seconds.extend(other.thread_seconds);
         self.incomplete |= other.incomplete;
         Ok(())
@@ -226,9 +209,7 @@ impl Table {
     /// Makes room for `times` as many rows again, so that growing does not copy the columns.
     pub(crate) fn reserve_times(&mut self, times: usize) {
         let times = times.min(MAX_ROWS / self.len().max(1));
-        self.columns
-            .iter_mut()
-            .for_each(|column| column.reserve_times(times));
+        self.columns.iter_mut().for_each(|column| column.reserve_times(times));
         self.shaders.reserve_times(times);
         reserve_times(&mut self.shader_ids, times);
         reserve_times(&mut self.stage_ids, times);

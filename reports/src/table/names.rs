@@ -24,9 +24,7 @@ impl Deref for Names {
 impl Names {
     #[inline]
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.index
-            .find(self.hasher.hash_one(name), |&id| self.has_at(id, name))
-            .copied()
+        self.index.find(self.hasher.hash_one(name), |&id| self.has_at(id, name)).copied()
     }
 
     #[inline]

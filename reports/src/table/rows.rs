@@ -13,10 +13,7 @@ impl Table {
                 Value::Unsigned(value) => Cell::Unsigned(*value),
                 Value::Signed(value) => Cell::signed(*value),
                 Value::Decimal(value) => Cell::decimal(*value).ok_or_else(|| {
-                    Error::Invalid(format!(
-                        "{metric} of {} is out of range: {value:e}",
-                        row.shader
-                    ))
+                    Error::Invalid(format!("{metric} of {} is out of range: {value:e}", row.shader))
                 })?,
                 Value::Label(label) => Cell::Label(self.labels.intern(label)),
             };

@@ -37,11 +37,7 @@ impl Strings {
     #[inline]
     pub fn push_unless_last(&mut self, text: &str) -> u32 {
         let last = (self.len() as u32).wrapping_sub(1);
-        if self.has_at(last, text) {
-            last
-        } else {
-            self.push(text)
-        }
+        if self.has_at(last, text) { last } else { self.push(text) }
     }
 
     pub fn append(&mut self, other: &Self) {

@@ -9,56 +9,31 @@ use crate::text::printable;
 use crate::{Table, Value, fossil};
 use std::io::{self, Write};
 
-const DURATIONS: [&str; 3] = [
-    "PSO wall duration (ns)",
-    "PSO duration (ns)",
-    FIXED_COLUMNS[CPU_NS],
-];
+const DURATIONS: [&str; 3] = ["PSO wall duration (ns)", "PSO duration (ns)", FIXED_COLUMNS[CPU_NS]];
 const SUBGROUP_SIZE: &str = "Subgroup size";
 
 pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
-    let has_values = |metric: &&str| {
-        table
-            .column(metric)
-            .is_some_and(|c| c.cells().next().is_some())
-    };
-    let own = FIXED_COLUMNS
-        .into_iter()
-        .filter(|metric| *metric != FIXED_COLUMNS[CONTENT_HASH]);
-    let others = table
-        .metrics
-        .iter()
-        .skip(FIXED_COLUMNS.len())
-        .chain(own)
-        .filter(has_values);
+    let has_values =
+        |metric: &&str| table.column(metric).is_some_and(|c| c.cells().next().is_some());
+    let own = FIXED_COLUMNS.into_iter().filter(|metric| *metric != FIXED_COLUMNS[CONTENT_HASH]);
+    let others = table.metrics.iter().skip(FIXED_COLUMNS.len()).chain(own).filter(has_values);
     let others = others.filter(|metric| !DURATIONS.contains(metric) && *metric != SUBGROUP_SIZE);
-    let metrics: Vec<&str> = DURATIONS
-        .into_iter()
-        .chain([SUBGROUP_SIZE])
-        .chain(others)
-        .collect();
+    let metrics: Vec<&str> = DURATIONS.into_iter().chain([SUBGROUP_SIZE]).chain(others).collect();
     let columns: Vec<_> = metrics.iter().map(|metric| table.column(metric)).collect();
     let kinds: Vec<_> = (0..table.stages.len() as u32)
-        .map(
-            |id| match Stage::new(table.stage_by_id(id).0, "").name.as_str() {
-                "cs" | "cl" => "COMPUTE",
-                _ => "GRAPHICS",
-            },
-        )
+        .map(|id| match Stage::new(table.stage_by_id(id).0, "").name.as_str() {
+            "cs" | "cl" => "COMPUTE",
+            _ => "GRAPHICS",
+        })
         .collect();
 
     let mut csv = csv::Writer::from_writer(to);
     let mut record = |key: [&str; 3], executable: &str, mut values: Vec<String>| {
         values.insert(DURATIONS.len(), guarded(executable));
-        csv.write_record(key.map(guarded).into_iter().chain(values))
-            .map_err(io_error)
+        csv.write_record(key.map(guarded).into_iter().chain(values)).map_err(io_error)
     };
     let headings = metrics.iter().map(|metric| guarded(metric)).collect();
-    record(
-        [DATABASE, PIPELINE_TYPE, PIPELINE_HASH],
-        EXECUTABLE,
-        headings,
-    )?;
+    record([DATABASE, PIPELINE_TYPE, PIPELINE_HASH], EXECUTABLE, headings)?;
     for row in (0..table.len() as u32).filter(|&row| table.failure(row).is_none()) {
         let shader = table.shader(row);
         let (database, pipeline) = fossil::split(shader).unwrap_or((shader, fossil::NO_PIPELINE));
@@ -71,11 +46,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
             }
         });
         let kind = kinds[table.stage_ids[row as usize] as usize];
-        record(
-            [database, kind, pipeline],
-            &stage::label(table.stage(row)),
-            values.collect(),
-        )?;
+        record([database, kind, pipeline], &stage::label(table.stage(row)), values.collect())?;
     }
     csv.flush()
 }

@@ -18,10 +18,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
         writeln!(to, "{}", printable(&format!("{} - {message}", row.shader)))?;
     }
     let (seconds, rows) = (table.cpu_seconds(), table.compiled_count());
-    writeln!(
-        to,
-        "Thread 0 took {seconds:.6} seconds and compiled {rows} shaders"
-    )
+    writeln!(to, "Thread 0 took {seconds:.6} seconds and compiled {rows} shaders")
 }
 
 /// nouveau's own layout, for a row that starts with its metrics.
@@ -38,13 +35,11 @@ fn fields(metrics: &[(String, Value)]) -> String {
     let mut metrics = metrics.iter().peekable();
     while let Some((name, value)) = metrics.next() {
         let value = text(value);
-        fields.push(
-            match metrics.next_if(|(next, _)| name == "spills" && next == "fills") {
-                Some((_, fills)) => format!("{value}:{} spills:fills", text(fills)),
-                None if name == SCHEDULED => format!("scheduled with mode {value}"),
-                None => format!("{value} {name}"),
-            },
-        );
+        fields.push(match metrics.next_if(|(next, _)| name == "spills" && next == "fills") {
+            Some((_, fills)) => format!("{value}:{} spills:fills", text(fills)),
+            None if name == SCHEDULED => format!("scheduled with mode {value}"),
+            None => format!("{value} {name}"),
+        });
     }
     fields.join(", ")
 }

@@ -7,14 +7,7 @@ use std::io::{self, Write};
 
 pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
     let provenance = table.provenance.clone();
-    line(
-        &Header {
-            format: FORMAT.into(),
-            version: VERSION,
-            provenance,
-        },
-        to,
-    )?;
+    line(&Header { format: FORMAT.into(), version: VERSION, provenance }, to)?;
     table.rows().try_for_each(|row| line(&row, to))?;
     let thread_seconds = table.thread_seconds.clone();
     line(

@@ -9,15 +9,9 @@ const POLICY: &str = "[[rule]]\nmetric = 'inst'\nscope = 'application'\nlimit = 
 
 fn sides() -> Vec<[String; 2]> {
     let native = |count, last: String| {
-        let rows = [
-            compiled("s/secret-a/secret", count),
-            compiled("s/secret-b/1", count + 1),
-            last,
-        ];
-        native_file(
-            r#""compiler":"run secret","details":{"filters":"secret*"}"#,
-            &rows,
-        )
+        let rows =
+            [compiled("s/secret-a/secret", count), compiled("s/secret-b/1", count + 1), last];
+        native_file(r#""compiler":"run secret","details":{"filters":"secret*"}"#, &rows)
     };
     let csv = |text: &str| text.replace("sky", "secret-a").replace("water", "secret-b");
     let log = |count| format!("s/secret-a/1 - FS shader: {count} inst, {count} loops\n");
@@ -26,15 +20,9 @@ fn sides() -> Vec<[String; 2]> {
     vec![
         [
             native(10, compiled("s/secret-a/2", 9)),
-            native(
-                90,
-                not_compiled("s/secret-a/2", "failed", "no secret_function"),
-            ),
+            native(90, not_compiled("s/secret-a/2", "failed", "no secret_function")),
         ],
-        [
-            csv(include_str!("samples/before.csv")),
-            csv(include_str!("samples/after.csv")),
-        ],
+        [csv(include_str!("samples/before.csv")), csv(include_str!("samples/after.csv"))],
         [log(1), log(2) + damage],
         [log(1), log(1).replace("s/", "secret/")],
     ]
@@ -42,12 +30,7 @@ fn sides() -> Vec<[String; 2]> {
 
 #[test]
 fn no_format_or_note_gives_a_name_away() {
-    let mesa = [
-        Format::ShaderDb,
-        Format::FossilDb,
-        Format::Nv,
-        Format::Verdict,
-    ];
+    let mesa = [Format::ShaderDb, Format::FossilDb, Format::Nv, Format::Verdict];
     for [before, after] in sides() {
         for format in TABLES.into_iter().chain(mesa) {
             let [open, hidden] = [None, Some(String::new())].map(|anonymise| {
@@ -87,10 +70,7 @@ fn a_stand_in_depends_only_on_the_name_and_the_key() {
         let row = &document["platforms"][0]["metrics"][0]["most_helped"][0];
         ["shader", "application"].map(|field| row[field].as_str().unwrap().to_owned())
     };
-    assert_eq!(
-        stand_ins(0, ""),
-        ["shader-4381e977a3865ede", "app-b130734f66bf"]
-    );
+    assert_eq!(stand_ins(0, ""), ["shader-4381e977a3865ede", "app-b130734f66bf"]);
     assert_eq!(stand_ins(5, ""), stand_ins(0, ""));
     assert_ne!(stand_ins(0, "key")[0], stand_ins(0, "")[0]);
     assert_ne!(stand_ins(0, "key")[1], stand_ins(0, "")[1]);

@@ -15,18 +15,10 @@ fn directions_do_not_follow_from_the_word_max() {
         "VMEM Score",
     ];
     let lower = ["max-temps", "Max live registers", "VMEM", "never seen"];
-    for (metrics, counts) in [
-        (&higher[..], "helped: 1\nHURT: 0"),
-        (&lower, "helped: 0\nHURT: 1"),
-    ] {
+    for (metrics, counts) in [(&higher[..], "helped: 1\nHURT: 0"), (&lower, "helped: 0\nHURT: 1")] {
         for metric in metrics {
             assert_has(
-                &report(
-                    log([format!("1 {metric}")]),
-                    log([format!("2 {metric}")]),
-                    |_| {},
-                )
-                .text,
+                &report(log([format!("1 {metric}")]), log([format!("2 {metric}")]), |_| {}).text,
                 counts,
             );
         }
@@ -38,14 +30,8 @@ fn hashes_labels_and_timings_are_not_summed() {
     let side = log([
         "1 inst, 2 Hash, 3 source hash, 4 Vendor hash, 5 cached, 6 Compile Strategy, 7 PSO duration (ns), fast path",
     ]);
-    assert_eq!(
-        report(&side, &side, |_| {}).text.matches("total ").count(),
-        1
-    );
-    assert_has(
-        &report(&side, &side, |o| o.metrics = names(&["PSO duration (ns)"])).text,
-        "7 -> 7",
-    );
+    assert_eq!(report(&side, &side, |_| {}).text.matches("total ").count(), 1);
+    assert_has(&report(&side, &side, |o| o.metrics = names(&["PSO duration (ns)"])).text, "7 -> 7");
 }
 
 #[test]
@@ -58,17 +44,11 @@ fn two_spellings_in_one_row_are_two_metrics() {
 #[test]
 fn a_user_adds_metrics_and_changes_known_ones() {
     let mut catalogue = Catalogue::builtin();
-    catalogue
-        .extend(include_str!("samples/metrics-1.toml"))
-        .unwrap();
+    catalogue.extend(include_str!("samples/metrics-1.toml")).unwrap();
     let mut options = Options::default();
     options.format = Some(shaderstat_reports::Format::FossilDb);
     let mut report = Report::new(options, catalogue);
-    let before = read(
-        "before",
-        log(["4 dual issues, 9 inst, 1 seed", "4 dual issues"]),
-    )
-    .unwrap();
+    let before = read("before", log(["4 dual issues, 9 inst, 1 seed", "4 dual issues"])).unwrap();
     let after = read("after", log(["6 duals, 8 ops, 2 seed", "3 duals"])).unwrap();
     report.add("", &before, &after).unwrap();
     assert_has(
@@ -79,10 +59,8 @@ fn a_user_adds_metrics_and_changes_known_ones() {
 
 #[test]
 fn a_slip_in_a_definition_is_an_error_with_its_line() {
-    let error = Catalogue::builtin()
-        .extend("[metrics.x]\nbeter = 'higher'")
-        .unwrap_err()
-        .to_string();
+    let error =
+        Catalogue::builtin().extend("[metrics.x]\nbeter = 'higher'").unwrap_err().to_string();
     assert_has(&error, "line 2");
     assert_has(&error, "unknown field `beter`");
 }

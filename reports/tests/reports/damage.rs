@@ -16,21 +16,12 @@ fn the_way_a_log_was_saved_changes_nothing() {
         AFTER.replace('\n', "  \n\n").into(),
         AFTER.trim_end().into(),
         format!("\u{feff}{AFTER}").into(),
-        AFTER
-            .replace("shaders/", "\x1b[1;32mshaders/")
-            .replace(" inst", "\x1b[0m inst")
-            .into(),
-        format!("\u{feff}{AFTER}")
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect(),
+        AFTER.replace("shaders/", "\x1b[1;32mshaders/").replace(" inst", "\x1b[0m inst").into(),
+        format!("\u{feff}{AFTER}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         gzip.finish().unwrap(),
     ];
     for variant in variants {
-        assert_eq!(
-            report(BEFORE, variant, |_| {}),
-            report(BEFORE, AFTER, |_| {})
-        );
+        assert_eq!(report(BEFORE, variant, |_| {}), report(BEFORE, AFTER, |_| {}));
     }
 }
 
@@ -40,10 +31,7 @@ fn a_line_torn_anywhere_by_stderr_is_mended() {
     let length = whole.len() / 3;
     let rows = |text: &str| {
         let table = read("log", text).unwrap();
-        table
-            .rows()
-            .filter(|row| !row.metrics.is_empty())
-            .collect::<Vec<_>>()
+        table.rows().filter(|row| !row.metrics.is_empty()).collect::<Vec<_>>()
     };
     for message in [
         "SKIP: shaders/x.glsl requires GLSL 450\n",
@@ -69,10 +57,7 @@ fn unreadable_statistics_are_reported_with_their_line() {
         "3 inlibEGL warning: x",
     ] {
         let found = report(log([good; 2]), log([good, bad]), |_| {});
-        assert_has(
-            &found.notes,
-            "after:2: left out statistics that cannot be read",
-        );
+        assert_has(&found.notes, "after:2: left out statistics that cannot be read");
         assert_has(&found.text, "LOST:   1");
     }
     let cut = log([good, "3 inst, 1 lo"]);
@@ -113,22 +98,13 @@ fn lost_rows_are_given_their_reasons() {
 fn sides_that_cannot_be_compared_give_the_likely_cause() {
     let some = log(["1 inst"]);
     assert_has(&error(&some, ""), "after has no statistics: it is empty");
-    assert_has(
-        &error("SKIP: a requires GLSL 450\n", &some),
-        "the first is a, unsupported",
-    );
+    assert_has(&error("SKIP: a requires GLSL 450\n", &some), "the first is a, unsupported");
     assert_has(
         &error(&some, format!("/home/me/{some}")),
         "prefixes differ, `` against `/home/me/`",
     );
-    assert_has(
-        &error(&some, "other - FS shader: 1 inst"),
-        "Are the corpus and driver the same?",
-    );
-    assert_has(
-        &error(&some, log(["1 dw"])),
-        "before has inst; after has dw",
-    );
+    assert_has(&error(&some, "other - FS shader: 1 inst"), "Are the corpus and driver the same?");
+    assert_has(&error(&some, log(["1 dw"])), "before has inst; after has dw");
 }
 
 #[test]

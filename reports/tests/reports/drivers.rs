@@ -9,18 +9,9 @@ const LINES: &[(&str, &str)] = &[
         "CS SIMD32 shader: 90 inst, 1:4 spills:fills, scheduled with mode non-lifo, Promoted 2 constants, compacted 1440 to 1104 bytes.",
         "CS|SIMD32|inst=90|spills=1|fills=4|scheduled=non-lifo|promoted constants=2|compacted bytes=1104",
     ),
-    (
-        "GS vec4 shader: 17 inst, compacted 272 to 256 bytes.",
-        "GS|vec4|inst=17|compacted bytes=256",
-    ),
-    (
-        "MESA_SHADER_VARYING shader: 0.625000 v, 2 threads",
-        "MESA_SHADER_VARYING||v=0.625|threads=2",
-    ),
-    (
-        "BVERT shader: 3 (ss), 11 preamble inst",
-        "BVERT||(ss)=3|preamble inst=11",
-    ),
+    ("GS vec4 shader: 17 inst, compacted 272 to 256 bytes.", "GS|vec4|inst=17|compacted bytes=256"),
+    ("MESA_SHADER_VARYING shader: 0.625000 v, 2 threads", "MESA_SHADER_VARYING||v=0.625|threads=2"),
+    ("BVERT shader: 3 (ss), 11 preamble inst", "BVERT||(ss)=3|preamble inst=11"),
     (
         "FS shader: 7 non ssa regs after nir, lifo scheduler mode",
         "FS||non ssa regs after nir=7|scheduler mode=lifo",
@@ -30,10 +21,7 @@ const LINES: &[(&str, &str)] = &[
         "vertex + geometry||Driver pipeline hash=18000000000000000001|Latency=1000000.0|Bias=-2",
     ),
     ("type: 4, gpr: 6, inst: 21", "FS||gpr=6|inst=21"),
-    (
-        "Shader Stats: SGPRS: 40 Code Size: 96",
-        "||SGPRS=40|Code Size=96",
-    ),
+    ("Shader Stats: SGPRS: 40 Code Size: 96", "||SGPRS=40|Code Size=96"),
     (
         "Shader Stats: Max Waves: 9 DivergentLoop: 1, ParamExports: 3, (VS, W64)",
         "VS||Max Waves=9|DivergentLoop=1|ParamExports=3|wave size=64",
@@ -54,10 +42,8 @@ fn every_layout_is_read_under_a_path_with_spaces_and_a_dash() {
             Value::Label(label) => format!("{name}={label}"),
             number => format!("{name}={}", serde_json::to_string(number).unwrap()),
         });
-        let found: Vec<_> = [row.stage.clone(), row.variant.clone()]
-            .into_iter()
-            .chain(metrics)
-            .collect();
+        let found: Vec<_> =
+            [row.stage.clone(), row.variant.clone()].into_iter().chain(metrics).collect();
         assert_eq!(found.join("|"), *expected);
     }
 }
@@ -88,10 +74,7 @@ fn intels_prose_shows_only_on_request_and_its_modes_always() {
     let usual = report(&before, &after, |_| {}).text;
     assert_has(&usual, "8 -> 9 (12.50%) (scheduled: top-down -> lifo)\n");
     assert_lacks(&usual, "bytes");
-    let asked = report(&before, &after, |o| {
-        o.metrics = names(&["bytes", "promoted"])
-    })
-    .text;
+    let asked = report(&before, &after, |o| o.metrics = names(&["bytes", "promoted"])).text;
     assert_has(&asked, "total bytes in shared programs: 80 -> 64");
     assert_has(&asked, "total promoted in shared programs: 1 -> 1");
 }
@@ -99,14 +82,8 @@ fn intels_prose_shows_only_on_request_and_its_modes_always() {
 #[test]
 fn stages_and_metrics_pair_across_releases() {
     let pairs = [
-        (
-            "a - MESA_SHADER_FRAGMENT shader: 9 inst, 5 regs",
-            "a - FS shader: 8 instrs, 5 gprs",
-        ),
-        (
-            "a - Shader Stats: Instructions: 9",
-            "a - Shader Stats: Instructions: 8 (PS, W64)",
-        ),
+        ("a - MESA_SHADER_FRAGMENT shader: 9 inst, 5 regs", "a - FS shader: 8 instrs, 5 gprs"),
+        ("a - Shader Stats: Instructions: 9", "a - Shader Stats: Instructions: 8 (PS, W64)"),
         (
             "a - Shader Stats: Instructions: 9 (PS, W64)",
             "a - Shader Stats: Instructions: 8 (PS, W32)",

@@ -36,18 +36,9 @@ fn published_intel_totals_print_as_they_did() {
         )
     };
     let unchanged = [114490, 83074787925, 1, 690333239];
-    let before = log([
-        [6406295, 22051883403, 9, 239616289],
-        [0, 1, 1, 0],
-        unchanged,
-    ]
-    .map(row));
-    let after = log([
-        [4907028, 21758611173, 8, 236437099],
-        [0, 17900001, 1, 0],
-        unchanged,
-    ]
-    .map(row));
+    let before = log([[6406295, 22051883403, 9, 239616289], [0, 1, 1, 0], unchanged].map(row));
+    let after =
+        log([[4907028, 21758611173, 8, 236437099], [0, 17900001, 1, 0], unchanged].map(row));
     assert_has(
         &fossil(&before, &after, |_| {}).text,
         "Totals:\nInstrs: 929949528 -> 926770338 (-0.34%)\n\
@@ -61,12 +52,9 @@ fn published_intel_totals_print_as_they_did() {
 
 #[test]
 fn only_a_hash_of_the_code_marks_a_shader_as_affected() {
-    for (hash, affected) in [
-        ("Hash", 1),
-        ("Source hash", 0),
-        ("Subgroup size", 0),
-        ("PSO duration (ns)", 0),
-    ] {
+    for (hash, affected) in
+        [("Hash", 1), ("Source hash", 0), ("Subgroup size", 0), ("PSO duration (ns)", 0)]
+    {
         let side = |value: u64| log([format!("5 inst, {value} {hash}")]);
         let text = fossil(&side(1 << 40), &side(2), |_| {}).text;
         assert_has(&text, &format!("Totals:\n\nTotals from {affected} "));
@@ -114,11 +102,7 @@ fn applications_and_metrics_can_be_chosen() {
         "Totals:\nInstrs: 150 -> 134 (-10.67%); split: -13.33%, +2.67%\n\n\
          Totals from 2 (100.00% of 2) affected shaders:\nInstrs: 150 -> 134 (-10.67%); split: -13.33%, +2.67%\n\n"
     );
-    for note in [
-        "no application `nowhere`",
-        "left out PrivVGPRs",
-        "left out Hash",
-    ] {
+    for note in ["no application `nowhere`", "left out PrivVGPRs", "left out Hash"] {
         assert_has(&found.notes, note);
     }
     let slip = try_report(BEFORE, AFTER, |o| o.metrics = names(&["Instrs", "Intsrs"])).unwrap_err();

@@ -22,10 +22,7 @@ pub fn hostile(format: Format) -> Report {
             let quoted = serde_json::to_string(name).unwrap();
             let own = compiled(&format!("{name}/{name}</script>"), count)
                 .replace("\"FS\"", &quoted)
-                .replace(
-                    "\"metrics\":[",
-                    &format!("\"metrics\":[[{quoted},{count}],"),
-                );
+                .replace("\"metrics\":[", &format!("\"metrics\":[[{quoted},{count}],"));
             match count {
                 10 => [own, compiled(&format!("{name}/lost"), count)],
                 _ => [own, not_compiled(&format!("{name}/lost"), "failed", name)],
@@ -37,11 +34,8 @@ pub fn hostile(format: Format) -> Report {
     options.format = Some(format);
     let policy = "[[waiver]]\nshaders = '@x|<b>'\nreason = \"<b>@everyone\\u001b\"\n\
                   [[rule]]\nmetric = 'inst'\nscope = 'application'\nlimit = 0";
-    let mut report = Report::gated(
-        options,
-        Catalogue::builtin(),
-        Policy::parse(policy, "").unwrap(),
-    );
+    let mut report =
+        Report::gated(options, Catalogue::builtin(), Policy::parse(policy, "").unwrap());
     for name in NAMES {
         report.add(name, &side(10), &side(90)).unwrap();
     }
@@ -50,10 +44,7 @@ pub fn hostile(format: Format) -> Report {
 
 #[test]
 fn no_format_has_a_control_character() {
-    for format in TABLES
-        .into_iter()
-        .chain([Format::Verdict, Format::ShaderDb, Format::FossilDb])
-    {
+    for format in TABLES.into_iter().chain([Format::Verdict, Format::ShaderDb, Format::FossilDb]) {
         let report = hostile(format);
         let text = report.text() + &report.notes().concat();
         let is_live = |c: char| (c.is_control() && c != '\n') || c == '\u{202e}';
@@ -106,10 +97,7 @@ fn no_cell_of_csv_is_a_formula() {
 fn junit_and_html_get_no_element_from_a_name() {
     let text = hostile(Format::Junit).text();
     let document = roxmltree::Document::parse(&text).unwrap();
-    let texts: String = document
-        .descendants()
-        .filter_map(|node| node.text())
-        .collect();
+    let texts: String = document.descendants().filter_map(|node| node.text()).collect();
     assert_has(&texts, NAMES[0]);
     assert_has(&texts, NAMES[7]);
     let page = hostile(Format::Html).text();

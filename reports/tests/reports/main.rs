@@ -45,10 +45,7 @@ fn try_report(
     set(&mut options);
     let mut report = Report::new(options, CATALOGUE.clone());
     report.add("", &read("before", before)?, &read("after", after)?)?;
-    Ok(Output {
-        text: report.text(),
-        notes: report.notes().join("\n"),
-    })
+    Ok(Output { text: report.text(), notes: report.notes().join("\n") })
 }
 
 fn report(
@@ -72,13 +69,8 @@ fn log<T: AsRef<str>>(statistics: impl IntoIterator<Item = T>) -> String {
 }
 
 /// The formats that are not Mesa's.
-const TABLES: [Format; 5] = [
-    Format::Markdown,
-    Format::Html,
-    Format::Csv,
-    Format::Json,
-    Format::Junit,
-];
+const TABLES: [Format; 5] =
+    [Format::Markdown, Format::Html, Format::Csv, Format::Json, Format::Junit];
 
 fn in_format(format: Format, before: &str, after: &str) -> String {
     report(before, after, |options| options.format = Some(format)).text
@@ -89,10 +81,7 @@ fn gated(before: &str, after: &str, policy: &str, set: impl FnOnce(&mut Options)
     set(&mut options);
     let policy = Policy::parse(policy, "policy.toml").unwrap();
     let mut report = Report::gated(options, CATALOGUE.clone(), policy);
-    let (before, after) = (
-        read("before", before).unwrap(),
-        read("after", after).unwrap(),
-    );
+    let (before, after) = (read("before", before).unwrap(), read("after", after).unwrap());
     report.add("", &before, &after).unwrap();
     report
 }
@@ -110,10 +99,7 @@ fn applications<T: AsRef<[u64]>>(counts: impl IntoIterator<Item = T>) -> String 
 
 /// Native results. Each row is the inside of its JSON object, and so is `provenance`.
 fn native_file<T: AsRef<str>>(provenance: &str, rows: &[T]) -> String {
-    let lines: String = rows
-        .iter()
-        .map(|row| format!("{{{}}}\n", row.as_ref()))
-        .collect();
+    let lines: String = rows.iter().map(|row| format!("{{{}}}\n", row.as_ref())).collect();
     format!(
         "{{\"format\":\"shaderstat-results\",\"version\":1,\"provenance\":{{{provenance}}}}}\n\
          {lines}{{\"end\":true,\"rows\":{}}}\n",

@@ -30,21 +30,10 @@ fn shader_db_lines_hold_the_rows_that_compiled() {
 
 #[test]
 fn a_row_that_stops_compiling_is_lost_with_its_reason() {
-    for outcome in [
-        "unsupported",
-        "failed",
-        "crashed",
-        "timed-out",
-        "miscompiled",
-    ] {
-        let after = VERSION_1.replacen(
-            "\"compiled\"",
-            &format!("\"{outcome}\",\"reason\":\"why\""),
-            1,
-        );
-        let found = report(VERSION_1, after, |o| {
-            o.style = shaderstat_reports::Style::Compact
-        });
+    for outcome in ["unsupported", "failed", "crashed", "timed-out", "miscompiled"] {
+        let after =
+            VERSION_1.replacen("\"compiled\"", &format!("\"{outcome}\",\"reason\":\"why\""), 1);
+        let found = report(VERSION_1, after, |o| o.style = shaderstat_reports::Style::Compact);
         assert_eq!(found.text, "LOST:   1\nGAINED: 0\n");
         assert_has(
             &found.notes,
@@ -59,47 +48,28 @@ fn a_file_that_is_not_whole_says_so_even_when_saved_again() {
     let cut = read("v1", lines[..3].concat()).unwrap();
     assert_has(&cut.warnings()[0], "v1:3: there is no end marker");
     assert_has(
-        &read("v1", saved(&cut, ResultFormat::Native))
-            .unwrap()
-            .warnings()[0],
+        &read("v1", saved(&cut, ResultFormat::Native)).unwrap().warnings()[0],
         "had lost rows",
     );
     let gap = read("v1", [lines[0], lines[1], lines[4]].concat()).unwrap();
     assert_has(&gap.warnings()[0], "counts 3 rows, but there are 1");
-    assert_has(
-        &error(VERSION_1.repeat(2), ""),
-        "before:6: there is more after the end marker",
-    );
+    assert_has(&error(VERSION_1.repeat(2), ""), "before:6: there is more after the end marker");
     assert_has(&error(lines[1..].concat(), ""), "before:1: the header line");
 }
 
 #[test]
 fn unknown_fields_are_ignored_and_a_later_version_is_refused() {
-    assert_eq!(
-        read("v1", VERSION_1.replace("}\n", ",\"later\":[1]}\n"))
-            .unwrap()
-            .len(),
-        3
-    );
-    assert_has(
-        &error(VERSION_1.replace("\"version\":1", "\"version\":2"), ""),
-        "format version 2",
-    );
+    assert_eq!(read("v1", VERSION_1.replace("}\n", ",\"later\":[1]}\n")).unwrap().len(), 3);
+    assert_has(&error(VERSION_1.replace("\"version\":1", "\"version\":2"), ""), "format version 2");
 }
 
 #[test]
 fn differing_targets_and_shaders_are_noted() {
-    let notes = report(
-        VERSION_1,
-        VERSION_1.replace("v3d", "agx").replace("c0ffee", "decade"),
-        |_| {},
-    )
-    .notes;
+    let notes =
+        report(VERSION_1, VERSION_1.replace("v3d", "agx").replace("c0ffee", "decade"), |_| {})
+            .notes;
     assert_has(&notes, "the targets differ: v3d before, agx after");
-    assert_has(
-        &notes,
-        "the shader itself differs between the sides in 1 row: s/a.spv",
-    );
+    assert_has(&notes, "the shader itself differs between the sides in 1 row: s/a.spv");
 }
 
 #[test]
@@ -121,17 +91,11 @@ fn a_value_that_is_not_finite_is_refused() {
 fn text_around_results_is_passed_over_and_a_damaged_header_is_named() {
     let clean = include_str!("samples/version-1.jsonl");
     let fenced = format!("Results of Monday\n```json\n{clean}```\n");
-    assert_eq!(
-        report(clean, fenced, |_| {}).text,
-        report(clean, clean, |_| {}).text
-    );
+    assert_eq!(report(clean, fenced, |_| {}).text, report(clean, clean, |_| {}).text);
     for (damaged, cause) in [
         (clean.replace(":1,", ":NaN,"), "after:1: each line must be"),
         (format!("[\n{clean}]"), "after:1: each line must be"),
-        (
-            clean.replace("-results", "-r\u{e9}sults"),
-            "after:1: the header",
-        ),
+        (clean.replace("-results", "-r\u{e9}sults"), "after:1: the header"),
     ] {
         assert_has(&error(clean, damaged), cause);
     }

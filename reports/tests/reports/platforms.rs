@@ -9,15 +9,9 @@ fn headings(totals: &[u64]) -> Vec<String> {
     let mut report = Report::new(options, Catalogue::builtin());
     let side = |total| read("log", log([format!("{total} inst")])).unwrap();
     for (name, &total) in ('A'..).zip(totals) {
-        report
-            .add(&name.to_string(), &side(100_000), &side(total))
-            .unwrap();
+        report.add(&name.to_string(), &side(100_000), &side(total)).unwrap();
     }
-    report
-        .text()
-        .split("\n\n")
-        .map(|group| group.lines().next().unwrap().to_owned())
-        .collect()
+    report.text().split("\n\n").map(|group| group.lines().next().unwrap().to_owned()).collect()
 }
 
 #[test]
@@ -26,10 +20,7 @@ fn similar_platforms_share_a_heading() {
         headings(&[99_000, 98_500, 90_000, 99_100]),
         ["A, B, and D had similar results. (A shown)", "C"]
     );
-    assert_eq!(
-        headings(&[99_999, 99_950]),
-        ["A and B had similar results. (A shown)"]
-    );
+    assert_eq!(headings(&[99_999, 99_950]), ["A and B had similar results. (A shown)"]);
 }
 
 #[test]

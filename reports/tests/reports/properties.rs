@@ -8,22 +8,15 @@ use std::collections::HashMap;
 
 fn rows(value: impl Strategy<Value = Value>) -> impl Strategy<Value = Vec<Row>> {
     let shader = prop::sample::select(
-        &[
-            "s/a.spv",
-            "s/my game/b,c.spv",
-            "s/d - e",
-            "f/x.foz:00000000000000ff",
-        ][..],
+        &["s/a.spv", "s/my game/b,c.spv", "s/d - e", "f/x.foz:00000000000000ff"][..],
     );
     let stage = prop::sample::select(&[("VS", ""), ("FS", "SIMD8"), ("FS", "SIMD16")][..]);
     let row = (shader, stage, prop::collection::vec(value, 4)).prop_map(
         |(shader, (stage, variant), values)| {
             let mut row = Row::new(shader, stage);
             row.variant = variant.into();
-            row.metrics = names(&["inst", "code size", "spills", "fills"])
-                .into_iter()
-                .zip(values)
-                .collect();
+            row.metrics =
+                names(&["inst", "code size", "spills", "fills"]).into_iter().zip(values).collect();
             row
         },
     );

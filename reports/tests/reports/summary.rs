@@ -10,22 +10,13 @@ fn platform(before: &str, after: &str) -> Value {
 
 #[track_caller]
 fn assert_close(found: &Value, expected: f64) {
-    assert!(
-        (found.as_f64().unwrap() - expected).abs() < 1e-8,
-        "{found} is not {expected}"
-    );
+    assert!((found.as_f64().unwrap() - expected).abs() < 1e-8, "{found} is not {expected}");
 }
 
 /// The expected interval was worked out with explicit matrices in NumPy and SciPy.
 #[test]
 fn the_geometric_mean_is_over_rows_and_its_interval_over_applications() {
-    let after: [&[u64]; 5] = [
-        &[90, 80, 85, 100],
-        &[50],
-        &[100, 100],
-        &[110, 95, 70],
-        &[99],
-    ];
+    let after: [&[u64]; 5] = [&[90, 80, 85, 100], &[50], &[100, 100], &[110, 95, 70], &[99]];
     let before = applications(after.map(|rows| vec![100; rows.len()]));
     let metric = &platform(&before, &applications(after))["metrics"][0];
     let mean = &metric["geometric_mean"];
@@ -57,19 +48,13 @@ fn a_conclusion_needs_the_interval_and_the_total_to_agree() {
 fn every_format_says_when_one_application_or_a_few_shaders_make_most_of_a_change() {
     let before = applications([[100; 10]; 5]);
     let mut after = [[99; 10]; 5];
-    assert_eq!(
-        platform(&before, &applications(after))["metrics"][0]["remarks"],
-        json!([])
-    );
+    assert_eq!(platform(&before, &applications(after))["metrics"][0]["remarks"], json!([]));
     after[3][..2].fill(59);
     let remarks = &platform(&before, &applications(after))["metrics"][0]["remarks"];
     assert_has(&remarks.to_string(), "one application, `app3`,");
     for format in TABLES {
         let text = in_format(format, &before, &applications(after));
-        assert_has(
-            &text,
-            ", makes 69% of the fall; without it the change is -1.00%",
-        );
+        assert_has(&text, ", makes 69% of the fall; without it the change is -1.00%");
         assert_has(&text, "2 shaders make 63% of the fall");
     }
 }
@@ -91,15 +76,9 @@ fn rows_from_or_to_zero_have_no_ratio_and_are_counted() {
     let platform = platform(&before, &applications([[3], [0], [2], [0], [0], [0]]));
     let metric = &platform["metrics"][0];
     assert_close(&metric["geometric_mean"]["ratio"], 0.25);
-    assert_has(
-        &metric["remarks"].to_string(),
-        "leaves out 2 changes from or to zero",
-    );
+    assert_has(&metric["remarks"].to_string(), "leaves out 2 changes from or to zero");
     assert_has(&metric["remarks"].to_string(), "too few applications");
-    assert_eq!(
-        platform["applications"][0]["metrics"][0]["change"],
-        Value::Null
-    );
+    assert_eq!(platform["applications"][0]["metrics"][0]["change"], Value::Null);
 }
 
 #[test]
@@ -107,17 +86,8 @@ fn code_that_changed_without_any_count_is_seen() {
     let before = log(["9 inst, 1 hash", "9 inst, 2 hash", "9 inst, 3 hash"]);
     let after = log(["9 inst, 1 hash", "9 inst, 7 hash", "8 inst, 8 hash"]);
     let platform = platform(&before, &after);
-    assert_eq!(
-        [
-            &platform["rows"]["affected"],
-            &platform["rows"]["code_only"]
-        ],
-        [2, 1]
-    );
-    assert_eq!(
-        platform["affected_shaders"],
-        json!(["shaders/app/1.glsl", "shaders/app/2.glsl"])
-    );
+    assert_eq!([&platform["rows"]["affected"], &platform["rows"]["code_only"]], [2, 1]);
+    assert_eq!(platform["affected_shaders"], json!(["shaders/app/1.glsl", "shaders/app/2.glsl"]));
     for format in TABLES {
         assert_has(
             &in_format(format, &before, &after),

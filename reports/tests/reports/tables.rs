@@ -8,10 +8,7 @@ const AFTER: &str = include_str!("samples/after.txt");
 const POLICY: &str = "[[waiver]]\ncheck = 'new-shaders'\nreason = 'They compile now.'";
 
 fn sample(format: Format) -> String {
-    gated(BEFORE, AFTER, POLICY, |options| {
-        options.format = Some(format)
-    })
-    .text()
+    gated(BEFORE, AFTER, POLICY, |options| options.format = Some(format)).text()
 }
 
 #[test]
@@ -26,9 +23,9 @@ fn markdown_csv_and_junit_match_their_samples() {
 fn json_still_has_all_that_version_1_had() {
     fn assert_within(old: &Value, new: &Value) {
         match old {
-            Value::Object(fields) => fields
-                .iter()
-                .for_each(|(key, old)| assert_within(old, &new[key])),
+            Value::Object(fields) => {
+                fields.iter().for_each(|(key, old)| assert_within(old, &new[key]))
+            }
             Value::Array(items) => {
                 assert_eq!(items.len(), new.as_array().unwrap().len());
                 (0..items.len()).for_each(|index| assert_within(&old[index], &new[index]));
@@ -47,25 +44,11 @@ fn json_still_has_all_that_version_1_had() {
 #[test]
 fn junit_counts_agree_with_its_cases_for_each_verdict() {
     for (after, failures, errors) in [("9 inst", 0, 0), ("90 inst", 2, 0), ("", 0, 1)] {
-        let report = gated(&log(["9 inst"]), &log([after]), "", |o| {
-            o.format = Some(Format::Junit)
-        });
+        let report = gated(&log(["9 inst"]), &log([after]), "", |o| o.format = Some(Format::Junit));
         let text = report.text();
         let document = roxmltree::Document::parse(&text).unwrap();
-        let count = |tag| {
-            document
-                .descendants()
-                .filter(|node| node.has_tag_name(tag))
-                .count()
-        };
-        let stated = |name| {
-            document
-                .root_element()
-                .attribute(name)
-                .unwrap()
-                .parse()
-                .unwrap()
-        };
+        let count = |tag| document.descendants().filter(|node| node.has_tag_name(tag)).count();
+        let stated = |name| document.root_element().attribute(name).unwrap().parse().unwrap();
         assert_eq!([count("failure"), count("error")], [failures, errors]);
         let counts: [usize; 3] = ["tests", "failures", "errors"].map(stated);
         assert_eq!(counts, ["testcase", "failure", "error"].map(count));
@@ -74,10 +57,7 @@ fn junit_counts_agree_with_its_cases_for_each_verdict() {
 
 #[test]
 fn every_format_gives_the_reason_when_the_gate_cannot_tell() {
-    for format in TABLES
-        .into_iter()
-        .chain([Format::ShaderDb, Format::FossilDb, Format::Nv])
-    {
+    for format in TABLES.into_iter().chain([Format::ShaderDb, Format::FossilDb, Format::Nv]) {
         let text = gated(BEFORE, "", "", |options| options.format = Some(format)).text();
         assert_has(&text, "after has no statistics");
     }
@@ -85,9 +65,7 @@ fn every_format_gives_the_reason_when_the_gate_cannot_tell() {
 
 #[test]
 fn one_comparison_gives_several_formats() {
-    let report = gated(BEFORE, AFTER, POLICY, |options| {
-        options.other_formats = TABLES.into()
-    });
+    let report = gated(BEFORE, AFTER, POLICY, |options| options.other_formats = TABLES.into());
     for format in TABLES {
         assert_eq!(report.text_in(format), Some(sample(format)));
     }
@@ -100,10 +78,7 @@ fn a_huge_comparison_stays_within_each_formats_size_and_says_what_it_leaves_out(
         let line = |shader: usize| {
             let values = (0..3).map(|metric| format!("{} m{metric}", 9 + shader + step * metric));
             let (folder, values) = ("<".repeat(120), values.collect::<Vec<_>>().join(", "));
-            format!(
-                "s/{folder}{shader}/{shader} - FS shader: {} inst, {values}\n",
-                9 + step
-            )
+            format!("s/{folder}{shader}/{shader} - FS shader: {} inst, {values}\n", 9 + step)
         };
         read("side", (0..330).map(line).collect::<String>()).unwrap()
     };
@@ -113,9 +88,7 @@ fn a_huge_comparison_stays_within_each_formats_size_and_says_what_it_leaves_out(
     let mut report = Report::gated(options, Catalogue::builtin(), Policy::default());
     let (before, after) = (side(0), side(1));
     for platform in 0..24 {
-        report
-            .add(&format!("gpu{platform}"), &before, &after)
-            .unwrap();
+        report.add(&format!("gpu{platform}"), &before, &after).unwrap();
     }
     let (page, comment) = (report.text(), report.text_in(Format::Markdown).unwrap());
     assert!(page.len() < 10_000_000 && comment.len() < 60_000);
@@ -123,19 +96,13 @@ fn a_huge_comparison_stays_within_each_formats_size_and_says_what_it_leaves_out(
     assert_has(&page, "less changed applications");
     assert_has(&comment, "Left out for length");
     assert!(comment.starts_with("## Shader gate: FAIL"));
-    assert_eq!(
-        comment.matches("<details>").count(),
-        comment.matches("</details>").count()
-    );
+    assert_eq!(comment.matches("<details>").count(), comment.matches("</details>").count());
 }
 
 #[test]
 fn every_format_says_that_a_report_on_only_the_affected_shaders_is_partial() {
     let side = native_file(r#""details":{"only-affected":"1"}"#, &[compiled("a", 9)]);
-    for format in TABLES
-        .into_iter()
-        .chain([Format::ShaderDb, Format::FossilDb, Format::Verdict])
-    {
+    for format in TABLES.into_iter().chain([Format::ShaderDb, Format::FossilDb, Format::Verdict]) {
         assert_has(&in_format(format, &side, &side), "this report is partial");
     }
 }

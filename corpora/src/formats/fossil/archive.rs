@@ -75,11 +75,7 @@ impl<R: Read + Seek> Scanner<R> {
     fn new(mut input: R) -> io::Result<Self> {
         let length = input.seek(SeekFrom::End(0))?;
         input.rewind()?;
-        Ok(Self {
-            input: BufReader::new(input),
-            position: 0,
-            length,
-        })
+        Ok(Self { input: BufReader::new(input), position: 0, length })
     }
 
     /// False if the file ends too soon.
@@ -88,8 +84,7 @@ impl<R: Read + Seek> Scanner<R> {
         if end > self.length {
             return Ok(false);
         }
-        self.input
-            .seek_relative(position as i64 - self.position as i64)?;
+        self.input.seek_relative(position as i64 - self.position as i64)?;
         self.input.read_exact(bytes)?;
         self.position = end;
         Ok(true)

@@ -32,11 +32,7 @@ pub(super) fn link(
         .copied()
         .collect();
     pipelines.iter().filter_map(move |(key, read)| {
-        let mut linker = Linker {
-            by_key: &by_key,
-            stages: Vec::new(),
-            parts: 0,
-        };
+        let mut linker = Linker { by_key: &by_key, stages: Vec::new(), parts: 0 };
         let stages = linker.add(read, 0).map(|()| linker.stages);
         (stages.is_err() || !linked.contains(key)).then_some((*key, stages))
     })
@@ -51,11 +47,7 @@ struct Linker<'map, 'a> {
 impl<'a> Linker<'_, 'a> {
     fn add(&mut self, read: &'a Read, depth: usize) -> Result<(), Problem> {
         let pipeline = read.as_ref().map_err(|problem| {
-            if depth == 0 {
-                problem.clone()
-            } else {
-                problem.of("a library")
-            }
+            if depth == 0 { problem.clone() } else { problem.of("a library") }
         })?;
         self.parts += pipeline.stages.len() + pipeline.libraries.len();
         if depth > MAX_LIBRARY_DEPTH {

@@ -46,15 +46,10 @@ pub(crate) struct Code {
 
 pub(super) fn list(file: &ShaderFile) -> Result<Listing, Problem> {
     let index = archive::index(files::open(&file.path)?)?;
-    let with_tag = |tags: &'static [u64]| {
-        index
-            .entries
-            .iter()
-            .filter(|entry| tags.contains(&entry.tag))
-    };
-    let modules: HashMap<u64, &Entry> = with_tag(&[MODULE_TAG])
-        .map(|entry| (entry.hash, entry))
-        .collect();
+    let with_tag =
+        |tags: &'static [u64]| index.entries.iter().filter(|entry| tags.contains(&entry.tag));
+    let modules: HashMap<u64, &Entry> =
+        with_tag(&[MODULE_TAG]).map(|entry| (entry.hash, entry)).collect();
     let read = |input: &Result<File, Problem>, entry: &Entry| {
         let input = input.as_ref().map_err(Problem::clone)?;
         let record = payload::pipeline(&entry.read(input)?, entry.hash)?;
@@ -64,11 +59,7 @@ pub(super) fn list(file: &ShaderFile) -> Result<Listing, Problem> {
                 .iter()
                 .map(|stage| resolve(stage, &modules))
                 .collect::<Result<_, _>>()?,
-            libraries: record
-                .libraries
-                .iter()
-                .map(|library| (entry.tag, library.0))
-                .collect(),
+            libraries: record.libraries.iter().map(|library| (entry.tag, library.0)).collect(),
         })
     };
     // A corpus is often one huge archive. Each thread needs a position in it of its own.
@@ -84,41 +75,28 @@ pub(super) fn list(file: &ShaderFile) -> Result<Listing, Problem> {
     let mut uses = HashMap::new();
     for ((_, hash), stages) in link::link(&pipelines) {
         let stages = match stages {
-            Ok(stages) => stages
-                .into_iter()
-                .map(|(stage, source)| (Some(*stage), source.clone()))
-                .collect(),
-            Err(problem) => vec![(
-                None,
-                Source::Refused(problem.of(format_args!("pipeline {hash:016x}"))),
-            )],
+            Ok(stages) => {
+                stages.into_iter().map(|(stage, source)| (Some(*stage), source.clone())).collect()
+            }
+            Err(problem) => {
+                vec![(None, Source::Refused(problem.of(format_args!("pipeline {hash:016x}"))))]
+            }
         };
         for (stage, source) in stages {
             // A ray tracing pipeline can have many shaders of one stage.
-            let suffix = match *uses
-                .entry((hash, stage))
-                .and_modify(|count| *count += 1)
-                .or_insert(1)
-            {
-                1 => format!("{hash:016x}"),
-                count => format!("{hash:016x}.{count}"),
-            };
-            listing.shaders.push(Listed {
-                suffix: Some(suffix),
-                stage,
-                source,
-            });
+            let suffix =
+                match *uses.entry((hash, stage)).and_modify(|count| *count += 1).or_insert(1) {
+                    1 => format!("{hash:016x}"),
+                    count => format!("{hash:016x}.{count}"),
+                };
+            listing.shaders.push(Listed { suffix: Some(suffix), stage, source });
         }
         if listing.shaders.len() > MAX_SHADERS {
-            return Err(Problem::failed(format!(
-                "more than the limit of {MAX_SHADERS} shaders"
-            )));
+            return Err(Problem::failed(format!("more than the limit of {MAX_SHADERS} shaders")));
         }
     }
     if index.is_cut_off {
-        listing
-            .notes
-            .push("the last entry is cut off, and is left out".to_owned());
+        listing.notes.push("the last entry is cut off, and is left out".to_owned());
     }
     if index.stray_bytes > 0 {
         // A row of its own, because nobody can tell what was there.
@@ -133,9 +111,7 @@ pub(super) fn list(file: &ShaderFile) -> Result<Listing, Problem> {
         });
     }
     if listing.shaders.is_empty() {
-        listing
-            .notes
-            .push("no pipeline in it has a shader".to_owned());
+        listing.notes.push("no pipeline in it has a shader".to_owned());
     }
     Ok(listing)
 }
@@ -155,18 +131,12 @@ fn resolve(
             entry: record.name.clone(),
             specialization,
         }),
-        (None, 0) => Err(Problem::unsupported(
-            "the stage has a module identifier, but no code",
-        )),
-        (None, hash) => Err(Problem::failed(format!(
-            "module {hash:016x} is not in the archive"
-        ))),
+        (None, 0) => Err(Problem::unsupported("the stage has a module identifier, but no code")),
+        (None, hash) => Err(Problem::failed(format!("module {hash:016x} is not in the archive"))),
     };
     Ok((
         *stage,
-        code.map_or_else(Source::Refused, |code| {
-            Source::Stored(Part::Fossil(Arc::new(code)))
-        }),
+        code.map_or_else(Source::Refused, |code| Source::Stored(Part::Fossil(Arc::new(code)))),
     ))
 }
 
@@ -177,10 +147,9 @@ impl Code {
                 &self.module.read(files::open(path)?)?,
                 self.module.hash,
             )?)?;
-            if !spirv::entry_points(&code[..])?.contains(&EntryPoint {
-                stage,
-                name: self.entry.clone(),
-            }) {
+            if !spirv::entry_points(&code[..])?
+                .contains(&EntryPoint { stage, name: self.entry.clone() })
+            {
                 return Err(Problem::failed(format!(
                     "it has no {stage} entry point named `{}`",
                     self.entry

@@ -19,9 +19,7 @@ impl TryFrom<String> for Reference {
     type Error = &'static str;
 
     fn try_from(digits: String) -> Result<Self, Self::Error> {
-        u64::from_str_radix(&digits, 16)
-            .map(Self)
-            .map_err(|_| "a hash is not hexadecimal")
+        u64::from_str_radix(&digits, 16).map(Self).map_err(|_| "a hash is not hexadecimal")
     }
 }
 
@@ -83,24 +81,17 @@ fn slice(bytes: &[u8], offset: usize, size: usize) -> Option<&[u8]> {
 }
 
 fn decode_base64(text: &str) -> Result<Vec<u8>, Problem> {
-    BASE64
-        .decode(text)
-        .map_err(|cause| Problem::failed(format!("its base64 is wrong: {cause}")))
+    BASE64.decode(text).map_err(|cause| Problem::failed(format!("its base64 is wrong: {cause}")))
 }
 
 /// Unsigned LEB128 to little-endian words. It stops one word past `code_size`.
 fn decode_words(encoded: &[u8], code_size: u64) -> Result<Vec<u8>, Problem> {
     let mut code = Vec::new();
-    for groups in encoded
-        .split_inclusive(|byte| byte & 0x80 == 0)
-        .take(code_size as usize / 4 + 1)
+    for groups in encoded.split_inclusive(|byte| byte & 0x80 == 0).take(code_size as usize / 4 + 1)
     {
         let is_whole = groups.len() <= 5 && groups.last().is_some_and(|last| last & 0x80 == 0);
         let word = is_whole.then(|| {
-            groups
-                .iter()
-                .rev()
-                .fold(0, |word, group| word << 7 | u64::from(group & 0x7f))
+            groups.iter().rev().fold(0, |word, group| word << 7 | u64::from(group & 0x7f))
         });
         let word = word
             .and_then(|word| u32::try_from(word).ok())
@@ -136,11 +127,8 @@ struct Libraries {
 
 pub(super) fn pipeline(payload: &[u8], hash: u64) -> Result<Pipeline, Problem> {
     let (record, _): (PipelineRecord, _) = parse(payload, hash)?;
-    let libraries = record
-        .p_next
-        .into_iter()
-        .chain(record.library_info)
-        .flat_map(|list| list.libraries);
+    let libraries =
+        record.p_next.into_iter().chain(record.library_info).flat_map(|list| list.libraries);
     Ok(Pipeline {
         stages: record.stages.into_iter().chain(record.stage).collect(),
         libraries: libraries.filter(|library| library.0 != 0).collect(),
@@ -192,10 +180,7 @@ impl PipelineStage {
             })?;
             if !bytes.is_empty() {
                 values.entry(id).or_insert(
-                    bytes
-                        .iter()
-                        .rev()
-                        .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+                    bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
                 );
             }
         }

@@ -7,14 +7,8 @@ use std::collections::HashMap;
 pub fn of<'a>(names: &[&'a str]) -> Vec<&'a str> {
     let origins: Vec<(bool, &str)> = names.iter().map(|name| origin(name)).collect();
     let prefix = |of_fossils: bool| {
-        let paths = origins
-            .iter()
-            .filter(|origin| origin.0 == of_fossils)
-            .map(|origin| origin.1);
-        paths
-            .reduce(shared_start)
-            .and_then(|shared| shared.rfind('/'))
-            .map_or(0, |end| end + 1)
+        let paths = origins.iter().filter(|origin| origin.0 == of_fossils).map(|origin| origin.1);
+        paths.reduce(shared_start).and_then(|shared| shared.rfind('/')).map_or(0, |end| end + 1)
     };
     let (fossil_prefix, folder_prefix) = (prefix(true), prefix(false));
     let mut owners = HashMap::new();
@@ -43,10 +37,7 @@ fn origin(name: &str) -> (bool, &str) {
 
 fn without_extensions(path: &str) -> &str {
     let file = path.rfind('/').map_or(0, |end| end + 1);
-    path[file..]
-        .find('.')
-        .filter(|&dot| dot > 0)
-        .map_or(path, |dot| &path[..file + dot])
+    path[file..].find('.').filter(|&dot| dot > 0).map_or(path, |dot| &path[..file + dot])
 }
 
 fn shared_start<'a>(a: &'a str, b: &str) -> &'a str {

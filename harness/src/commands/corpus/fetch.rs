@@ -16,11 +16,7 @@ pub fn all(names: &[PathBuf]) -> Result<()> {
     }
     let options = translate::options()?;
     let mut failed = Vec::new();
-    for manifest in if names.is_empty() {
-        &public
-    } else {
-        &manifests
-    } {
+    for manifest in if names.is_empty() { &public } else { &manifests } {
         if let Err(error) = one(manifest, &options) {
             output::error(&error);
             failed.push(manifest.name());
@@ -31,26 +27,20 @@ pub fn all(names: &[PathBuf]) -> Result<()> {
 }
 
 fn choose(name: &Path, public: &[Manifest]) -> Result<Vec<Manifest>> {
-    if name
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-    {
+    if name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         return Ok(vec![Manifest::read(name)?]);
     }
     if name == "public" {
         return Ok(public.to_vec());
     }
-    let manifest = public
-        .iter()
-        .find(|manifest| name == manifest.name())
-        .with_context(|| {
-            let known: Vec<_> = public.iter().map(Manifest::name).collect();
-            format!(
-                "no public corpus is named `{}`; they are: {}",
-                output::printable(&name.to_string_lossy()),
-                known.join(", ")
-            )
-        })?;
+    let manifest = public.iter().find(|manifest| name == manifest.name()).with_context(|| {
+        let known: Vec<_> = public.iter().map(Manifest::name).collect();
+        format!(
+            "no public corpus is named `{}`; they are: {}",
+            output::printable(&name.to_string_lossy()),
+            known.join(", ")
+        )
+    })?;
     Ok(vec![manifest.clone()])
 }
 
@@ -72,17 +62,7 @@ fn one(manifest: &Manifest, options: &Options) -> Result<()> {
     for (shader, problem) in &fetched.left_out {
         output::note(format_args!("warning: {shader} is left out: {problem}"));
     }
-    let shaders = if fetched.shaders == 1 {
-        "shader"
-    } else {
-        "shaders"
-    };
-    let state = if fetched.was_present {
-        ", already fetched"
-    } else {
-        ""
-    };
-    output::write(None, |out| {
-        writeln!(out, "{name}: {} {shaders}{state}", fetched.shaders)
-    })
+    let shaders = if fetched.shaders == 1 { "shader" } else { "shaders" };
+    let state = if fetched.was_present { ", already fetched" } else { "" };
+    output::write(None, |out| writeln!(out, "{name}: {} {shaders}{state}", fetched.shaders))
 }

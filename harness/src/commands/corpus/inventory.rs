@@ -29,26 +29,18 @@ pub fn print(arguments: &[PathBuf]) -> Result<()> {
     let corpus = Corpus::open(arguments, &Options::default())?;
     let shaders = corpus.shaders();
     let progress = super::progress_bar(shaders.len());
-    let fingerprints: Vec<_> = shaders
-        .par_iter()
-        .map(Shader::fingerprint)
-        .inspect(|_| progress.inc(1))
-        .collect();
+    let fingerprints: Vec<_> =
+        shaders.par_iter().map(Shader::fingerprint).inspect(|_| progress.inc(1)).collect();
     drop(progress);
 
     let names: Vec<&str> = shaders.iter().map(Shader::name).collect();
     let mut total = Tally::default();
     let mut by_application = BTreeMap::<_, Tally>::new();
-    for ((shader, fingerprint), application) in shaders
-        .iter()
-        .zip(&fingerprints)
-        .zip(applications::of(&names))
+    for ((shader, fingerprint), application) in
+        shaders.iter().zip(&fingerprints).zip(applications::of(&names))
     {
         total.add(shader, fingerprint);
-        by_application
-            .entry(application)
-            .or_default()
-            .add(shader, fingerprint);
+        by_application.entry(application).or_default().add(shader, fingerprint);
         if let Err(problem) = fingerprint
             && total.unreadable <= MAX_NAMED
         {
@@ -66,16 +58,11 @@ pub fn print(arguments: &[PathBuf]) -> Result<()> {
     }
 
     let stages: Vec<Stage> = total.by_stage.keys().copied().collect();
-    let headings = ["application", "shaders"]
-        .into_iter()
-        .chain(stages.iter().map(|stage| stage.name()));
+    let headings =
+        ["application", "shaders"].into_iter().chain(stages.iter().map(|stage| stage.name()));
     let headings = headings.chain(["duplicates", "unreadable", "size", "median", "largest"]);
     let mut rows = vec![headings.map(String::from).collect()];
-    rows.extend(
-        by_application
-            .into_iter()
-            .map(|(name, tally)| tally.into_row(name, &stages)),
-    );
+    rows.extend(by_application.into_iter().map(|(name, tally)| tally.into_row(name, &stages)));
     rows.push(total.into_row("total", &stages));
     table::print(&rows, 1..usize::MAX)
 }
@@ -97,19 +84,13 @@ impl Tally {
 
     fn into_row(mut self, name: &str, stages: &[Stage]) -> Vec<String> {
         self.sizes.sort_unstable();
-        let of_stages = stages
-            .iter()
-            .map(|stage| self.by_stage.get(stage).copied().unwrap_or(0));
+        let of_stages = stages.iter().map(|stage| self.by_stage.get(stage).copied().unwrap_or(0));
         let counts = [self.shaders]
             .into_iter()
             .chain(of_stages)
             .chain([self.sizes.len() - self.distinct.len(), self.unreadable]);
         let sum = self.sizes.iter().sum();
-        let sizes = [
-            Some(&sum),
-            self.sizes.get(self.sizes.len() / 2),
-            self.sizes.last(),
-        ];
+        let sizes = [Some(&sum), self.sizes.get(self.sizes.len() / 2), self.sizes.last()];
         let sizes = sizes
             .map(|size| size.map_or("-".to_owned(), |&size| HumanBytes(size as u64).to_string()));
         [name.to_owned()]

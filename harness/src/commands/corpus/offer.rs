@@ -8,11 +8,7 @@ use crate::output;
 
 pub fn print() -> Result<()> {
     let options = Options::default();
-    let mut rows = vec![
-        ["name", "fetched", "licence", "source"]
-            .map(String::from)
-            .to_vec(),
-    ];
+    let mut rows = vec![["name", "fetched", "licence", "source"].map(String::from).to_vec()];
     for manifest in Manifest::public() {
         rows.push(vec![
             manifest.name().to_owned(),
@@ -20,11 +16,7 @@ pub fn print() -> Result<()> {
                 .fetched_shaders(&options)
                 .map_or("no".to_owned(), |shaders| shaders.to_string()),
             manifest.licence().to_owned(),
-            format!(
-                "{} ({})",
-                manifest.description(),
-                manifest.packages().join(", ")
-            ),
+            format!("{} ({})", manifest.description(), manifest.packages().join(", ")),
         ]);
     }
     table::print(&rows, 1..2)?;

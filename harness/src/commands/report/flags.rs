@@ -87,15 +87,8 @@ impl Flags {
             StyleName::Brief => Style::Brief,
             StyleName::Compact => Style::Compact,
         };
-        let names = self
-            .measurements
-            .iter()
-            .chain(&self.stats)
-            .map(|name| name.trim());
-        options.metrics = names
-            .filter(|name| !name.is_empty())
-            .map(str::to_owned)
-            .collect();
+        let names = self.measurements.iter().chain(&self.stats).map(|name| name.trim());
+        options.metrics = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
         options.stage.clone_from(&self.stage);
         options.applications.clone_from(&self.apps);
         options.summary_only = self.summary_only;
@@ -104,9 +97,7 @@ impl Flags {
         options.hide_table = self.hide_table;
         options.relative_changes.clone_from(&self.rel_changes);
         options.absolute_changes.clone_from(&self.abs_changes);
-        options
-            .small_relative_changes
-            .clone_from(&self.rel_small_changes);
+        options.small_relative_changes.clone_from(&self.rel_small_changes);
         options.affected = self.affected;
         options.affected_applications = self.affected_apps;
         options.worst.clone_from(&self.worst);

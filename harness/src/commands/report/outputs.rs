@@ -78,11 +78,7 @@ impl Outputs {
         let inputs: Vec<_> = inputs.iter().flat_map(std::fs::canonicalize).collect();
         for file in &self.output {
             let is_input = file.is_file() && inputs.contains(&file.canonicalize()?);
-            ensure!(
-                !is_input,
-                "the report would overwrite the results in {}",
-                file.display()
-            );
+            ensure!(!is_input, "the report would overwrite the results in {}", file.display());
             output::reserve(file)?;
         }
         Ok(())
@@ -94,9 +90,7 @@ impl Outputs {
         let destinations = self.destinations()?;
         for &(path, format) in &destinations {
             let text = match format {
-                Some(format) => report
-                    .text_in(format)
-                    .context("the format was not prepared")?,
+                Some(format) => report.text_in(format).context("the format was not prepared")?,
                 None => report.text(),
             };
             output::write(path, |out| out.write_all(text.as_bytes()))?;
@@ -147,8 +141,6 @@ fn format_of(file: &Path) -> Result<Option<Format>> {
 pub fn secret() -> Result<String> {
     match std::env::var(SECRET) {
         Err(std::env::VarError::NotPresent) => Ok(String::new()),
-        secret => secret
-            .ok()
-            .with_context(|| format!("{SECRET} is not UTF-8")),
+        secret => secret.ok().with_context(|| format!("{SECRET} is not UTF-8")),
     }
 }

@@ -23,10 +23,7 @@ type Key = (String, bool);
 
 /// Also gives the files that only one folder has.
 pub fn find(before: &Path, after: Option<&Path>) -> Result<(Vec<Platform>, Vec<PathBuf>)> {
-    for (folder, other) in after
-        .into_iter()
-        .flat_map(|after| [(before, after), (after, before)])
-    {
+    for (folder, other) in after.into_iter().flat_map(|after| [(before, after), (after, before)]) {
         if folder.is_dir() && !other.is_dir() {
             fs::metadata(other).with_context(|| format!("cannot read {}", other.display()))?;
             bail!(
@@ -38,14 +35,7 @@ pub fn find(before: &Path, after: Option<&Path>) -> Result<(Vec<Platform>, Vec<P
     }
     if !before.is_dir() {
         let (before, after) = (before.to_owned(), after.map(Path::to_owned));
-        return Ok((
-            vec![Platform {
-                name: String::new(),
-                before,
-                after,
-            }],
-            Vec::new(),
-        ));
+        return Ok((vec![Platform { name: String::new(), before, after }], Vec::new()));
     }
 
     let mut later = after.map(files).transpose()?;
@@ -53,11 +43,7 @@ pub fn find(before: &Path, after: Option<&Path>) -> Result<(Vec<Platform>, Vec<P
     for (key, before) in files(before)? {
         match later.as_mut().map(|later| later.remove(&key)) {
             Some(None) => unpaired.push(before),
-            after => platforms.push(Platform {
-                name: key.0,
-                before,
-                after: after.flatten(),
-            }),
+            after => platforms.push(Platform { name: key.0, before, after: after.flatten() }),
         }
     }
     unpaired.extend(later.into_iter().flat_map(BTreeMap::into_values));
@@ -78,11 +64,7 @@ fn files(folder: &Path) -> Result<BTreeMap<Key, PathBuf>> {
         if path.is_dir() {
             output::note(format_args!("note: left out {path:?}: it is a folder"));
         } else if let Some(other) = files.insert(key(&name), path.clone()) {
-            bail!(
-                "{} and {} are the same platform; keep one",
-                other.display(),
-                path.display()
-            );
+            bail!("{} and {} are the same platform; keep one", other.display(), path.display());
         }
     }
     ensure!(!files.is_empty(), "{} holds no results", folder.display());
@@ -93,10 +75,6 @@ fn key(file: &str) -> Key {
     let file = file.strip_suffix(".gz").unwrap_or(file);
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
     let extension = extension.to_lowercase();
-    let name = if EXTENSIONS.contains(&extension.as_str()) {
-        stem
-    } else {
-        file
-    };
+    let name = if EXTENSIONS.contains(&extension.as_str()) { stem } else { file };
     (name.to_owned(), matches!(extension.as_str(), "csv" | "tsv"))
 }

@@ -77,9 +77,7 @@ fn pick(devices: &[Description], settings: &Settings) -> Result<usize> {
             && (settings.family.is_none() || device.is_radv)
             && (settings.device.iter()).all(|part| device.label().to_lowercase().contains(part))
     };
-    let wanted: Vec<usize> = (0..devices.len())
-        .filter(|&i| is_wanted(&devices[i]))
-        .collect();
+    let wanted: Vec<usize> = (0..devices.len()).filter(|&i| is_wanted(&devices[i])).collect();
     let is_like = |first: usize, other: usize| devices[first].label() == devices[other].label();
     let problem = match wanted[..] {
         [first, ..] if wanted.iter().all(|&other| is_like(first, other)) => return Ok(first),
@@ -88,12 +86,10 @@ fn pick(devices: &[Description], settings: &Settings) -> Result<usize> {
         [] if settings.device.is_some() => "no Vulkan device with statistics has that name",
         [] => "no Vulkan device gives statistics; RADV needs no GPU with --target navi21",
     };
-    let found = devices
-        .iter()
-        .map(|device| match device.gives_statistics() {
-            true => format!("\n  {}", device.label()),
-            false => format!("\n  {}, which gives no statistics", device.label()),
-        });
+    let found = devices.iter().map(|device| match device.gives_statistics() {
+        true => format!("\n  {}", device.label()),
+        false => format!("\n  {}, which gives no statistics", device.label()),
+    });
     bail!("{problem}{}", found.collect::<String>())
 }
 
@@ -115,10 +111,7 @@ mod tests {
             device
         };
         let given = Vec::from_iter(setting.map(|(key, value)| (key.to_owned(), value.to_owned())));
-        pick(
-            &Vec::from_iter(names.iter().map(device)),
-            &Settings::parse(&given)?,
-        )
+        pick(&Vec::from_iter(names.iter().map(device)), &Settings::parse(&given)?)
     }
 
     #[test]

@@ -24,13 +24,10 @@ impl Driver {
         let info = vk::PipelineInfoKHR::default().pipeline(pipeline);
         let all = unsafe { self.executables.get_pipeline_executable_properties(&info) }?;
         let mut executables = Vec::new();
-        for (index, properties) in (0..)
-            .zip(all)
-            .filter(|(_, found)| found.stages.contains(stage))
+        for (index, properties) in (0..).zip(all).filter(|(_, found)| found.stages.contains(stage))
         {
-            let info = vk::PipelineExecutableInfoKHR::default()
-                .pipeline(pipeline)
-                .executable_index(index);
+            let info =
+                vk::PipelineExecutableInfoKHR::default().pipeline(pipeline).executable_index(index);
             let given = unsafe { self.executables.get_pipeline_executable_statistics(&info) }?;
             // Fossilize has this among its columns too.
             let subgroup_size = u64::from(properties.subgroup_size);
@@ -48,9 +45,7 @@ impl Driver {
             }
         }
         if executables.is_empty() {
-            return Err(Problem::failed(
-                "the driver gave no statistics for this stage",
-            ));
+            return Err(Problem::failed("the driver gave no statistics for this stage"));
         }
         Ok(executables)
     }
@@ -69,10 +64,7 @@ impl Driver {
         let fill = (self.executables.fp()).get_pipeline_executable_internal_representations_khr;
         let mut count = forms.len() as u32;
         unsafe { fill(self.device.handle(), info, &mut count, forms.as_mut_ptr()) }.result()?;
-        let texts = forms
-            .iter()
-            .zip(&buffers)
-            .filter(|(form, _)| form.is_text != vk::FALSE);
+        let texts = forms.iter().zip(&buffers).filter(|(form, _)| form.is_text != vk::FALSE);
         Ok(texts
             .map(|(form, buffer)| {
                 let content = text(std::ffi::CStr::from_bytes_until_nul(buffer));

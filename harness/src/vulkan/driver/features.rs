@@ -24,19 +24,11 @@ const fn with<Features: TaggedStructure>(
     features: &'static [&'static [Capability]],
 ) -> Extension {
     assert!(size_of::<Features>() <= size_of::<Structure>());
-    Extension {
-        name,
-        structure: Some(Features::STRUCTURE_TYPE),
-        features,
-    }
+    Extension { name, structure: Some(Features::STRUCTURE_TYPE), features }
 }
 
 const fn plain(name: &'static CStr, features: &'static [&'static [Capability]]) -> Extension {
-    Extension {
-        name,
-        structure: None,
-        features,
-    }
+    Extension { name, structure: None, features }
 }
 
 const ANY: &[Capability] = &[];
@@ -114,10 +106,7 @@ impl Features {
             (EXTENSIONS.iter()).partition(|extension| description.has(extension.name));
         let structures = offered.iter().filter_map(|extension| extension.structure);
         let mut features = Self {
-            lacking: absent
-                .iter()
-                .flat_map(|extension| extension.features.concat())
-                .collect(),
+            lacking: absent.iter().flat_map(|extension| extension.features.concat()).collect(),
             spirv_version: match vk::api_version_minor(description.properties.api_version) {
                 3.. => (1, 6),
                 2 => (1, 5),
@@ -126,11 +115,7 @@ impl Features {
             },
             core: vk::PhysicalDeviceFeatures::default(),
             structures: structures
-                .map(|kind| Structure {
-                    kind,
-                    next: ptr::null_mut(),
-                    features: [vk::FALSE; 20],
-                })
+                .map(|kind| Structure { kind, next: ptr::null_mut(), features: [vk::FALSE; 20] })
                 .collect(),
             offered,
         };
@@ -142,9 +127,7 @@ impl Features {
     }
 
     pub fn extension_names(&self) -> Vec<*const c_char> {
-        (self.offered.iter())
-            .map(|extension| extension.name.as_ptr())
-            .collect()
+        (self.offered.iter()).map(|extension| extension.name.as_ptr()).collect()
     }
 
     /// Links the structures, for a driver to fill or to read.
@@ -158,10 +141,7 @@ impl Features {
     }
 
     fn note_what_is_lacking(&mut self) {
-        let extensions = self
-            .offered
-            .iter()
-            .filter(|extension| extension.structure.is_some());
+        let extensions = self.offered.iter().filter(|extension| extension.structure.is_some());
         for (extension, structure) in extensions.zip(&mut self.structures) {
             structure.features[extension.features.len()..].fill(vk::FALSE);
             let features = extension.features.iter().zip(structure.features);
@@ -181,7 +161,6 @@ impl Features {
             (SparseResidency, self.core.shader_resource_residency),
         ];
         let lacking = core.into_iter().filter(|(_, is_on)| *is_on == vk::FALSE);
-        self.lacking
-            .extend(lacking.map(|(capability, _)| capability));
+        self.lacking.extend(lacking.map(|(capability, _)| capability));
     }
 }

@@ -24,9 +24,8 @@ impl Driver {
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(state.topology);
         let tessellation = vk::PipelineTessellationStateCreateInfo::default()
             .patch_control_points(state.patch_size);
-        let viewport = vk::PipelineViewportStateCreateInfo::default()
-            .viewport_count(1)
-            .scissor_count(1);
+        let viewport =
+            vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         // The default culls nothing, so which way a triangle faces is not known.
@@ -50,14 +49,9 @@ impl Driver {
             .depth_stencil_state(&depth_stencil)
             .color_blend_state(&blend);
         if (common.stages.iter()).any(|stage| stage.stage == vk::ShaderStageFlags::VERTEX) {
-            info = info
-                .vertex_input_state(&vertex_input)
-                .input_assembly_state(&assembly);
+            info = info.vertex_input_state(&vertex_input).input_assembly_state(&assembly);
         }
-        let made = unsafe {
-            self.device
-                .create_graphics_pipelines(common.cache, &[info], None)
-        };
+        let made = unsafe { self.device.create_graphics_pipelines(common.cache, &[info], None) };
         Ok(made.map_err(|(_, error)| error)?[0])
     }
 
@@ -66,23 +60,13 @@ impl Driver {
         &self,
         state: &FixedFunction,
     ) -> Result<(Vec<vk::VertexInputAttributeDescription>, u32)> {
-        let limit = self
-            .description
-            .properties
-            .limits
-            .max_vertex_input_attributes;
-        within(
-            limit,
-            span(state.attributes.keys().copied()),
-            "vertex attributes",
-        )?;
+        let limit = self.description.properties.limits.max_vertex_input_attributes;
+        within(limit, span(state.attributes.keys().copied()), "vertex attributes")?;
         let (mut attributes, mut offset) = (Vec::new(), 0_u32);
         for (&location, &(format, bytes)) in &state.attributes {
             let features = self.format_properties(format).buffer_features;
             if !features.contains(vk::FormatFeatureFlags::VERTEX_BUFFER) {
-                return Err(Problem::unsupported(
-                    "the device lacks 64-bit vertex attributes",
-                ));
+                return Err(Problem::unsupported("the device lacks 64-bit vertex attributes"));
             }
             attributes.push(vk::VertexInputAttributeDescription {
                 location,

@@ -74,14 +74,10 @@ impl Driver {
     pub fn check(&self, module: &Module) -> Result<()> {
         let (major, minor) = module.version();
         if (major, minor) > self.features.spirv_version {
-            return Err(Problem::unsupported(format!(
-                "the device lacks SPIR-V {major}.{minor}"
-            )));
+            return Err(Problem::unsupported(format!("the device lacks SPIR-V {major}.{minor}")));
         }
         match (module.capabilities.iter()).find(|wanted| self.features.lacking.contains(wanted)) {
-            Some(lacking) => Err(Problem::unsupported(format!(
-                "the device lacks {lacking:?}"
-            ))),
+            Some(lacking) => Err(Problem::unsupported(format!("the device lacks {lacking:?}"))),
             None => Ok(()),
         }
     }

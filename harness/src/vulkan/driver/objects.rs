@@ -14,10 +14,7 @@ pub struct Objects<'a> {
 
 impl<'a> Objects<'a> {
     pub fn new(device: &'a Device) -> Self {
-        Self {
-            device,
-            destructors: Vec::new(),
-        }
+        Self { device, destructors: Vec::new() }
     }
 
     pub fn keep<Handle: Copy + 'a>(
@@ -33,9 +30,6 @@ impl<'a> Objects<'a> {
 
 impl Drop for Objects<'_> {
     fn drop(&mut self) {
-        self.destructors
-            .drain(..)
-            .rev()
-            .for_each(|destroy| destroy());
+        self.destructors.drain(..).rev().for_each(|destroy| destroy());
     }
 }

@@ -50,11 +50,8 @@ impl Driver {
                     .flags(common.flags)
                     .stage(common.stages[0])
                     .layout(common.layout);
-                unsafe {
-                    self.device
-                        .create_compute_pipelines(common.cache, &[info], None)
-                }
-                .map_err(|(_, error)| error)?[0]
+                unsafe { self.device.create_compute_pipelines(common.cache, &[info], None) }
+                    .map_err(|(_, error)| error)?[0]
             }
         };
         objects.keep(Ok(pipeline), Device::destroy_pipeline)?;
@@ -71,11 +68,7 @@ impl Driver {
         let count = span(layout.descriptors.keys().map(|(set, _)| *set));
         within(limits.max_bound_descriptor_sets, count, "descriptor sets")?;
         let bytes = layout.push_constant_bytes;
-        within(
-            limits.max_push_constants_size,
-            bytes,
-            "bytes of push constants",
-        )?;
+        within(limits.max_push_constants_size, bytes, "bytes of push constants")?;
 
         let mut sets = Vec::new();
         for set in 0..count {
@@ -92,9 +85,7 @@ impl Driver {
             let made = unsafe { self.device.create_descriptor_set_layout(&info, None) };
             sets.push(objects.keep(made, Device::destroy_descriptor_set_layout)?);
         }
-        let range = vk::PushConstantRange::default()
-            .stage_flags(stage)
-            .size(bytes);
+        let range = vk::PushConstantRange::default().stage_flags(stage).size(bytes);
         let range = (bytes > 0).then_some(range);
         let info = vk::PipelineLayoutCreateInfo::default()
             .set_layouts(&sets)
@@ -126,15 +117,9 @@ impl Stage {
         };
         for (&constant_id, bytes) in &shader.specialization {
             let (offset, size) = (stage.values.len() as u32, bytes.len());
-            (stage.constants).push(vk::SpecializationMapEntry {
-                constant_id,
-                offset,
-                size,
-            });
+            (stage.constants).push(vk::SpecializationMapEntry { constant_id, offset, size });
             stage.values.extend(bytes);
-            stage
-                .values
-                .resize(stage.values.len().next_multiple_of(8), 0);
+            stage.values.resize(stage.values.len().next_multiple_of(8), 0);
         }
         Ok(stage)
     }

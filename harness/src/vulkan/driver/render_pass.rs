@@ -29,32 +29,22 @@ impl Driver {
                     .final_layout(vk::ImageLayout::GENERAL),
             );
             let attachment = attachments.len() as u32 - 1;
-            vk::AttachmentReference {
-                attachment,
-                layout: vk::ImageLayout::GENERAL,
-            }
+            vk::AttachmentReference { attachment, layout: vk::ImageLayout::GENERAL }
         };
         let unused = vk::AttachmentReference::default().attachment(vk::ATTACHMENT_UNUSED);
         let colours: Vec<_> = (0..count)
-            .map(|location| {
-                state
-                    .colours
-                    .get(&location)
-                    .map_or(unused, |&format| attach(format))
-            })
+            .map(|location| state.colours.get(&location).map_or(unused, |&format| attach(format)))
             .collect();
-        let inputs: Vec<_> = (0..input_attachments)
-            .map(|_| attach(Format::R32G32B32A32_SFLOAT))
-            .collect();
+        let inputs: Vec<_> =
+            (0..input_attachments).map(|_| attach(Format::R32G32B32A32_SFLOAT)).collect();
         let depth = attach(self.depth_stencil_format());
         let subpasses = [vk::SubpassDescription::default()
             .color_attachments(&colours)
             .input_attachments(&inputs)
             .depth_stencil_attachment(&depth)];
 
-        let mut info = vk::RenderPassCreateInfo::default()
-            .attachments(&attachments)
-            .subpasses(&subpasses);
+        let mut info =
+            vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
         let mut two_views = vk::RenderPassMultiviewCreateInfo::default().view_masks(&[0b11]);
         if state.is_multiview {
             info = info.push_next(&mut two_views);
@@ -65,9 +55,7 @@ impl Driver {
 
     /// Every device has one of these two.
     fn depth_stencil_format(&self) -> Format {
-        let features = self
-            .format_properties(Format::D32_SFLOAT_S8_UINT)
-            .optimal_tiling_features;
+        let features = self.format_properties(Format::D32_SFLOAT_S8_UINT).optimal_tiling_features;
         match features.contains(FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT) {
             true => Format::D32_SFLOAT_S8_UINT,
             false => Format::D24_UNORM_S8_UINT,

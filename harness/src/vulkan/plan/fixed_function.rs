@@ -45,9 +45,7 @@ impl FixedFunction {
         }
         if module.model == Model::Fragment {
             if (interface.inputs.iter()).any(|input| input.has(Decoration::PerPrimitiveEXT)) {
-                return Err(Problem::unsupported(
-                    "inputs that only a mesh shader can give",
-                ));
+                return Err(Problem::unsupported("inputs that only a mesh shader can give"));
             }
             state.is_dual_source = (interface.outputs.iter())
                 .any(|output| output.decorations.get(&Decoration::Index) == Some(&1));
@@ -55,13 +53,9 @@ impl FixedFunction {
                 .map(|(location, (scalar, _))| (location, colour(scalar, state.is_dual_source)))
                 .collect();
             state.is_multisampled = interface.is_off_centre
-                || [
-                    BuiltIn::SampleId,
-                    BuiltIn::SamplePosition,
-                    BuiltIn::SampleMask,
-                ]
-                .into_iter()
-                .any(uses)
+                || [BuiltIn::SampleId, BuiltIn::SamplePosition, BuiltIn::SampleMask]
+                    .into_iter()
+                    .any(uses)
                 || (module.capabilities).contains(&Capability::InterpolationFunction);
         }
         Ok(state)
@@ -88,10 +82,7 @@ type Slots = BTreeMap<u32, (Scalar, u32)>;
 
 fn slots(varyings: &[Varying]) -> Slots {
     let mut slots = Slots::new();
-    for varying in varyings
-        .iter()
-        .filter(|varying| varying.built_in().is_none())
-    {
+    for varying in varyings.iter().filter(|varying| varying.built_in().is_none()) {
         place_varying(varying, &mut 0, &mut slots);
     }
     slots
@@ -100,12 +91,7 @@ fn slots(varyings: &[Varying]) -> Slots {
 fn place_varying(varying: &Varying, location: &mut u32, slots: &mut Slots) {
     let number = |decoration| varying.decorations.get(&decoration).copied();
     *location = number(Decoration::Location).unwrap_or(*location);
-    place(
-        &varying.ty,
-        number(Decoration::Component).unwrap_or(0),
-        location,
-        slots,
-    );
+    place(&varying.ty, number(Decoration::Component).unwrap_or(0), location, slots);
 }
 
 fn place(ty: &Type, component: u32, location: &mut u32, slots: &mut Slots) {
@@ -125,11 +111,7 @@ fn place(ty: &Type, component: u32, location: &mut u32, slots: &mut Slots) {
 
 fn attribute(scalar: Scalar, count: u32) -> (Format, u32) {
     let bytes = scalar.bits.max(32) / 8 * count;
-    let first = if scalar.bits == 64 {
-        Format::R64_UINT
-    } else {
-        Format::R32_UINT
-    };
+    let first = if scalar.bits == 64 { Format::R64_UINT } else { Format::R32_UINT };
     (nth_format(first, scalar.number, count), bytes)
 }
 

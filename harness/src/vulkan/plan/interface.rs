@@ -56,10 +56,7 @@ impl Interface {
         let is_arrayed = is_arrayed(module, variable);
         if is_arrayed {
             let (Op::TypeArray, &[element, _]) = module.definition(id)? else {
-                return Err(Problem::damaged(format!(
-                    "%{} must be an array",
-                    variable.id
-                )));
+                return Err(Problem::damaged(format!("%{} must be an array", variable.id)));
             };
             id = element;
             let highest = module.constant_indices(variable.id, 0).max();
@@ -73,23 +70,14 @@ impl Interface {
             has(Decoration::Centroid) || has(Decoration::Sample)
         });
 
-        let varyings = if is_input {
-            &mut self.inputs
-        } else {
-            &mut self.outputs
-        };
+        let varyings = if is_input { &mut self.inputs } else { &mut self.outputs };
         if module.built_in(id, Some(0)).is_none() {
             let decorations = module.interface_decorations(variable.id, None);
-            varyings.push(Varying {
-                ty: module.interface_type(id)?,
-                decorations,
-            });
+            varyings.push(Varying { ty: module.interface_type(id)?, decorations });
             return Ok(());
         }
         // GLSL declares all of `gl_PerVertex`, whatever is used of it.
-        let used: BTreeSet<u32> = module
-            .constant_indices(variable.id, is_arrayed.into())
-            .collect();
+        let used: BTreeSet<u32> = module.constant_indices(variable.id, is_arrayed.into()).collect();
         for (index, &member) in (0..).zip(module.definition(id)?.1) {
             let built_in = module.built_in(id, Some(index));
             if let Some(built_in) = built_in.filter(|_| used.contains(&index)) {

@@ -51,10 +51,7 @@ impl Layout {
                 let end = index.saturating_add(descriptor.count);
                 layout.input_attachments = layout.input_attachments.max(end);
             }
-            let (set, binding) = (
-                number(Decoration::DescriptorSet),
-                number(Decoration::Binding),
-            );
+            let (set, binding) = (number(Decoration::DescriptorSet), number(Decoration::Binding));
             let has_place = (set.zip(binding))
                 .is_some_and(|place| place.1 <= MAX_BINDING && layout.add(place, descriptor));
             if !has_place {
@@ -69,15 +66,12 @@ impl Layout {
         let mut moves = BTreeMap::new();
         let mut moved_views = BTreeMap::new();
         for (id, set, binding, descriptor) in homeless {
-            let last = layout
-                .descriptors
-                .range((set, 0)..=(set, u32::MAX))
-                .next_back();
+            let last = layout.descriptors.range((set, 0)..=(set, u32::MAX)).next_back();
             let free = (set, last.map_or(0, |((_, binding), _)| binding + 1));
             let place = match binding {
-                Some(binding) => *moved_views
-                    .entry((set, binding, descriptor.kind))
-                    .or_insert(free),
+                Some(binding) => {
+                    *moved_views.entry((set, binding, descriptor.kind)).or_insert(free)
+                }
                 None => free,
             };
             layout.add(place, descriptor);
@@ -110,9 +104,7 @@ fn descriptor(module: &Module, variable: &Variable) -> Result<Option<Descriptor>
         let length = length.first().and_then(|&length| module.integer(length));
         (id, count) = (element, count.saturating_mul(length.unwrap_or(OPEN_LENGTH)));
     }
-    let is_buffer_block = module
-        .decoration(id, None, Decoration::BufferBlock)
-        .is_some();
+    let is_buffer_block = module.decoration(id, None, Decoration::BufferBlock).is_some();
     let kind = match (variable.storage, module.definition(id)?) {
         (StorageBuffer, _) => DescriptorType::STORAGE_BUFFER,
         (Uniform, _) if is_buffer_block => DescriptorType::STORAGE_BUFFER,
@@ -125,9 +117,7 @@ fn descriptor(module: &Module, variable: &Variable) -> Result<Option<Descriptor>
         },
         (_, (Op::TypeAccelerationStructureKHR, _)) => DescriptorType::ACCELERATION_STRUCTURE_KHR,
         _ => {
-            return Err(Problem::unsupported(
-                "a uniform outside a block, as in OpenGL",
-            ));
+            return Err(Problem::unsupported("a uniform outside a block, as in OpenGL"));
         }
     };
     Ok(Some(Descriptor { kind, count }))

@@ -40,11 +40,7 @@ impl Mixer {
         let variable = (self.builder).variable(StorageClass::Input, &seed.ty, &seed.decorations);
         self.mixed = self.compute(Op::Load, &seed.ty, &[variable]);
         if let Type::Vector(scalar, _) = seed.ty {
-            let first = self.compute(
-                Op::CompositeExtract,
-                &Type::Scalar(scalar),
-                &[self.mixed, 0],
-            );
+            let first = self.compute(Op::CompositeExtract, &Type::Scalar(scalar), &[self.mixed, 0]);
             self.mixed = self.compute(Op::Bitcast, &UNSIGNED, &[first]);
         }
         self.mixed

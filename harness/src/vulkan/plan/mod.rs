@@ -54,22 +54,14 @@ impl Plan {
         if module.model != ExecutionModel::GLCompute {
             let interface = Interface::reflect(module)?;
             fixed_function = Some(FixedFunction::new(module, &interface)?);
-            shaders.extend(
-                stages::partners(module, &interface)
-                    .iter()
-                    .map(|partner| Shader {
-                        stage: stage_flag(partner.model),
-                        words: partner.build(),
-                        entry: "main".to_owned(),
-                        specialization: BTreeMap::new(),
-                    }),
-            );
+            shaders.extend(stages::partners(module, &interface).iter().map(|partner| Shader {
+                stage: stage_flag(partner.model),
+                words: partner.build(),
+                entry: "main".to_owned(),
+                specialization: BTreeMap::new(),
+            }));
         }
-        Ok(Self {
-            shaders,
-            layout,
-            fixed_function,
-        })
+        Ok(Self { shaders, layout, fixed_function })
     }
 
     /// The stage that is measured.
@@ -84,16 +76,8 @@ pub const STAGES: [(&str, ExecutionModel, vk::ShaderStageFlags); 8] = {
     use vk::ShaderStageFlags as Flag;
     [
         ("vertex", Model::Vertex, Flag::VERTEX),
-        (
-            "tessellation-control",
-            Model::TessellationControl,
-            Flag::TESSELLATION_CONTROL,
-        ),
-        (
-            "tessellation-evaluation",
-            Model::TessellationEvaluation,
-            Flag::TESSELLATION_EVALUATION,
-        ),
+        ("tessellation-control", Model::TessellationControl, Flag::TESSELLATION_CONTROL),
+        ("tessellation-evaluation", Model::TessellationEvaluation, Flag::TESSELLATION_EVALUATION),
         ("geometry", Model::Geometry, Flag::GEOMETRY),
         ("fragment", Model::Fragment, Flag::FRAGMENT),
         ("compute", Model::GLCompute, Flag::COMPUTE),

@@ -91,11 +91,7 @@ impl Partner {
 /// Integers and doubles cannot be interpolated, and only a fragment shader has to say so.
 fn flatten_integers(input: &mut Varying) {
     let is_smooth = |scalar: &Scalar| scalar.number == Number::Float && scalar.bits < 64;
-    if let Type::Struct {
-        members,
-        is_block: true,
-    } = &mut input.ty
-    {
+    if let Type::Struct { members, is_block: true } = &mut input.ty {
         members.iter_mut().for_each(flatten_integers);
     } else if !input.ty.scalars().iter().all(is_smooth) {
         input.decorations.remove(&Decoration::NoPerspective);

@@ -70,18 +70,12 @@ fn evaluation(control: &Module, inputs: &[Varying], interface: &Interface) -> Pa
     // Either stage may choose each of these. Only quads use all of the tessellation levels.
     let choices: [&[Mode]; 3] = [
         &[Mode::Quads, Mode::Triangles, Mode::Isolines],
-        &[
-            Mode::SpacingEqual,
-            Mode::SpacingFractionalEven,
-            Mode::SpacingFractionalOdd,
-        ],
+        &[Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd],
         &[Mode::VertexOrderCw, Mode::VertexOrderCcw],
     ];
     for modes in choices {
         let chosen = modes.iter().find(|&&mode| control.mode(mode).is_some());
-        partner
-            .modes
-            .push((*chosen.unwrap_or(&modes[0]), Vec::new()));
+        partner.modes.push((*chosen.unwrap_or(&modes[0]), Vec::new()));
     }
     partner
 }
@@ -113,15 +107,9 @@ fn fragment(outputs: &[Varying]) -> Partner {
 /// Adds what the last stage before the rasteriser must write.
 fn with_position(outputs: &[Varying], interface: &Interface) -> Vec<Varying> {
     let mut outputs = outputs.to_vec();
-    outputs.push(built_in_varying(
-        BuiltIn::Position,
-        Type::Vector(Scalar::FLOAT, 4),
-    ));
+    outputs.push(built_in_varying(BuiltIn::Position, Type::Vector(Scalar::FLOAT, 4)));
     if interface.built_ins.contains(&BuiltIn::PointCoord) {
-        outputs.push(built_in_varying(
-            BuiltIn::PointSize,
-            Type::Scalar(Scalar::FLOAT),
-        ));
+        outputs.push(built_in_varying(BuiltIn::PointSize, Type::Scalar(Scalar::FLOAT)));
     }
     outputs
 }

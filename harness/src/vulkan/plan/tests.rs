@@ -8,9 +8,7 @@ use super::*;
 use crate::vulkan::spirv::instruction;
 
 fn model(loaded: &Loaded) -> ExecutionModel {
-    let stage = STAGES
-        .iter()
-        .find(|(name, ..)| *name == loaded.stage().name());
+    let stage = STAGES.iter().find(|(name, ..)| *name == loaded.stage().name());
     stage.unwrap().1
 }
 
@@ -28,10 +26,7 @@ fn some_shaders() -> Vec<Loaded> {
 fn a_partner_has_the_other_end_of_every_varying() {
     let located = |varyings: Vec<Varying>| -> Vec<_> {
         let place = |it: &Varying| it.decorations.get(&Decoration::Location).copied();
-        varyings
-            .into_iter()
-            .filter_map(|it| Some((place(&it)?, it.ty)))
-            .collect()
+        varyings.into_iter().filter_map(|it| Some((place(&it)?, it.ty))).collect()
     };
     let mut varyings = 0;
     for loaded in some_shaders() {
@@ -43,10 +38,9 @@ fn a_partner_has_the_other_end_of_every_varying() {
             Interface::reflect(&Module::parse(&plan.shaders[1].words, model, "main").unwrap())
         };
         let (written, read) = match module.model {
-            ExecutionModel::Vertex => (
-                Interface::reflect(&module),
-                partner(ExecutionModel::Fragment),
-            ),
+            ExecutionModel::Vertex => {
+                (Interface::reflect(&module), partner(ExecutionModel::Fragment))
+            }
             ExecutionModel::Fragment => {
                 (partner(ExecutionModel::Vertex), Interface::reflect(&module))
             }
@@ -66,19 +60,12 @@ fn no_damage_makes_reflection_panic() {
     for loaded in some_shaders() {
         let mut words = words(&loaded);
         // Only the declarations are read.
-        let code = words
-            .iter()
-            .position(|&word| word == 5 << 16 | Op::Function as u32);
+        let code = words.iter().position(|&word| word == 5 << 16 | Op::Function as u32);
         words.truncate(code.unwrap());
         for _ in 0..100 {
             let mut damaged = words.clone();
             for _ in 0..3 {
-                let values = [
-                    0,
-                    u32::MAX,
-                    random.u32(..100),
-                    words[random.usize(..words.len())],
-                ];
+                let values = [0, u32::MAX, random.u32(..100), words[random.usize(..words.len())]];
                 damaged[random.usize(..words.len())] = random.choice(values).unwrap();
             }
             let plan =

@@ -54,15 +54,13 @@ impl Builder {
                 Number::Unsigned => (Op::TypeInt, vec![scalar.bits, 0]),
                 Number::Signed => (Op::TypeInt, vec![scalar.bits, 1]),
             },
-            Type::Vector(scalar, count) => (
-                Op::TypeVector,
-                vec![self.type_id(&Type::Scalar(*scalar)), *count],
-            ),
+            Type::Vector(scalar, count) => {
+                (Op::TypeVector, vec![self.type_id(&Type::Scalar(*scalar)), *count])
+            }
             Type::Matrix(column, count) => (Op::TypeMatrix, vec![self.type_id(column), *count]),
-            Type::Array(element, length) => (
-                Op::TypeArray,
-                vec![self.type_id(element), self.constant(*length)],
-            ),
+            Type::Array(element, length) => {
+                (Op::TypeArray, vec![self.type_id(element), self.constant(*length)])
+            }
             Type::Struct { .. } => return self.struct_id(ty),
         };
         self.declare_type(op, &operands)

@@ -92,21 +92,12 @@ impl Module<'_> {
                 (Op::SpecConstant, &[number, id, low, ..]) => {
                     let bits = *self.definition(number).ok()?.1.first()?;
                     let high = instruction.operands.get(3).copied().unwrap_or(0);
-                    (
-                        id,
-                        bits as usize / 8,
-                        u64::from(high) << 32 | u64::from(low),
-                    )
+                    (id, bits as usize / 8, u64::from(high) << 32 | u64::from(low))
                 }
                 _ => return None,
             };
             let spec_id = self.decoration(id, None, Decoration::SpecId)?;
-            Some(Specializable {
-                id,
-                spec_id,
-                bytes,
-                default,
-            })
+            Some(Specializable { id, spec_id, bytes, default })
         })
     }
 

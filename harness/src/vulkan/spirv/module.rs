@@ -98,11 +98,7 @@ impl<'a> Module<'a> {
                     let (Op::TypePointer, &[_, pointee]) = self.definition(pointer)? else {
                         return Err(Problem::damaged(format!("%{pointer} is not a pointer")));
                     };
-                    self.variables.push(Variable {
-                        id,
-                        storage,
-                        pointee,
-                    });
+                    self.variables.push(Variable { id, storage, pointee });
                 }
             }
             (_, &[id, ..]) if op.is_type() && op != Op::TypeForwardPointer => {
@@ -125,11 +121,9 @@ impl<'a> Module<'a> {
     /// The opcode of a type or a constant, and the operands that follow its id.
     pub fn definition(&self, id: Id) -> Result<(Op, &'a [u32])> {
         match self.definitions.get(&id) {
-            Some(&Instruction {
-                op: Some(op),
-                operands,
-                ..
-            }) => Ok((op, &operands[if op.is_constant() { 2 } else { 1 }..])),
+            Some(&Instruction { op: Some(op), operands, .. }) => {
+                Ok((op, &operands[if op.is_constant() { 2 } else { 1 }..]))
+            }
             _ => Err(Problem::damaged(format!("%{id} is no type or constant"))),
         }
     }

@@ -25,14 +25,8 @@ pub struct Scalar {
 }
 
 impl Scalar {
-    pub const FLOAT: Self = Self {
-        number: Number::Float,
-        bits: 32,
-    };
-    pub const UNSIGNED: Self = Self {
-        number: Number::Unsigned,
-        bits: 32,
-    };
+    pub const FLOAT: Self = Self { number: Number::Float, bits: 32 };
+    pub const UNSIGNED: Self = Self { number: Number::Unsigned, bits: 32 };
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,19 +79,10 @@ impl Module<'_> {
 
     pub fn interface_decorations(&self, id: Id, member: Option<u32>) -> Decorations {
         use Decoration::*;
-        [
-            BuiltIn,
-            Location,
-            Component,
-            Index,
-            Flat,
-            NoPerspective,
-            Patch,
-            PerPrimitiveEXT,
-        ]
-        .into_iter()
-        .filter_map(|kind| Some((kind, self.decoration(id, member, kind)?)))
-        .collect()
+        [BuiltIn, Location, Component, Index, Flat, NoPerspective, Patch, PerPrimitiveEXT]
+            .into_iter()
+            .filter_map(|kind| Some((kind, self.decoration(id, member, kind)?)))
+            .collect()
     }
 
     /// Reads a type of which the whole has this many `copies`.

@@ -29,10 +29,7 @@ impl Splitter {
     pub fn split(&mut self, line: &str, delimiter: u8) -> &StringRecord {
         let reader = self.readers.entry(delimiter).or_insert_with(|| {
             let mut builder = ReaderBuilder::new();
-            builder
-                .delimiter(delimiter)
-                .has_headers(false)
-                .flexible(true);
+            builder.delimiter(delimiter).has_headers(false).flexible(true);
             builder.from_reader(Cursor::default())
         });
         let rewound = reader.seek_raw(SeekFrom::Start(0), Position::new());
@@ -53,10 +50,7 @@ pub enum Damage {
 /// Whether `text` is how a spreadsheet shows a number that was too long for it.
 pub fn is_rounded(text: &str) -> bool {
     let scientific = text.contains("E+") && text.replace(',', ".").parse::<f64>().is_ok();
-    scientific
-        || ["inf", "#NUM!"]
-            .iter()
-            .any(|word| text.eq_ignore_ascii_case(word))
+    scientific || ["inf", "#NUM!"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 pub fn value<'a>(
@@ -71,12 +65,8 @@ pub fn value<'a>(
         return Ok(Field::Number(Cell::Unsigned(value)));
     }
     let kind = catalogue.entry(metric).kind;
-    let unreadable = |why| {
-        Err(Damage::Unreadable(format!(
-            "{} under {metric} {why}",
-            excerpt(text)
-        )))
-    };
+    let unreadable =
+        |why| Err(Damage::Unreadable(format!("{} under {metric} {why}", excerpt(text))));
     let pointed = text.replace(',', ".");
     let usual_sign = if delimiter == b';' { ',' } else { '.' };
     let ambiguous = could_be_thousands(&pointed) && !text.contains(usual_sign);
@@ -106,9 +96,6 @@ pub fn value<'a>(
 
 fn could_be_thousands(text: &str) -> bool {
     text.split_once('.').is_some_and(|(whole, part)| {
-        part.len() == 3
-            && whole
-                .parse()
-                .is_ok_and(|whole: u32| (1..1000).contains(&whole))
+        part.len() == 3 && whole.parse().is_ok_and(|whole: u32| (1..1000).contains(&whole))
     })
 }

@@ -39,14 +39,12 @@ impl Layout {
             let mut roles: Vec<_> = splitter.split(line, delimiter).iter().map(role).collect();
             while roles.pop_if(|role| *role == Role::Unnamed).is_some() {}
             let key = [DATABASE, PIPELINE_HASH, EXECUTABLE].into_iter();
-            let missing: Vec<_> = key
-                .filter(|heading| !roles.contains(&role(heading)))
-                .collect();
+            let missing: Vec<_> = key.filter(|heading| !roles.contains(&role(heading))).collect();
             match missing[..] {
                 [] => Some(Ok(Self { delimiter, roles })),
-                [heading] => Some(Err(Error::Invalid(format!(
-                    "the header has no `{heading}` column"
-                )))),
+                [heading] => {
+                    Some(Err(Error::Invalid(format!("the header has no `{heading}` column"))))
+                }
                 _ => None,
             }
         })
@@ -59,26 +57,17 @@ impl Layout {
         // The type is a better guide than the count of cells, which spreadsheets pad.
         let by_type = place(Role::PipelineType)
             .filter(|&kind| Some(kind) > place(Role::Database))
-            .and_then(|kind| {
-                cells
-                    .iter()
-                    .skip(kind)
-                    .position(|cell| is_pipeline_type(cell))
-            });
+            .and_then(|kind| cells.iter().skip(kind).position(|cell| is_pipeline_type(cell)));
         by_type.unwrap_or_else(|| {
-            let used = cells
-                .iter()
-                .rposition(|cell| !cell.trim().is_empty())
-                .map_or(0, |at| at + 1);
+            let used =
+                cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |at| at + 1);
             used.saturating_sub(self.roles.len())
         })
     }
 }
 
 pub fn is_pipeline_type(cell: &str) -> bool {
-    ["GRAPHICS", "COMPUTE"]
-        .iter()
-        .any(|kind| cell.trim().eq_ignore_ascii_case(kind))
+    ["GRAPHICS", "COMPUTE"].iter().any(|kind| cell.trim().eq_ignore_ascii_case(kind))
 }
 
 fn role(heading: &str) -> Role {
@@ -91,14 +80,11 @@ fn role(heading: &str) -> Role {
         (EXECUTABLE, Role::Executable),
         ("", Role::Unnamed),
     ];
-    if let Some((_, role)) = known
-        .into_iter()
-        .find(|(name, _)| heading.eq_ignore_ascii_case(name))
+    if let Some((_, role)) = known.into_iter().find(|(name, _)| heading.eq_ignore_ascii_case(name))
     {
         return role;
     }
-    let fixed = crate::table::FIXED_COLUMNS
-        .into_iter()
-        .find(|name| heading.eq_ignore_ascii_case(name));
+    let fixed =
+        crate::table::FIXED_COLUMNS.into_iter().find(|name| heading.eq_ignore_ascii_case(name));
     Role::Metric(fixed.unwrap_or(heading).to_owned())
 }

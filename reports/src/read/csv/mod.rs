@@ -52,10 +52,7 @@ impl Parser for Csv {
         catalogue: &Catalogue,
     ) -> Result<(), Error> {
         let mut splitter = Splitter::default();
-        let plain = self
-            .layout
-            .as_ref()
-            .map(|layout| Plain::new(layout, &mut part.table));
+        let plain = self.layout.as_ref().map(|layout| Plain::new(layout, &mut part.table));
         let mut plain = plain.transpose()?.flatten();
         loop {
             if let Some(plain) = &mut plain {
@@ -73,11 +70,7 @@ impl Parser for Csv {
             } else if let Some(layout) = &self.layout {
                 let cells: Vec<_> = splitter.split(line, layout.delimiter).iter().collect();
                 general_row(&cells, layout, part, catalogue)?;
-            } else if line
-                .split([',', ';', '\t', '"'])
-                .skip(1)
-                .any(is_pipeline_type)
-            {
+            } else if line.split([',', ';', '\t', '"']).skip(1).any(is_pipeline_type) {
                 part.unreadable("no header comes before this row");
             }
         }
@@ -99,22 +92,15 @@ fn general_row(
     let filled = cells.iter().filter(|cell| !cell.trim().is_empty()).count();
     let is_row = filled * 2 > layout.roles.len()
         || (filled > 1
-            && cells
-                .iter()
-                .any(|cell| is_pipeline_type(cell) || cell.ends_with(".foz")));
+            && cells.iter().any(|cell| is_pipeline_type(cell) || cell.ends_with(".foz")));
     if !is_row {
         return Ok(());
     }
     let shift = layout.shift(cells);
     let expected = layout.roles.len() + shift;
-    if cells
-        .get(expected..)
-        .is_none_or(|rest| rest.iter().any(|cell| !cell.trim().is_empty()))
-    {
+    if cells.get(expected..).is_none_or(|rest| rest.iter().any(|cell| !cell.trim().is_empty())) {
         let (found, wanted) = (cells.len() - shift, layout.roles.len());
-        part.unreadable(&format!(
-            "the row has {found} cells, and its header {wanted}"
-        ));
+        part.unreadable(&format!("the row has {found} cells, and its header {wanted}"));
         return Ok(());
     }
 
@@ -154,11 +140,7 @@ fn general_row(
         );
         part.note(Finding::RoundedValue, &message);
     }
-    let key = Key {
-        database: unguarded(database.trim()),
-        pipeline: &pipeline,
-        executable,
-    };
+    let key = Key { database: unguarded(database.trim()), pipeline: &pipeline, executable };
     let row = key.add_to(&mut part.table, &mut String::new());
     Field::store(&fields, &mut part.table, row)
 }
@@ -167,11 +149,7 @@ fn general_row(
 fn pipeline_hash(cell: &str, part: &mut Part) -> Option<String> {
     if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         // A spreadsheet drops the leading zeros of a hash that has no letter.
-        let width = if cell.bytes().all(|byte| byte.is_ascii_digit()) {
-            16
-        } else {
-            0
-        };
+        let width = if cell.bytes().all(|byte| byte.is_ascii_digit()) { 16 } else { 0 };
         return Some(format!("{:0>width$}", cell.to_ascii_lowercase()));
     }
     if is_rounded(cell) || cell.replace(',', ".").parse::<f64>().is_ok() {

@@ -47,13 +47,7 @@ impl Plain {
         }
         let usable = !columns.contains(&CONTENT_HASH);
         let (delimiter, values, name) = (layout.delimiter, Vec::new(), String::new());
-        Ok(usable.then_some(Self {
-            delimiter,
-            steps,
-            columns,
-            values,
-            name,
-        }))
+        Ok(usable.then_some(Self { delimiter, steps, columns, values, name }))
     }
 
     /// Adds rows from the start of `text` until a line is unusual, and gives the text from there.
@@ -76,9 +70,7 @@ impl Plain {
             }
             part.line += rows as u64;
             for (place, &column) in self.columns.iter().enumerate() {
-                let values = values[..rows * width]
-                    .chunks_exact(width)
-                    .map(|row| row[place]);
+                let values = values[..rows * width].chunks_exact(width).map(|row| row[place]);
                 part.table.columns[column].set_run(first, values);
             }
         }

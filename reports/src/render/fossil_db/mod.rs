@@ -18,45 +18,24 @@ pub fn render(
     notes: &mut Vec<String>,
 ) -> Result<Body, Error> {
     let tally = lists::tally(comparison, options, notes)?;
-    let paint = Paint {
-        colour: options.colour,
-    };
+    let paint = Paint { colour: options.colour };
     let mut text = one_sided(comparison, AFTER, &comparison.rows.gained);
     text += &one_sided(comparison, BEFORE, &comparison.rows.lost);
 
     say!(text, "Totals:");
-    text.extend(
-        tally
-            .metrics
-            .iter()
-            .filter_map(|metric| line(metric, metric.all, paint)),
-    );
+    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.all, paint)));
     let (affected, shared) = (tally.affected_count, comparison.rows.pairs.len());
     let share = affected as f64 / shared as f64 * 100.0;
-    say!(
-        text,
-        "\nTotals from {affected} ({share:.2}% of {shared}) affected shaders:"
-    );
-    text.extend(
-        tally
-            .metrics
-            .iter()
-            .filter_map(|metric| line(metric, metric.affected, paint)),
-    );
+    say!(text, "\nTotals from {affected} ({share:.2}% of {shared}) affected shaders:");
+    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.affected, paint)));
     text.push('\n');
 
     text += &lists::changes(comparison, &tally, options, notes)?;
     if !options.hide_table {
         text += &table::render(comparison, &tally, paint);
     }
-    let totals = tally
-        .metrics
-        .iter()
-        .map(|tally| (tally.metric.entry.id.as_str(), tally.all));
-    Ok(Body {
-        text,
-        movement: Movement::new(comparison, totals),
-    })
+    let totals = tally.metrics.iter().map(|tally| (tally.metric.entry.id.as_str(), tally.all));
+    Ok(Body { text, movement: Movement::new(comparison, totals) })
 }
 
 /// Names the shaders that only `side` has.
@@ -66,33 +45,15 @@ fn one_sided(comparison: &Comparison, side: usize, rows: &[u32]) -> String {
     if rows.is_empty() {
         return text;
     }
-    say!(
-        text,
-        "*** Shaders only in '{}' results are ignored:",
-        ["before", "after"][side]
-    );
-    say!(
-        text,
-        "{}",
-        some_of(rows.iter().map(|&row| comparison.short_name(side, row)))
-    );
+    say!(text, "*** Shaders only in '{}' results are ignored:", ["before", "after"][side]);
+    say!(text, "{}", some_of(rows.iter().map(|&row| comparison.short_name(side, row))));
     let all = comparison.applications();
-    let owners: BTreeSet<_> = rows
-        .iter()
-        .map(|&row| all.of(comparison.tables, side, row))
-        .collect();
-    let names: Vec<_> = owners
-        .iter()
-        .take(SHOWN)
-        .map(|&owner| printable(&all.names[owner]))
-        .collect();
+    let owners: BTreeSet<_> =
+        rows.iter().map(|&row| all.of(comparison.tables, side, row)).collect();
+    let names: Vec<_> =
+        owners.iter().take(SHOWN).map(|&owner| printable(&all.names[owner])).collect();
     let more = if owners.len() > SHOWN { "..." } else { "" };
-    say!(
-        text,
-        "from {} apps: {}{more}\n",
-        owners.len(),
-        names.join(", ")
-    );
+    say!(text, "from {} apps: {}{more}\n", owners.len(), names.join(", "));
     text
 }
 
@@ -100,26 +61,13 @@ fn line(tally: &MetricTally, totals: Totals, paint: Paint) -> Option<String> {
     if !tally.all.moved() {
         return None;
     }
-    let MetricTally {
-        metric,
-        helped,
-        hurt,
-        ..
-    } = *tally;
+    let MetricTally { metric, helped, hurt, .. } = *tally;
     let percent = |totals| paint.change(metric, totals, &signed_percent(totals));
-    let (name, before, after) = (
-        printable(metric.display()),
-        total(totals.before),
-        total(totals.after),
-    );
+    let (name, before, after) =
+        (printable(metric.display()), total(totals.before), total(totals.after));
     let mut text = format!("{name}: {before} -> {after} ({})", percent(totals));
     if helped != Number::ZERO && hurt != Number::ZERO {
-        let share = |change| {
-            percent(Totals {
-                after: totals.before + change,
-                ..totals
-            })
-        };
+        let share = |change| percent(Totals { after: totals.before + change, ..totals });
         text += &format!("; split: {}, {}", share(helped), share(hurt));
     }
     Some(text + "\n")

@@ -17,17 +17,9 @@ pub fn platforms(summaries: &[Summary]) -> String {
             let metric = summary.metrics.iter().find(|metric| metric.id == *id);
             metric.map_or("<td>".into(), |metric| cell(metric, metric.total))
         });
-        row(
-            &summary.name,
-            summary.rows.affected,
-            summary.rows.shared,
-            cells,
-        )
+        row(&summary.name, summary.rows.affected, summary.rows.shared, cells)
     });
-    format!(
-        "<h2>By platform</h2>\n{}",
-        table("platform", metrics.values().copied(), rows)
-    )
+    format!("<h2>By platform</h2>\n{}", table("platform", metrics.values().copied(), rows))
 }
 
 pub fn groups(summary: &Summary, kind: &str, all: &[Group], most: usize) -> String {
@@ -74,18 +66,9 @@ fn cell(metric: &MetricSummary, figures: Figures) -> String {
     if figures.changed() == 0 {
         return "<td class=\"unsure\">·".into();
     }
-    let Figures {
-        totals,
-        helped,
-        hurt,
-        ..
-    } = figures;
+    let Figures { totals, helped, hurt, .. } = figures;
     let growth = totals.growth();
-    let class = if growth == 0.0 {
-        "unsure"
-    } else {
-        tone(metric.helps(growth))
-    };
+    let class = if growth == 0.0 { "unsure" } else { tone(metric.helps(growth)) };
     format!(
         "<td class=\"{class} s{}\" title=\"{}; {helped} helped, {hurt} HURT\">{}",
         SHADES.partition_point(|shade| *shade <= growth.abs()),

@@ -7,9 +7,7 @@ use crate::summary::{Conclusion, MetricSummary, Summary};
 
 const WIDTH: f64 = 300.0;
 const MARGIN: f64 = 18.0;
-const TICKS: [f64; 12] = [
-    0.01, -0.01, 0.1, -0.1, 1.0, -0.5, 0.001, -0.001, 0.03, -0.03, 0.3, -0.3,
-];
+const TICKS: [f64; 12] = [0.01, -0.01, 0.1, -0.1, 1.0, -0.5, 0.001, -0.001, 0.03, -0.03, 0.3, -0.3];
 
 /// Linear near zero and logarithmic beyond, because spills may double while instructions move by
 /// a thousandth. A halving and a doubling are equally far from the middle.
@@ -29,9 +27,7 @@ impl Axis {
             ends.chain(mean).chain([metric.total.totals.growth()])
         });
         let reaches = marks.map(|growth| Self::stretch(growth).abs());
-        Self {
-            reach: reaches.fold(Self::stretch(-0.01).abs(), f64::max),
-        }
+        Self { reach: reaches.fold(Self::stretch(-0.01).abs(), f64::max) }
     }
 
     fn x(&self, growth: f64) -> f64 {
@@ -63,11 +59,7 @@ pub fn render(summary: &Summary) -> String {
     }
     let axis = Axis::new(summary);
     let label = |tick: f64| {
-        let label = if tick == 0.0 {
-            "0".into()
-        } else {
-            format!("{:+}%", tick * 100.0)
-        };
+        let label = if tick == 0.0 { "0".into() } else { format!("{:+}%", tick * 100.0) };
         format!(r#"<text x="{:.1}" y="12">{label}</text>"#, axis.x(tick))
     };
     let labels: String = axis.ticks().into_iter().map(label).collect();
@@ -92,26 +84,14 @@ pub fn render(summary: &Summary) -> String {
 
 /// A metric's name, marked if more is better.
 pub fn heading(metric: &MetricSummary) -> String {
-    let arrow = if metric.better == Better::Higher {
-        "&nbsp;↑"
-    } else {
-        ""
-    };
+    let arrow = if metric.better == Better::Higher { "&nbsp;↑" } else { "" };
     text(&metric.name) + arrow
 }
 
 fn row(metric: &MetricSummary, axis: &Axis) -> String {
     let totals = metric.total.totals;
-    let (before, after, growth) = (
-        precise(totals.before),
-        precise(totals.after),
-        totals.growth(),
-    );
-    let class = if growth == 0.0 {
-        ""
-    } else {
-        tone(metric.helps(growth))
-    };
+    let (before, after, growth) = (precise(totals.before), precise(totals.after), totals.growth());
+    let class = if growth == 0.0 { "" } else { tone(metric.helps(growth)) };
     let result = match metric.conclusion {
         Conclusion::Helped => "helped",
         Conclusion::Hurt => "hurt",

@@ -24,12 +24,8 @@ struct Detail {
 }
 
 impl Detail {
-    const FULL: Self = Self {
-        shaders_a_metric: 1 << 15,
-        groups: 300,
-        plotted_metrics: 64,
-        platforms: 256,
-    };
+    const FULL: Self =
+        Self { shaders_a_metric: 1 << 15, groups: 300, plotted_metrics: 64, platforms: 256 };
 
     /// Gives up first what a reader misses least.
     fn halved(mut self) -> Option<Self> {

@@ -7,10 +7,7 @@ const HEIGHT: f64 = 320.0;
 const BAR: f64 = 38.0;
 
 pub fn render(metric: &MetricSummary, plots: &Plots) -> String {
-    let (name, tones) = (
-        text(&metric.name),
-        [-1.0, 1.0].map(|way| tone(metric.helps(way))),
-    );
+    let (name, tones) = (text(&metric.name), [-1.0, 1.0].map(|way| tone(metric.helps(way))));
     format!(
         "<figure><figcaption>{name}: how many rows changed by how much</figcaption>\n{}</figure>\n\
          <figure><figcaption>{name}: before against after, in the rows that changed</figcaption>\n\
@@ -26,9 +23,7 @@ fn word(tone: &str) -> &str {
 
 fn distribution(plots: &Plots, [fall, rise]: [&str; 2]) -> String {
     let falls = plots.falls.iter().rev().map(|&count| (count, fall));
-    let bars: Vec<_> = falls
-        .chain(plots.rises.map(|count| (count, rise)))
-        .collect();
+    let bars: Vec<_> = falls.chain(plots.rises.map(|count| (count, rise))).collect();
     let tallest = bars.iter().map(|bar| bar.0).max().unwrap_or(1) as f64;
     let (width, floor) = (BAR * bars.len() as f64, HEIGHT + 10.0);
     let middle = width / 2.0;
@@ -51,10 +46,7 @@ fn distribution(plots: &Plots, [fall, rise]: [&str; 2]) -> String {
             top - 5.0
         );
     }
-    say!(
-        svg,
-        r#"<path class="axis" d="M0 {floor}H{width}M{middle} 0V{floor}"/>"#
-    );
+    say!(svg, r#"<path class="axis" d="M0 {floor}H{width}M{middle} 0V{floor}"/>"#);
     let mut label =
         |x: f64, y: f64, label: &str| say!(svg, r#"<text x="{x}" y="{y}">{label}</text>"#);
     label(middle, floor + 16.0, "0");
@@ -76,21 +68,14 @@ fn scatter(plots: &Plots, [fall, rise]: [&str; 2]) -> String {
     let scale = plots.scale();
     for tick in ticks(plots) {
         let (x, y) = (scale(tick) * HEIGHT, (1.0 - scale(tick)) * HEIGHT);
-        let label = if tick.abs() < 1e6 {
-            format!("{tick}")
-        } else {
-            format!("{tick:e}")
-        };
+        let label = if tick.abs() < 1e6 { format!("{tick}") } else { format!("{tick:e}") };
         say!(
             svg,
             r#"<path class="grid" d="M{x:.1} 0V{HEIGHT}M0 {y:.1}H{HEIGHT}"/><text x="{x:.1}" y="336">{label}</text><text class="end" x="-6" y="{:.1}">{label}</text>"#,
             y + 4.0
         );
     }
-    say!(
-        svg,
-        r#"<path class="axis" d="M0 0V{HEIGHT}H{HEIGHT}M0 {HEIGHT}L{HEIGHT} 0"/>"#
-    );
+    say!(svg, r#"<path class="axis" d="M0 0V{HEIGHT}H{HEIGHT}M0 {HEIGHT}L{HEIGHT} 0"/>"#);
     for (cells, tone) in [(&plots.fell, fall), (&plots.rose, rise)] {
         let at = |cell: usize| (cell as f64 * HEIGHT / (GRID - 1) as f64).round();
         let dot = |&(x, y): &(usize, usize)| format!("M{} {}h0", at(x), HEIGHT - at(y));
@@ -110,11 +95,7 @@ fn ticks(plots: &Plots) -> Vec<f64> {
     let round = [1.0, 5.0, 2.0, 3.0, 4.0, 7.0].into_iter();
     let round = round.flat_map(|digit| (0..20).map(move |power| digit * 10_f64.powi(power)));
     let mut ticks: Vec<f64> = Vec::new();
-    for tick in [0.0]
-        .into_iter()
-        .chain(round)
-        .chain([low.ceil(), high.floor()])
-    {
+    for tick in [0.0].into_iter().chain(round).chain([low.ceil(), high.floor()]) {
         let is_clear = ticks.iter().all(|&t| (scale(t) - scale(tick)).abs() > 0.12);
         if (low..=high).contains(&tick) && is_clear {
             ticks.push(tick);

@@ -33,23 +33,11 @@ pub fn render(summary: &Summary, detail: Detail) -> String {
         let drawn = (metric.plots.as_ref()).filter(|_| place < detail.plotted_metrics);
         let drawn = drawn.map_or_else(|| left_out(2, "plot"), |p| plots::render(metric, p));
         say!(figures, "<div class=\"plots\">\n{drawn}</div>");
-        let changes = metric
-            .largest
-            .iter()
-            .take(detail.shaders_a_metric)
-            .map(|change| {
-                let RowName {
-                    shader,
-                    stage,
-                    application,
-                } = &change.name;
-                let name = [shader, stage, application].map(|part| clipped(part, 300));
-                (
-                    data.names.insert_full(name).0,
-                    change.values.before,
-                    change.values.after,
-                )
-            });
+        let changes = metric.largest.iter().take(detail.shaders_a_metric).map(|change| {
+            let RowName { shader, stage, application } = &change.name;
+            let name = [shader, stage, application].map(|part| clipped(part, 300));
+            (data.names.insert_full(name).0, change.values.before, change.values.after)
+        });
         let (changes, changed): (Vec<_>, _) = (changes.collect(), metric.total.changed());
         omitted += changed - changes.len();
         data.metrics.push(MetricData {
@@ -80,23 +68,12 @@ pub fn render(summary: &Summary, detail: Detail) -> String {
 pub fn absentees(summary: &Summary, most: usize) -> String {
     let line = |absentee: &Absentee| {
         let RowName { shader, stage, .. } = &absentee.name;
-        let reason = absentee
-            .reason
-            .as_ref()
-            .map(|why| format!(": {}", text(why)));
-        format!(
-            "<code>{} {}</code>{}",
-            text(shader),
-            text(stage),
-            reason.unwrap_or_default()
-        )
+        let reason = absentee.reason.as_ref().map(|why| format!(": {}", text(why)));
+        format!("<code>{} {}</code>{}", text(shader), text(stage), reason.unwrap_or_default())
     };
     let part = |word, named: &[Absentee], count: usize| {
         let rest = left_out(count - named.len().min(most), "more row");
-        folded(
-            &format!("{count} {word}"),
-            &(list(named.iter().take(most).map(line)) + &rest),
-        )
+        folded(&format!("{count} {word}"), &(list(named.iter().take(most).map(line)) + &rest))
     };
     part("LOST", &summary.lost, summary.rows.lost)
         + &part("GAINED", &summary.gained, summary.rows.gained)

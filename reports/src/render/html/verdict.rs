@@ -31,10 +31,7 @@ pub fn render(ruling: &Ruling, is_binding: bool) -> String {
         (ruling.gravest_first().into_iter()).partition(|check| check.status == Status::Pass);
     let (first, rest) = broken.split_at(broken.len().min(IN_SIGHT));
     html += &rules(first, broken.len() <= 2);
-    html += &folded(
-        &counted(rest.len(), "more broken rule"),
-        &rules(rest, false),
-    );
+    html += &folded(&counted(rest.len(), "more broken rule"), &rules(rest, false));
     html += &labelled("warning", &ruling.warnings);
     html += &labelled("waived", &waivers);
     let title = format!("{} within the limit", counted(held.len(), "rule"));
@@ -48,18 +45,10 @@ fn rules(checks: &[&Check], is_open: bool) -> String {
         if check.worst.is_empty() {
             return format!("<p class=\"rule\">{line}</p>\n");
         }
-        let worst = (check.worst.iter()).map(|worst| {
-            format!(
-                "<code>{}</code>: {}",
-                text(&worst.name),
-                text(&worst.detail)
-            )
-        });
+        let worst = (check.worst.iter())
+            .map(|worst| format!("<code>{}</code>: {}", text(&worst.name), text(&worst.detail)));
         let others = (check.others > 0).then(|| format!("and {} more", check.others));
-        let (open, worst) = (
-            if is_open { " open" } else { "" },
-            list(worst.chain(others)),
-        );
+        let (open, worst) = (if is_open { " open" } else { "" }, list(worst.chain(others)));
         format!("<details class=\"rule\"{open}><summary>{line}</summary>\n{worst}</details>\n")
     };
     checks.iter().take(LINES).map(rule).collect::<String>()

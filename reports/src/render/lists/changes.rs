@@ -18,12 +18,9 @@ pub fn changes(
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<String, Error> {
-    let paint = Paint {
-        colour: options.colour,
-    };
-    let code = ["code size", "instructions", "dw"]
-        .into_iter()
-        .find_map(|name| comparison.metric(name));
+    let paint = Paint { colour: options.colour };
+    let code =
+        ["code size", "instructions", "dw"].into_iter().find_map(|name| comparison.metric(name));
     let size = |pair| {
         code?
             .values(pair)
@@ -34,17 +31,11 @@ pub fn changes(
     let ratio =
         |totals: Totals| (totals.before.to_f64() / totals.after.to_f64().max(0.0001) - 1.0).abs();
     let sorts: [(&str, _, Measure); 3] = [
-        ("RELATIVE", &options.relative_changes, &|_, totals| {
-            Number::Decimal(ratio(totals))
+        ("RELATIVE", &options.relative_changes, &|_, totals| Number::Decimal(ratio(totals))),
+        ("ABSOLUTE", &options.absolute_changes, &|_, totals| (totals.after - totals.before).abs()),
+        ("SMALL RELATIVE", &options.small_relative_changes, &|pair, totals| {
+            Number::Decimal(ratio(totals) / size(pair).map_or(1.0, Number::to_f64))
         }),
-        ("ABSOLUTE", &options.absolute_changes, &|_, totals| {
-            (totals.after - totals.before).abs()
-        }),
-        (
-            "SMALL RELATIVE",
-            &options.small_relative_changes,
-            &|pair, totals| Number::Decimal(ratio(totals) / size(pair).map_or(1.0, Number::to_f64)),
-        ),
     ];
 
     let mut text = String::new();
@@ -59,18 +50,10 @@ pub fn changes(
     }
     if options.affected {
         say!(text, "{}", paint.heading(" AFFECTED SHADERS"));
-        let pairs = comparison
-            .rows
-            .pairs
-            .iter()
-            .zip(&tally.affected)
-            .filter(|(_, affected)| **affected);
-        let sized = pairs.map(|(&pair, _)| {
-            (
-                size(pair).unwrap_or(Number::Integer(i128::MAX)),
-                pair.before,
-            )
-        });
+        let pairs =
+            comparison.rows.pairs.iter().zip(&tally.affected).filter(|(_, affected)| **affected);
+        let sized =
+            pairs.map(|(&pair, _)| (size(pair).unwrap_or(Number::Integer(i128::MAX)), pair.before));
         // One more than the other lists, as in Mesa's script.
         for (_, row) in least(LENGTH + 1, sized) {
             say!(text, " {}", comparison.short_name(BEFORE, row));
@@ -80,11 +63,7 @@ pub fn changes(
     if options.affected_applications {
         say!(text, "{}", paint.heading(" AFFECTED APPLICATIONS"));
         for (index, name) in comparison.applications().names.iter().enumerate() {
-            if tally
-                .metrics
-                .iter()
-                .any(|metric| metric.by_application[index].moved())
-            {
+            if tally.metrics.iter().any(|metric| metric.by_application[index].moved()) {
                 say!(text, " {}", printable(name));
             }
         }
@@ -112,16 +91,10 @@ fn metrics<'a>(
     }
     let find = |name: &'a String| {
         let named = comparison.summable(name, notes)?;
-        let tallied = named.filter(|named| {
-            tally
-                .metrics
-                .iter()
-                .any(|t| t.metric.entry.id == named.entry.id)
-        });
+        let tallied =
+            named.filter(|named| tally.metrics.iter().any(|t| t.metric.entry.id == named.entry.id));
         if named.is_some() && tallied.is_none() {
-            notes.push(format!(
-                "{name} is not among the chosen metrics, so its lists are empty"
-            ));
+            notes.push(format!("{name} is not among the chosen metrics, so its lists are empty"));
         }
         Ok((name.as_str(), tallied))
     };
@@ -142,58 +115,27 @@ fn largest<'a>(
 ) -> Vec<Change<'a>> {
     let changes = comparison.rows.pairs.iter().filter_map(|&pair| {
         let (before, after) = metric.values(pair)?;
-        (before != after && metric.helps(before, after) == helped).then(|| {
-            (
-                Reverse(measure(pair, Totals { before, after })),
-                pair.before,
-                before,
-                after,
-            )
-        })
+        (before != after && metric.helps(before, after) == helped)
+            .then(|| (Reverse(measure(pair, Totals { before, after })), pair.before, before, after))
     });
-    let change = |(_, row, before, after)| Change {
-        metric,
-        row,
-        totals: Totals { before, after },
-    };
+    let change = |(_, row, before, after)| Change { metric, row, totals: Totals { before, after } };
     least(LENGTH, changes).into_iter().map(change).collect()
 }
 
 fn list(comparison: &Comparison, title: &str, changes: &[Change], paint: Paint) -> String {
-    let names: Vec<_> = changes
-        .iter()
-        .map(|change| comparison.short_name(BEFORE, change.row))
-        .collect();
-    let widths = names
-        .iter()
-        .map(String::as_str)
-        .chain([title])
-        .map(|text| text.chars().count());
+    let names: Vec<_> =
+        changes.iter().map(|change| comparison.short_name(BEFORE, change.row)).collect();
+    let widths = names.iter().map(String::as_str).chain([title]).map(|text| text.chars().count());
     let width = widths.fold(32, usize::max) + 5;
-    let heading = format!(
-        " {}Before     After      Delta      Percentage",
-        padded(title, width)
-    );
+    let heading = format!(" {}Before     After      Delta      Percentage", padded(title, width));
     let mut text = paint.heading(&heading) + "\n";
     for (name, &Change { metric, totals, .. }) in names.iter().zip(changes) {
         let Totals { before, after } = totals;
-        let delta = format!(
-            "{}{}",
-            if after > before { '+' } else { '-' },
-            total((after - before).abs())
-        );
-        let change = paint.change(
-            metric,
-            totals,
-            &format!("{delta:<11}{:<11}", signed_percent(totals)),
-        );
-        say!(
-            text,
-            " {}{:<11}{:<11}{change}",
-            padded(name, width),
-            total(before),
-            total(after)
-        );
+        let delta =
+            format!("{}{}", if after > before { '+' } else { '-' }, total((after - before).abs()));
+        let change =
+            paint.change(metric, totals, &format!("{delta:<11}{:<11}", signed_percent(totals)));
+        say!(text, " {}{:<11}{:<11}{change}", padded(name, width), total(before), total(after));
     }
     text + "\n"
 }

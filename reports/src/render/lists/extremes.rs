@@ -20,52 +20,33 @@ pub fn extremes(
     }
     let mut all = comparison.series(BEFORE);
     sort(&mut all, |series| &series.entry);
-    let lookup = |name: &str| {
-        find(&all, name, comparison.catalogue, |series| {
-            (series.name, &series.entry)
-        })
-    };
+    let lookup =
+        |name: &str| find(&all, name, comparison.catalogue, |series| (series.name, &series.entry));
     let chosen = |series: &&Series| {
         let names = |name: &String| lookup(name).is_some_and(|named| named.name == series.name);
         options.metrics.is_empty() || options.metrics.iter().any(names)
     };
-    for (title, names, worst) in [
-        ("WORST", &options.worst, true),
-        ("BEST", &options.best, false),
-    ] {
+    for (title, names, worst) in [("WORST", &options.worst, true), ("BEST", &options.best, false)] {
         let mut lists: Vec<(&str, Option<&Series>)> = Vec::new();
         if names.as_deref() == Some(&[]) {
-            let counts = all
-                .iter()
-                .filter(|series| series.entry.kind == Kind::Count)
-                .filter(chosen);
+            let counts =
+                all.iter().filter(|series| series.entry.kind == Kind::Count).filter(chosen);
             lists.extend(counts.map(|series| (series.entry.display_or(series.name), Some(series))));
         }
         for name in names.iter().flatten() {
             comparison.check_known(name)?;
-            let series = lookup(name)
-                .filter(chosen)
-                .filter(|series| series.entry.kind.is_summable());
+            let series =
+                lookup(name).filter(chosen).filter(|series| series.entry.kind.is_summable());
             if series.is_none() {
-                notes.push(format!(
-                    "there are no numbers to rank for {name}, so its list is empty"
-                ));
+                notes
+                    .push(format!("there are no numbers to rank for {name}, so its list is empty"));
             }
             lists.push((name, series));
         }
         for (name, series) in lists {
             let heading = format!(" {title} SHADERS - {}", printable(name));
-            let rows = series
-                .map(|series| list(comparison, series, worst))
-                .unwrap_or_default();
-            say!(
-                text,
-                "{}\n{rows}",
-                Paint {
-                    colour: options.colour
-                }
-                .heading(&heading)
-            );
+            let rows = series.map(|series| list(comparison, series, worst)).unwrap_or_default();
+            say!(text, "{}\n{rows}", Paint { colour: options.colour }.heading(&heading));
         }
     }
     Ok(text)
@@ -73,32 +54,14 @@ pub fn extremes(
 
 fn list(comparison: &Comparison, series: &Series, worst: bool) -> String {
     let descending = worst == (series.entry.better == Better::Lower);
-    let rows = comparison
-        .rows
-        .pairs
-        .iter()
-        .map(|pair| &pair.before)
-        .chain(&comparison.rows.lost);
+    let rows = comparison.rows.pairs.iter().map(|pair| &pair.before).chain(&comparison.rows.lost);
     let keyed = rows.filter_map(|&row| {
         let value = series.column.get(row).number()?;
-        Some((
-            if descending {
-                Number::ZERO - value
-            } else {
-                value
-            },
-            row,
-            value,
-        ))
+        Some((if descending { Number::ZERO - value } else { value }, row, value))
     });
     let named = |(_, row, value)| (comparison.short_name(BEFORE, row), value);
     let rows: Vec<(String, Number)> = least(LENGTH, keyed).into_iter().map(named).collect();
-    let width = rows
-        .iter()
-        .map(|(name, _)| name.chars().count())
-        .max()
-        .unwrap_or(0)
-        + 5;
+    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0) + 5;
     let mut text = String::new();
     for (name, value) in rows {
         say!(text, " {}{}", padded(&name, width), total(value));

@@ -17,21 +17,10 @@ pub fn sections(summary: &Summary) -> [String; 6] {
     [
         folded("Most HURT shaders", &shaders(summary, |m| &m.most_hurt)),
         folded("Most helped shaders", &shaders(summary, |m| &m.most_helped)),
-        folded(
-            "By application",
-            &groups(summary, "Application", &summary.applications),
-        ),
+        folded("By application", &groups(summary, "Application", &summary.applications)),
         folded("By stage", &groups(summary, "Stage", &summary.stages)),
         folded("LOST and GAINED", &absentees(summary)),
-        folded(
-            "Notes",
-            &list(
-                summary
-                    .notes
-                    .iter()
-                    .map(|note| format!("note: {}", prose(note))),
-            ),
-        ),
+        folded("Notes", &list(summary.notes.iter().map(|note| format!("note: {}", prose(note))))),
     ]
 }
 
@@ -44,17 +33,10 @@ pub fn by_platform(summaries: &[Summary]) -> String {
             let metric = summary.metrics.iter().find(|metric| metric.id == **id);
             metric.map_or(String::new(), |m| signed(m.total.totals.growth()))
         };
-        let start = [
-            prose(&summary.name),
-            share(summary.rows.affected, summary.rows.shared),
-        ];
+        let start = [prose(&summary.name), share(summary.rows.affected, summary.rows.shared)];
         (start.into_iter().chain(metrics.keys().map(change))).collect()
     };
-    wide(
-        "Platform",
-        metrics.values().cloned(),
-        summaries.iter().map(row),
-    )
+    wide("Platform", metrics.values().cloned(), summaries.iter().map(row))
 }
 
 fn groups(summary: &Summary, kind: &str, all: &[Group]) -> String {
@@ -70,10 +52,7 @@ fn groups(summary: &Summary, kind: &str, all: &[Group]) -> String {
     let metrics = summary.changed().map(|(_, metric)| prose(&metric.name));
     let mut text = wide(kind, metrics, shown.into_iter().map(row));
     if others > 0 {
-        say!(
-            text,
-            "Left out for length: {others} more that changed less.\n"
-        );
+        say!(text, "Left out for length: {others} more that changed less.\n");
     }
     text
 }
@@ -131,14 +110,8 @@ fn absentees(summary: &Summary) -> String {
     ] {
         for absentee in named.iter().take(ABSENTEES) {
             let (shader, stage) = (code(&absentee.name.shader), prose(&absentee.name.stage));
-            let reason = absentee
-                .reason
-                .as_ref()
-                .map(|why| format!(": {}", prose(why)));
-            lines.push(format!(
-                "{word} {shader} {stage}{}",
-                reason.unwrap_or_default()
-            ));
+            let reason = absentee.reason.as_ref().map(|why| format!(": {}", prose(why)));
+            lines.push(format!("{word} {shader} {stage}{}", reason.unwrap_or_default()));
         }
         if count > ABSENTEES {
             lines.push(format!("{word}: {} more", count - ABSENTEES));

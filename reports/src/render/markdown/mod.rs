@@ -59,9 +59,7 @@ fn verdict(ruling: &Ruling) -> String {
     let waivers = (ruling.waivers.iter()).map(|waiver| labelled("waived", &waiver.sentence()));
     text += &list(warnings.chain(waivers));
     let title = format!("{} within the limit", counted(held.len(), "rule"));
-    let lines = held
-        .iter()
-        .map(|check| prose(&super::verdict::sentence(check)));
+    let lines = held.iter().map(|check| prose(&super::verdict::sentence(check)));
     text + &folded(&title, &list(lines))
 }
 

@@ -22,10 +22,7 @@ pub fn code(name: &str) -> String {
         true => format!("&#{};", u32::from(c)),
         false => c.into(),
     };
-    format!(
-        "<code>{}</code>",
-        name.chars().map(entity).collect::<String>()
-    )
+    format!("<code>{}</code>", name.chars().map(entity).collect::<String>())
 }
 
 /// A sentence that may quote a user. Whatever is not plainly a word or a number becomes code.
@@ -38,9 +35,7 @@ pub fn prose(text: &str) -> String {
         if number.is_ok() || core == "->" || core.chars().all(is_word) {
             return word.to_owned();
         }
-        let quoted = core
-            .strip_prefix('`')
-            .and_then(|rest| rest.strip_suffix('`'));
+        let quoted = core.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
         let (start, end) = (&word[..word.len() - inner.len()], &inner[core.len()..]);
         format!("{start}{}{end}", code(quoted.unwrap_or(core)))
     };
@@ -61,11 +56,7 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
 
 pub fn list(items: impl IntoIterator<Item = String>) -> String {
     let text = bounded(items.into_iter().map(|item| format!("- {item}")));
-    if text.trim().is_empty() {
-        String::new()
-    } else {
-        text
-    }
+    if text.trim().is_empty() { String::new() } else { text }
 }
 
 /// `title` must be our own words, because Markdown does not apply there.

@@ -16,22 +16,14 @@ pub fn render(comparison: &Comparison, sections: &[Section]) -> String {
     };
     let lists = sections.par_iter().flat_map_iter(|section| {
         let changes = &section.changes;
-        [
-            ("helped", &changes.helped, -1.0),
-            ("HURT", &changes.hurt, 1.0),
-        ]
-        .map(|(word, pairs, sign)| context.list(section, word, pairs, sign))
+        [("helped", &changes.helped, -1.0), ("HURT", &changes.hurt, 1.0)]
+            .map(|(word, pairs, sign)| context.list(section, word, pairs, sign))
     });
     let mut text = lists.collect::<Vec<_>>().concat();
     let rows = &comparison.rows;
-    for (heading, side, rows) in [
-        ("LOST:  ", BEFORE, &rows.lost),
-        ("GAINED:", AFTER, &rows.gained),
-    ] {
-        let mut names: Vec<_> = rows
-            .iter()
-            .map(|&row| comparison.row_name(side, row))
-            .collect();
+    for (heading, side, rows) in [("LOST:  ", BEFORE, &rows.lost), ("GAINED:", AFTER, &rows.gained)]
+    {
+        let mut names: Vec<_> = rows.iter().map(|&row| comparison.row_name(side, row)).collect();
         names.sort_unstable();
         for name in &names {
             say!(text, "{heading} {name}");
@@ -55,11 +47,8 @@ impl Context<'_> {
         let mut rows: Vec<_> = (pairs.iter())
             .filter_map(|&pair| {
                 let (old, new) = metric.values(pair)?;
-                let key = if old == Number::ZERO {
-                    new.to_f64()
-                } else {
-                    sign * relative(old, new)
-                };
+                let key =
+                    if old == Number::ZERO { new.to_f64() } else { sign * relative(old, new) };
                 Some((key, pair, old, new))
             })
             .collect();
@@ -70,11 +59,7 @@ impl Context<'_> {
             let shader = self.comparison.row_name(BEFORE, pair.before) + ": ";
             let spills = self.spills(pair).filter(|_| !is_spill).unwrap_or_default();
             let mode = self.mode(pair).unwrap_or_default();
-            say!(
-                text,
-                "{name} {word}:   {shader:<50}{}{spills}{mode}",
-                change(old, new)
-            );
+            say!(text, "{name} {word}:   {shader:<50}{}{spills}{mode}", change(old, new));
         }
         if !rows.is_empty() {
             text.push('\n');
@@ -103,11 +88,7 @@ impl Context<'_> {
         else {
             return None;
         };
-        let modes = if old == new {
-            old
-        } else {
-            format!("{old} -> {new}")
-        };
+        let modes = if old == new { old } else { format!("{old} -> {new}") };
         Some(format!(" (scheduled: {})", printable(&modes)))
     }
 }

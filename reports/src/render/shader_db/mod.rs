@@ -35,23 +35,11 @@ pub fn render(
     }
 
     let is_decimal = |cell: &Cell| matches!(cell, Cell::Decimal(_));
-    let shared = comparison
-        .counts()
-        .flat_map(|metric| [&metric.before, &metric.after]);
-    let unshared = comparison
-        .unshared
-        .iter()
-        .flatten()
-        .map(|series| &series.column);
-    let decimal = shared
-        .chain(unshared)
-        .any(|column| column.any_wide(is_decimal));
-    let shown = sections
-        .par_iter()
-        .filter(|section| !changes_only || !section.changes.is_empty());
-    let summaries: Vec<_> = shown
-        .map(|s| summary::render(s, options.style, decimal))
-        .collect();
+    let shared = comparison.counts().flat_map(|metric| [&metric.before, &metric.after]);
+    let unshared = comparison.unshared.iter().flatten().map(|series| &series.column);
+    let decimal = shared.chain(unshared).any(|column| column.any_wide(is_decimal));
+    let shown = sections.par_iter().filter(|section| !changes_only || !section.changes.is_empty());
+    let summaries: Vec<_> = shown.map(|s| summary::render(s, options.style, decimal)).collect();
     for summary in &summaries {
         say!(text, "{summary}");
     }
@@ -65,22 +53,12 @@ pub fn render(
         text.pop();
     }
     if full {
-        let [before, after] = comparison
-            .tables
-            .map(|table| Number::Decimal(table.cpu_seconds()));
-        say!(
-            text,
-            "\nTotal CPU time (seconds): {}",
-            change(before, after)
-        );
+        let [before, after] = comparison.tables.map(|table| Number::Decimal(table.cpu_seconds()));
+        say!(text, "\nTotal CPU time (seconds): {}", change(before, after));
     }
-    let totals = sections
-        .iter()
-        .map(|section| (section.metric.entry.id.as_str(), section.changes.shared));
-    Ok(Body {
-        text,
-        movement: Movement::new(comparison, totals),
-    })
+    let totals =
+        sections.iter().map(|section| (section.metric.entry.id.as_str(), section.changes.shared));
+    Ok(Body { text, movement: Movement::new(comparison, totals) })
 }
 
 fn sections<'a>(
@@ -93,27 +71,16 @@ fn sections<'a>(
         metrics.retain(|metric| ![PROMOTED, COMPACTED].contains(&metric.name));
     }
     let all = &comparison.rows.pairs;
-    let steady = if options.ignore_loops {
-        None
-    } else {
-        steady_pairs(comparison, notes)
-    };
+    let steady = if options.ignore_loops { None } else { steady_pairs(comparison, notes) };
     let section = |metric: &'a Metric| {
-        let pairs = steady
-            .as_ref()
-            .filter(|_| metric.entry.id != "loops")
-            .unwrap_or(all);
+        let pairs = steady.as_ref().filter(|_| metric.entry.id != "loops").unwrap_or(all);
         let name = match metric.name {
             "inst" => "instructions",
             PROMOTED => "promoted",
             COMPACTED => "bytes",
             name => name,
         };
-        Section {
-            name: printable(name).into(),
-            metric,
-            changes: Changes::of(metric, pairs),
-        }
+        Section { name: printable(name).into(), metric, changes: Changes::of(metric, pairs) }
     };
     Ok(metrics.into_par_iter().map(section).collect())
 }

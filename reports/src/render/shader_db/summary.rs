@@ -10,24 +10,12 @@ use crate::statistics::{Interval, Spread, mean};
 
 /// `decimal` says that the input has a decimal value somewhere, which makes all extremes decimal.
 pub fn render(section: &Section, style: Style, decimal: bool) -> String {
-    let Section {
-        name,
-        metric,
-        changes,
-    } = section;
+    let Section { name, metric, changes } = section;
     let (helped, hurt) = (changes.helped.len(), changes.hurt.len());
     let mut text = String::new();
     let (shared, affected) = (changes.shared, changes.affected);
-    say!(
-        text,
-        "total {name} in shared programs: {}",
-        change(shared.before, shared.after)
-    );
-    say!(
-        text,
-        "{name} in affected programs: {}",
-        change(affected.before, affected.after)
-    );
+    say!(text, "total {name} in shared programs: {}", change(shared.before, shared.after));
+    say!(text, "{name} in affected programs: {}", change(affected.before, affected.after));
     let separator = if style == Style::Compact { " / " } else { "\n" };
     say!(text, "helped: {helped}{separator}HURT: {hurt}");
     // A few shaders hold nearly all spills, so their means say little.
@@ -35,10 +23,7 @@ pub fn render(section: &Section, style: Style, decimal: bool) -> String {
         return text;
     }
 
-    let sides = [
-        ("helped", "", &changes.helped),
-        ("HURT", "  ", &changes.hurt),
-    ];
+    let sides = [("helped", "", &changes.helped), ("HURT", "  ", &changes.hurt)];
     for (word, padding, pairs) in sides {
         if (pairs.len() > 2 || (helped > 0 && hurt > 0))
             && let Some((absolute, relative)) = magnitudes(metric, pairs, decimal)
@@ -48,14 +33,9 @@ pub fn render(section: &Section, style: Style, decimal: bool) -> String {
         }
     }
 
-    let affected = changes
-        .helped
-        .iter()
-        .chain(&changes.hurt)
-        .filter_map(|&p| metric.values(p));
-    let (values, fractions): (Vec<_>, Vec<_>) = affected
-        .map(|(old, new)| ((new - old).to_f64(), relative(old, new)))
-        .unzip();
+    let affected = changes.helped.iter().chain(&changes.hurt).filter_map(|&p| metric.values(p));
+    let (values, fractions): (Vec<_>, Vec<_>) =
+        affected.map(|(old, new)| ((new - old).to_f64(), relative(old, new))).unzip();
     if values.len() > 3
         && let Some((value, fraction)) =
             Interval::of_mean(&values).zip(Interval::of_mean(&fractions))
@@ -63,17 +43,8 @@ pub fn render(section: &Section, style: Style, decimal: bool) -> String {
         let start = format!("95% mean confidence interval for {name}");
         let [low, high] = ends(changes, value);
         say!(text, "{start} value: {low} {high}");
-        say!(
-            text,
-            "{start} %-change: {} {}",
-            percent(fraction.low),
-            percent(fraction.high)
-        );
-        say!(
-            text,
-            "{}",
-            verdict(name, metric.entry.better, value, fraction)
-        );
+        say!(text, "{start} %-change: {} {}", percent(fraction.low), percent(fraction.high));
+        say!(text, "{}", verdict(name, metric.entry.better, value, fraction));
     }
     text
 }
@@ -82,11 +53,7 @@ pub fn render(section: &Section, style: Style, decimal: bool) -> String {
 fn magnitudes(metric: &Metric, pairs: &[Pair], decimal: bool) -> Option<(String, String)> {
     let values = || pairs.iter().filter_map(|&pair| metric.values(pair));
     let mut sizes: Vec<Number> = values().map(|(old, new)| (new - old).abs()).collect();
-    let Spread {
-        min,
-        max,
-        twice_median,
-    } = Spread::of(&mut sizes)?;
+    let Spread { min, max, twice_median } = Spread::of(&mut sizes)?;
     let [min, max] = [min, max].map(|size| match size {
         Number::Integer(size) if !decimal => size.to_string(),
         _ => shortest(size.to_f64()),
@@ -97,23 +64,12 @@ fn magnitudes(metric: &Metric, pairs: &[Pair], decimal: bool) -> Option<(String,
     };
     let absolute = statistics(&min, &max, &mean_size(&sizes), &median);
 
-    let fractions: Vec<f64> = values()
-        .map(|(old, new)| relative(old, new).abs())
-        .collect();
+    let fractions: Vec<f64> = values().map(|(old, new)| relative(old, new).abs()).collect();
     sizes.clear();
     sizes.extend(fractions.iter().copied().map(Number::Decimal));
-    let Spread {
-        min,
-        max,
-        twice_median,
-    } = Spread::of(&mut sizes)?;
-    let [min, max, mean, median] = [
-        min.to_f64(),
-        max.to_f64(),
-        mean(&fractions),
-        twice_median.to_f64() / 2.0,
-    ]
-    .map(percent);
+    let Spread { min, max, twice_median } = Spread::of(&mut sizes)?;
+    let [min, max, mean, median] =
+        [min.to_f64(), max.to_f64(), mean(&fractions), twice_median.to_f64() / 2.0].map(percent);
     Some((absolute, statistics(&min, &max, &mean, &median)))
 }
 
@@ -136,14 +92,9 @@ fn hundredths(value: i128) -> String {
 
 fn mean_size(sizes: &[Number]) -> String {
     let sum = sizes.iter().fold(Number::ZERO, |sum, &size| sum + size);
-    huge_mean(sum, sizes.len())
-        .map(hundredths)
-        .unwrap_or_else(|| {
-            format!(
-                "{:.2}",
-                mean(&sizes.iter().map(|size| size.to_f64()).collect::<Vec<_>>())
-            )
-        })
+    huge_mean(sum, sizes.len()).map(hundredths).unwrap_or_else(|| {
+        format!("{:.2}", mean(&sizes.iter().map(|size| size.to_f64()).collect::<Vec<_>>()))
+    })
 }
 
 fn ends(changes: &Changes, interval: Interval) -> [String; 2] {
@@ -165,16 +116,8 @@ fn verdict(name: &str, better: Better, value: Interval, fraction: Interval) -> S
         "value mean confidence interval and %-change mean confidence interval disagree"
     } else {
         let mut letters = name.chars();
-        let first: String = letters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .collect();
-        let word = if fell == (better == Better::Lower) {
-            "helped"
-        } else {
-            "HURT"
-        };
+        let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+        let word = if fell == (better == Better::Lower) { "helped" } else { "HURT" };
         return format!("{first}{} are {word}.", letters.as_str().to_lowercase());
     };
     format!("Inconclusive result ({doubt}).")

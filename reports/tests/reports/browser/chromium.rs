@@ -19,23 +19,11 @@ impl Page {
         std::fs::write(folder.path().join("page.html"), html).unwrap();
         // The browser reads descriptor 3 and writes 4. Its sandbox cannot start as root, as in CI.
         let mut browser = Command::new("sh")
-            .args([
-                "-c",
-                r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#,
-                "sh",
-            ])
-            .args([
-                "--headless",
-                "--remote-debugging-pipe",
-                "--no-sandbox",
-                "--disable-gpu",
-            ])
+            .args(["-c", r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"])
+            .args(["--headless", "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu"])
             .args(["--disable-background-networking", "--no-proxy-server"])
             .arg("--host-resolver-rules=MAP * ~NOTFOUND")
-            .arg(format!(
-                "--user-data-dir={}/profile",
-                folder.path().display()
-            ))
+            .arg(format!("--user-data-dir={}/profile", folder.path().display()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -87,8 +75,7 @@ impl Page {
             request["sessionId"] = session.clone();
         }
         let pipe = self.browser.stdin.as_mut().unwrap();
-        pipe.write_all(format!("{request}\0").as_bytes())
-            .expect("chromium is installed");
+        pipe.write_all(format!("{request}\0").as_bytes()).expect("chromium is installed");
         loop {
             let mut bytes = Vec::new();
             self.replies.read_until(0, &mut bytes).unwrap();

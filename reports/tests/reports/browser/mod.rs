@@ -33,10 +33,7 @@ fn the_table_sorts_and_filters_with_no_error_and_no_request() {
     let side = |counts, threads| {
         applications::<[u64; 2]>(counts).replace("inst\n", &format!("inst, {threads} threads\n"))
     };
-    let (before, after) = (
-        side([[9, 100], [20, 1000]], 2),
-        side([[18, 50], [21, 1100]], 4),
-    );
+    let (before, after) = (side([[9, 100], [20, 1000]], 2), side([[18, 50], [21, 1100]], 4));
     let mut page = Page::open(&in_format(Format::Html, &before, &after));
     assert_eq!(page.column(7), json!(["+100", "+9", "+1", "-50"]));
     page.click(".shaders th:nth-child(5) button");

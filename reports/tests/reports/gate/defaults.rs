@@ -62,12 +62,7 @@ fn decimals_and_huge_totals_are_judged_exactly() {
 
 #[test]
 fn code_size_is_gated_only_where_there_are_no_instructions() {
-    judge(
-        &log(["9 inst, 9 bytes"]),
-        &log(["9 inst, 99 bytes"]),
-        "",
-        Pass,
-    );
+    judge(&log(["9 inst, 9 bytes"]), &log(["9 inst, 99 bytes"]), "", Pass);
 }
 
 #[test]
@@ -79,12 +74,8 @@ fn spills_from_zero_are_over_the_limit() {
 
 #[test]
 fn one_shader_may_not_grow_by_over_half_and_over_50() {
-    for (old, new, verdict) in [
-        (200, 300, Pass),
-        (200, 301, Fail),
-        (10, 60, Pass),
-        (10, 61, Fail),
-    ] {
+    for (old, new, verdict) in [(200, 300, Pass), (200, 301, Fail), (10, 60, Pass), (10, 61, Fail)]
+    {
         let side = |small: u64| log([small, 5000 - small].map(|n| format!("{n} inst")));
         judge(&side(old), &side(new), "", verdict);
     }
@@ -92,57 +83,33 @@ fn one_shader_may_not_grow_by_over_half_and_over_50() {
 
 #[test]
 fn a_changed_loop_count_hides_nothing() {
-    judge(
-        &log(["9 inst, 1 loops"]),
-        &log(["20 inst, 0 loops"]),
-        "",
-        Fail,
-    );
+    judge(&log(["9 inst, 1 loops"]), &log(["20 inst, 0 loops"]), "", Fail);
 }
 
 #[test]
 fn timings_hashes_labels_and_other_counts_are_not_gated() {
-    let side = |n| {
-        log([format!(
-            "9 inst, {n} PSO duration (ns), {n} hash, {n} cached, {n} nops"
-        )])
-    };
+    let side = |n| log([format!("9 inst, {n} PSO duration (ns), {n} hash, {n} cached, {n} nops")]);
     judge(&side(1), &side(900), "", Pass);
 }
 
 #[test]
 fn a_shader_that_no_longer_compiles_fails_whatever_the_reason() {
     let before = native_file("", &[compiled("a", 9), compiled("b", 9)]);
-    for outcome in [
-        "unsupported",
-        "failed",
-        "crashed",
-        "timed-out",
-        "miscompiled",
-    ] {
+    for outcome in ["unsupported", "failed", "crashed", "timed-out", "miscompiled"] {
         let after = native_file("", &[compiled("a", 1), not_compiled("b", outcome, "why")]);
         let text = judge(&before, &after, "", Fail);
         assert_has(&text, "FAIL: 1 of");
         assert_has(&text, &format!("b FS: {}: why", outcome.replace('-', " ")));
     }
-    assert_has(
-        &judge(&equal(1000), &equal(999), "", Fail),
-        "app/999.glsl FS: not in",
-    );
+    assert_has(&judge(&equal(1000), &equal(999), "", Fail), "app/999.glsl FS: not in");
 }
 
 #[test]
 fn a_miscompile_fails_in_a_new_shader_and_warns_if_it_is_old() {
     let sound = native_file("", &[compiled("a", 9)]);
-    let wrong = native_file(
-        "",
-        &[compiled("a", 9), not_compiled("b", "miscompiled", "")],
-    );
+    let wrong = native_file("", &[compiled("a", 9), not_compiled("b", "miscompiled", "")]);
     judge(&sound, &wrong, "", Fail);
-    assert_has(
-        &judge(&wrong, &wrong, "", Pass),
-        "warning: 1 row miscompiled on both",
-    );
+    assert_has(&judge(&wrong, &wrong, "", Pass), "warning: 1 row miscompiled on both");
 }
 
 #[test]
@@ -150,29 +117,16 @@ fn simd_widths_lost_less_those_gained_may_be_half_a_percent_of_rows() {
     let side = |wide: std::ops::Range<usize>| {
         let line = |shader, width| format!("s/{shader} - FS SIMD{width} shader: 9 inst\n");
         let narrow = (0..380).map(|shader| line(shader, 8));
-        narrow
-            .chain(wide.map(|shader| line(shader, 16)))
-            .collect::<String>()
+        narrow.chain(wide.map(|shader| line(shader, 16))).collect::<String>()
     };
     judge(&side(0..20), &side(2..20), "", Pass);
     judge(&side(0..20), &side(12..30), "", Pass);
     let text = judge(&side(0..20), &side(13..30), "", Fail);
-    assert_has(
-        &text,
-        "FAIL: lost SIMD widths: 13 lost and 10 gained, of 400 rows",
-    );
+    assert_has(&text, "FAIL: lost SIMD widths: 13 lost and 10 gained, of 400 rows");
     // Neither a shader's last width nor a new shader's is a width like the others.
     let renamed = side(0..20).replace("s/99 ", "s/new ");
-    assert_has(
-        &judge(&side(0..20), &renamed, "", Fail),
-        "FAIL: lost shaders: 1 of",
-    );
-    judge(
-        &side(0..20),
-        &(side(3..20) + "s/new - FS SIMD16 shader: 9 inst\n"),
-        "",
-        Fail,
-    );
+    assert_has(&judge(&side(0..20), &renamed, "", Fail), "FAIL: lost shaders: 1 of");
+    judge(&side(0..20), &(side(3..20) + "s/new - FS SIMD16 shader: 9 inst\n"), "", Fail);
 }
 
 #[test]
@@ -191,10 +145,7 @@ fn a_width_that_crashes_is_a_lost_shader() {
 #[test]
 fn a_dummy_shader_gets_a_warning() {
     let after = "Too many ALU instructions. Using a dummy shader instead.\n".to_owned() + &equal(1);
-    assert_has(
-        &judge(&equal(1), &after, "", Pass),
-        "warning: after:1: the driver replaced",
-    );
+    assert_has(&judge(&equal(1), &after, "", Pass), "warning: after:1: the driver replaced");
 }
 
 #[test]

@@ -20,24 +20,16 @@ fn side(rows: &[Values]) -> String {
 
 /// Rows before and after. Most values stay and the rest move little, so both verdicts are common.
 fn rows() -> impl Strategy<Value = (Vec<Values>, Vec<Values>)> {
-    let value = (
-        prop_oneof![Just(0), 0..150_u64, 0..3000_u64],
-        prop_oneof![6 => Just(0), 1 => -4..4_i64],
-    );
+    let value =
+        (prop_oneof![Just(0), 0..150_u64, 0..3000_u64], prop_oneof![6 => Just(0), 1 => -4..4_i64]);
     let row = proptest::array::uniform5(value).prop_map(|row| {
-        (
-            row.map(|(old, _)| old),
-            row.map(|(old, step)| old.saturating_add_signed(step)),
-        )
+        (row.map(|(old, _)| old), row.map(|(old, step)| old.saturating_add_signed(step)))
     });
     vec(row, 1..8).prop_map(|rows| rows.into_iter().unzip())
 }
 
 fn verdict(before: &[Values], after: &[Values], policy: &str) -> Option<Verdict> {
-    gated(&side(before), &side(after), policy, |o| {
-        o.format = Some(Format::Verdict)
-    })
-    .verdict()
+    gated(&side(before), &side(after), policy, |o| o.format = Some(Format::Verdict)).verdict()
 }
 
 proptest! {
