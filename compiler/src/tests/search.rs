@@ -30,7 +30,7 @@ const RIGHT: &str = "v9 = iadd v4, v8";
 
 #[test]
 fn guards_that_need_large_uniforms_are_passed_one_by_one() {
-    let found = compare_runs(&shader(1, RIGHT), &shader(1, RIGHT));
+    let found = compare_runs(&shader(2, RIGHT), &shader(2, RIGHT));
     assert_eq!((found.verdict, found.blocks_executed), (Verdict::Checked, found.blocks));
 }
 

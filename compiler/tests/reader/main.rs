@@ -5,6 +5,7 @@ mod damage;
 mod limits;
 mod refusals;
 mod values;
+mod wide;
 
 use shaderstat_compiler::{Error, Options, Source, compile};
 

@@ -11,7 +11,7 @@ fn refusal(declarations: &str, body: &str) -> Error {
 
 #[test]
 fn a_missing_feature_is_named() {
-    let long = "TypeInt %long 64 0; Constant %long %big 1 1";
+    let long = "TypeInt %long 64 0";
     let pointers = "AccessChain %word_pointer %p %buffer %0 %0";
     for (declarations, body, feature) in [
         ("TypeFloat %double 64", "", "64-bit floats"),
@@ -26,7 +26,7 @@ fn a_missing_feature_is_named() {
             "ExtInst %uint %r %other 1 %0",
             "the instruction set OpenCL.std",
         ),
-        (long, "UDiv %long %r %big %big", "OpUDiv on 64-bit integers"),
+        (long, "SDot %long %r %0 %0 0", "OpSDot on 64-bit integers"),
         (
             "TypePointer %pointer CrossWorkgroup %uint; Variable %pointer %v CrossWorkgroup",
             "",
