@@ -22,6 +22,7 @@ use clap::Parser;
 /// Compare what two shader compilers make of thousands of shaders.
 #[derive(Parser)]
 #[command(name = "shaderstat", version)]
+#[command(after_help = "Example:\n  shaderstat compare --before sink-uniforms=off -s")]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

@@ -26,7 +26,35 @@ pub enum Format {
     Verdict,
 }
 
+/// The formats that users choose from: each one's name, and the extensions of its files.
+const CHOICES: &[(Format, &str, &[&str])] = &[
+    (Format::ShaderDb, "shader-db", &[]),
+    (Format::FossilDb, "fossil-db", &[]),
+    (Format::Nv, "nv", &[]),
+    (Format::Markdown, "markdown", &["md", "markdown"]),
+    (Format::Html, "html", &["html", "htm"]),
+    (Format::Csv, "csv", &["csv"]),
+    (Format::Json, "json", &["json"]),
+    (Format::Junit, "junit", &["xml"]),
+];
+
 impl Format {
+    /// The names that [`Self::named`] knows.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        CHOICES.iter().map(|&(_, name, _)| name)
+    }
+
+    /// The format with a name such as `shader-db`.
+    pub fn named(name: &str) -> Option<Self> {
+        CHOICES.iter().find(|choice| choice.1 == name).map(|choice| choice.0)
+    }
+
+    /// The format of a file with an extension such as `md`, in either case.
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        let extension = extension.to_ascii_lowercase();
+        CHOICES.iter().find(|choice| choice.2.contains(&&*extension)).map(|choice| choice.0)
+    }
+
     /// Whether it is the format of one of Mesa's scripts.
     pub fn is_mesa(self) -> bool {
         matches!(self, Self::ShaderDb | Self::FossilDb | Self::Nv)
@@ -98,6 +126,12 @@ impl Options {
 
     pub(crate) fn wants(&self, format: Format) -> bool {
         self.format == Some(format) || (!format.is_mesa() && self.other_formats.contains(&format))
+    }
+
+    /// Every format but Mesa's and the bare verdict is made from a summary of each platform.
+    pub(crate) fn wants_summary(&self) -> bool {
+        let mut formats = self.format.iter().chain(&self.other_formats);
+        formats.any(|&format| !format.is_mesa() && format != Format::Verdict)
     }
 
     /// The same options for every row, if these choose only some.

@@ -9,9 +9,6 @@ use crate::text::{on_platform, printable};
 use crate::{Catalogue, Error, Format, Options, Policy, Table, Verdict, render};
 use indexmap::IndexSet;
 
-/// The formats that show a [`Summary`] of each platform.
-const SUMMARISED: [Format; 5] =
-    [Format::Markdown, Format::Html, Format::Csv, Format::Json, Format::Junit];
 /// The formats that show what the default policy would say, if there is no other.
 const JUDGED: [Format; 3] = [Format::Html, Format::Junit, Format::Verdict];
 
@@ -70,7 +67,7 @@ impl Report {
             self.gate.judge(platform, tables, Ok(&comparison));
         }
         let mut notes = comparison.notes();
-        if SUMMARISED.into_iter().any(|format| options.wants(format)) {
+        if options.wants_summary() {
             let summary = Summary::new(platform, &comparison, options, &mut notes)?;
             self.summaries.push(summary);
         }

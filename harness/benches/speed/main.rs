@@ -7,6 +7,7 @@ mod idle;
 mod measure;
 #[path = "../../tests/mock/spirv.rs"]
 mod spirv;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -29,8 +30,11 @@ struct Args {
     /// How many files the idle worker is given
     #[arg(long, default_value = "100000")]
     files: usize,
+    /// How many variants of the corpus's shaders are compared
+    #[arg(long, default_value = "20000")]
+    variants: usize,
     /// Take only one set of figures
-    #[arg(long, value_parser = ["compiler", "growth", "harness"])]
+    #[arg(long, value_parser = ["compiler", "growth", "harness", "variants"])]
     only: Option<String>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -52,6 +56,9 @@ fn main() -> Result<ExitCode> {
     }
     if wants("harness") {
         harness(&args, scratch.path())?;
+    }
+    if wants("variants") {
+        variants::print(&args.corpus, args.variants, scratch.path())?;
     }
     Ok(ExitCode::SUCCESS)
 }

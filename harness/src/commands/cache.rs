@@ -23,9 +23,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Show where the cache is and how large; the default
-    #[command(visible_alias = "info")]
+    #[command(visible_alias = "info", after_help = "Example:\n  shaderstat cache size")]
     Size,
     /// Remove what can be made again; fetched corpora stay
+    #[command(after_help = "Example:\n  shaderstat cache clear results translations")]
     Clear {
         /// What to remove [default: all three]
         parts: Vec<Part>,

@@ -15,7 +15,7 @@ use crate::{Status, output};
 /// Show the code of one shader before and after a change
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  shaderstat diff blur.frag shaders --before sink-uniforms=off",
+    after_help = "Example:\n  shaderstat diff blur.wgsl shaders --before sink-uniforms=off",
     mut_arg("filters", not_for_one_shader),
     mut_arg("only_affected", not_for_one_shader),
     mut_arg("shard", not_for_one_shader),

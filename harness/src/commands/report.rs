@@ -19,6 +19,7 @@ use crate::{Status, output};
 
 /// Compare saved results, as Mesa's report scripts do
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  shaderstat report before.txt after.txt --style brief")]
 pub struct Args {
     /// Results before the change: a file, a folder with a file for each platform, or `-` for
     /// standard input

@@ -6,6 +6,7 @@ mod largest;
 mod metric;
 mod plots;
 mod remarks;
+mod side;
 
 pub use groups::{Figures, Group};
 pub use largest::ShaderChange;
@@ -15,11 +16,12 @@ pub use plots::{BIN_EDGES, GRID, Plots};
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
 use crate::statistics::FEWEST_CLUSTERS;
 use crate::text::{counted, printable};
-use crate::{Error, Format, Options, Provenance, stage};
+use crate::{Error, Format, Options, stage};
 use groups::Grouping;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::Serialize;
+use side::Side;
 use std::collections::HashMap;
 
 /// How many lost rows, and how many gained, are named.
@@ -43,12 +45,6 @@ pub struct Summary {
     pub notes: Vec<String>,
     /// Every shader with a row that is affected, lost or gained. Only `json` needs it.
     pub affected_shaders: Vec<String>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Side {
-    pub name: String,
-    pub provenance: Provenance,
 }
 
 #[derive(Debug, Serialize)]
@@ -163,20 +159,6 @@ impl Summary {
             );
         }
         text
-    }
-}
-
-impl Side {
-    fn new(comparison: &Comparison, side: usize) -> Self {
-        let known = &comparison.tables[side].provenance;
-        Self {
-            name: printable(comparison.side_name(side)).into(),
-            // Filters and command lines may name shaders.
-            provenance: match comparison.naming.is_anonymous() {
-                true => Provenance { target: known.target.clone(), ..Provenance::default() },
-                false => known.clone(),
-            },
-        }
     }
 }
 

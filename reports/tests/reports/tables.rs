@@ -120,3 +120,24 @@ fn helped_shaders_do_not_crowd_a_hurt_one_off_the_page() {
     assert_has(&page, "The table leaves out");
     assert_has(&page, ",5000,5001]");
 }
+
+#[test]
+fn pages_say_in_which_settings_the_sides_differ() {
+    let side = |sink: &str, details: &str| {
+        format!(
+            r#"{{"format":"shaderstat-results","version":1,"provenance":{{"compiler":"c","options":{{"fold":"on","sink":"{sink}"}},"details":{{{details}}}}}}}
+            {{"shader":"a/b.spv","stage":"FS","outcome":"compiled","metrics":[["inst",9]]}}
+            {{"end":true,"rows":1}}"#
+        )
+    };
+    let (before, after) = (side("off", r#""env.A":"<b>""#), side("on", r#""verify":"true""#));
+    let text = |format, anonymise: Option<&str>| {
+        let set = |options: &mut Options| {
+            (options.format, options.anonymise) = (Some(format), anonymise.map(Into::into));
+        };
+        gated(&before, &after, "", set).text()
+    };
+    assert!(text(Format::Html, None).contains(">env.A=&lt;b&gt; sink=off → sink=on<"));
+    assert!(text(Format::Markdown, None).contains("sink&#61;off</code> → `sink=on`\n"));
+    assert!(!text(Format::Html, Some("")).contains("sink"));
+}

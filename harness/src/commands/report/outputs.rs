@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shaderstat_reports::{Format, Options, Report};
 
 use crate::output;
@@ -20,38 +20,16 @@ pub struct Outputs {
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// The report's format, if not the one that suits the input or the extension of -o
-    #[arg(long)]
-    format: Option<FormatName>,
+    #[arg(long, value_parser = format_parser())]
+    format: Option<Format>,
     /// Show stable stand-ins for the names of shaders and applications
     #[arg(long, alias = "anonymize")]
     anonymise: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatName {
-    ShaderDb,
-    FossilDb,
-    Nv,
-    Markdown,
-    Html,
-    Csv,
-    Json,
-    Junit,
-}
-
-impl From<FormatName> for Format {
-    fn from(name: FormatName) -> Self {
-        match name {
-            FormatName::ShaderDb => Self::ShaderDb,
-            FormatName::FossilDb => Self::FossilDb,
-            FormatName::Nv => Self::Nv,
-            FormatName::Markdown => Self::Markdown,
-            FormatName::Html => Self::Html,
-            FormatName::Csv => Self::Csv,
-            FormatName::Json => Self::Json,
-            FormatName::Junit => Self::Junit,
-        }
-    }
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::names())
+        .try_map(|name| Format::named(&name).ok_or("no format has this name"))
 }
 
 /// A file, or standard output, and the format that the user chose for it.
@@ -112,7 +90,7 @@ impl Outputs {
 
     /// Of several files, `--format` is for those whose extension names no format.
     fn destinations(&self) -> Result<Vec<Destination<'_>>> {
-        let given = self.format.map(Format::from);
+        let given = self.format;
         match self.output.as_slice() {
             [] => Ok(vec![(None, given)]),
             [only] if given.is_some() => Ok(vec![(Some(only), given)]),
@@ -124,17 +102,13 @@ impl Outputs {
 }
 
 fn format_of(file: &Path) -> Result<Option<Format>> {
-    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-    Ok(Some(match extension.to_str() {
-        Some("md" | "markdown") => Format::Markdown,
-        Some("html" | "htm") => Format::Html,
-        Some("csv") => Format::Csv,
-        Some("json") => Format::Json,
-        Some("xml") => Format::Junit,
-        // A report there would be taken for results.
-        Some("jsonl") => bail!("no report format goes with .jsonl; use .json, or give --format"),
-        _ => return Ok(None),
-    }))
+    let extension = file.extension().unwrap_or_default().to_string_lossy();
+    // A report there would be taken for results.
+    ensure!(
+        !extension.eq_ignore_ascii_case("jsonl"),
+        "no report format goes with .jsonl; use .json, or give --format"
+    );
+    Ok(Format::of_extension(&extension))
 }
 
 /// The secret from which stand-ins are made; empty if the user has none.

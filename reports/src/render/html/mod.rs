@@ -81,7 +81,9 @@ fn platform(summary: &Summary, detail: Detail) -> String {
         "" => "Totals",
         name => name,
     };
-    let (before, after) = (text(&summary.before.name), text(&summary.after.name));
+    let names = || [&summary.before, &summary.after].map(|side| side.name.clone());
+    let [before, after] = summary.differences().unwrap_or_else(names);
+    let (before, after) = (text(&before), text(&after));
     say!(html, "<h2>{}</h2>", text(title));
     say!(html, r#"<p class="sides">{before} → {after}</p>"#);
     if let Some(partial) = &summary.partial {

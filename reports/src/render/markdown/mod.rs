@@ -80,6 +80,9 @@ fn platform(summary: &Summary) -> String {
     if !summary.name.is_empty() {
         say!(text, "### {}\n", prose(&summary.name));
     }
+    if let Some([before, after]) = summary.differences() {
+        say!(text, "{} → {}\n", code(&before), code(&after));
+    }
     if let Some(partial) = &summary.partial {
         say!(text, "**Note:** {partial}.\n");
     }

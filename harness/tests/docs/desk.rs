@@ -1,0 +1,87 @@
+//! A folder with all that the manual's commands name: shaders, results and a compiler's history.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_shaderstat");
+
+const SHADER: &str = "@group(0) @binding(0) var<uniform> tint: vec4f;
+@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f { return uv.xyxy * tint; }";
+
+/// Stands for `cargo install`, since building the compiler for each revision would take minutes.
+const CARGO: &str = r#"#!/bin/sh
+for root; do :; done
+mkdir -p "$root/bin"
+printf '#!/bin/sh\nexec shaderstat worker\n' >"$root/bin/shaderstat-worker"
+chmod +x "$root/bin/shaderstat-worker"
+"#;
+
+const COMPILER: &str = r#"build = [["true"]]
+worker = ["shaderstat", "worker"]
+env = { PREFIX = "{install}" }"#;
+
+const SET_UP: &str = r#"
+mkdir -p before after .local/share/man/man1 .local/share/bash-completion/completions
+shaderstat run shaders -o main.jsonl
+cp main.jsonl branch.jsonl
+for side in before after; do
+    shaderstat run shaders -o $side.txt
+    shaderstat run shaders -o $side.csv
+    cp $side.txt $side/v3d.txt
+done
+gzip -k after.csv
+for part in 1 2; do shaderstat run shaders --shard $part/2 -o shard-$part.jsonl; done
+git init -q -b main
+git add compiler
+for name in origin/main MERGE_BASE; do git commit -q --allow-empty -m $name; git tag $name; done
+"#;
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new(files: &[(&str, String)]) -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        let config =
+            format!("version = 1\n[compilers.v3d]\n{COMPILER}\n[compilers.mine]\n{COMPILER}");
+        for (name, text) in [
+            ("shaders/sky/clouds.wgsl", SHADER),
+            ("shaders/post/blur.wgsl", SHADER),
+            ("compiler/Cargo.toml", ""),
+            ("shaderstat.toml", &config),
+            ("policy.toml", "version = 1"),
+            (".gitconfig", "[user]\nname = test\nemail = test@example.invalid"),
+            (".gitignore", "/*\n!/compiler"),
+            ("run", "#!/bin/sh\ncat after.txt"),
+            ("bin/cargo", CARGO),
+        ] {
+            desk.write(name, text);
+        }
+        files.iter().for_each(|(name, text)| desk.write(name, text));
+        let (status, stderr) = desk.shell(SET_UP);
+        assert_eq!(status, 0, "{stderr}");
+        desk
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, text).unwrap();
+        fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// The exit status and standard error of a script.
+    pub fn shell(&self, script: &str) -> (i32, String) {
+        let (home, built) = (self.0.path(), Path::new(PROGRAM).parent().unwrap());
+        let inherited = std::env::var_os("PATH").unwrap();
+        let folders = [home.join("bin"), built.into()].into_iter();
+        let path = std::env::join_paths(folders.chain(std::env::split_paths(&inherited))).unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).current_dir(home).env_clear();
+        let ended = shell.env("HOME", home).env("PATH", path).output().unwrap();
+        (ended.status.code().unwrap(), String::from_utf8_lossy(&ended.stderr).into_owned())
+    }
+}
