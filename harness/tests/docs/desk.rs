@@ -16,8 +16,13 @@ const SHADER: &str = "@group(0) @binding(0) var<uniform> tint: vec4f;
 const CARGO: &str = r#"#!/bin/sh
 for root; do :; done
 mkdir -p "$root/bin"
-printf '#!/bin/sh\nexec shaderstat worker\n' >"$root/bin/shaderstat-worker"
-chmod +x "$root/bin/shaderstat-worker"
+cp compiler/worker "$root/bin/shaderstat-worker"
+"#;
+
+/// The compiler as it was committed has one pass off, so that the working tree's is better.
+const OLD_WORKER: &str = r#"#!/bin/sh
+read -r greeting
+{ echo "$greeting" | sed 's/\[\]/[["merge-instructions","off"]]/'; cat; } | shaderstat worker
 "#;
 
 const COMPILER: &str = r#"build = [["true"]]
@@ -38,6 +43,7 @@ for part in 1 2; do shaderstat run shaders --shard $part/2 -o shard-$part.jsonl;
 git init -q -b main
 git add compiler
 for name in origin/main MERGE_BASE; do git commit -q --allow-empty -m $name; git tag $name; done
+printf '#!/bin/sh\nexec shaderstat worker\n' >compiler/worker
 "#;
 
 pub struct Desk(TempDir);
@@ -51,6 +57,7 @@ impl Desk {
             ("shaders/sky/clouds.wgsl", SHADER),
             ("shaders/post/blur.wgsl", SHADER),
             ("compiler/Cargo.toml", ""),
+            ("compiler/worker", OLD_WORKER),
             ("shaderstat.toml", &config),
             ("policy.toml", "version = 1"),
             (".gitconfig", "[user]\nname = test\nemail = test@example.invalid"),
