@@ -99,7 +99,9 @@ impl MetricSummary {
         }
 
         let changes = Changes { comparison, metric, pairs: &changed };
-        let geometric_mean = GeometricMean::new(clusters);
+        // If it left out every change, it would say with certainty that nothing changed.
+        let sees_a_change = changed.is_empty() || without_ratio < changed.len();
+        let geometric_mean = GeometricMean::new(clusters).filter(|_| sees_a_change);
         let listed = if options.summary_only { 0 } else { LISTED };
         let is_for_page = options.wants(Format::Html) && !changed.is_empty();
         let on_page = if is_for_page && !options.summary_only { ON_PAGE / metrics } else { 0 };

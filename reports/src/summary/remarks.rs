@@ -61,7 +61,7 @@ pub fn few_shaders(total: Figures, rows: impl Iterator<Item = Totals> + Clone) -
 
 /// If the whole corpus has too few, the platform's overview says so once.
 pub fn few_applications(metric: &MetricSummary, each: &[Figures]) -> Option<String> {
-    let usable = (metric.geometric_mean.as_ref()).map_or(0, |mean| mean.applications);
+    let usable = metric.geometric_mean.as_ref()?.applications;
     (metric.conclusion == Conclusion::NoInterval && applications(each) >= FEWEST_CLUSTERS)
         .then(|| format!("too few applications for an interval: it is above zero in {usable}"))
 }

@@ -82,6 +82,15 @@ fn rows_from_or_to_zero_have_no_ratio_and_are_counted() {
 }
 
 #[test]
+fn there_is_no_mean_if_every_change_is_to_zero() {
+    let platform = platform(&applications([[4, 7]; 6]), &applications([[0, 7]; 6]));
+    let metric = &platform["metrics"][0];
+    assert_eq!(metric["geometric_mean"], Value::Null);
+    assert_eq!(metric["conclusion"], "no-interval");
+    assert_eq!(metric["remarks"].as_array().unwrap().len(), 1, "{metric}");
+}
+
+#[test]
 fn code_that_changed_without_any_count_is_seen() {
     let before = log(["9 inst, 1 hash", "9 inst, 2 hash", "9 inst, 3 hash"]);
     let after = log(["9 inst, 1 hash", "9 inst, 7 hash", "8 inst, 8 hash"]);
