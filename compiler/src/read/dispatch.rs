@@ -80,6 +80,7 @@ impl Reader<'_> {
     fn extended(&mut self, inst: Instruction) -> Result<()> {
         match self.module.instruction_sets.get(&inst.word(2)?).map(String::as_str) {
             Some("GLSL.std.450") => self.glsl(inst),
+            Some("SPV_AMD_shader_trinary_minmax") => self.trinary(inst),
             Some(name) if name.starts_with("NonSemantic.") => Ok(()),
             Some(name) => unsupported(format!("the instruction set {}", name.escape_debug())),
             None => Err(inst.malformed("names no instruction set")),

@@ -12,7 +12,7 @@ use crate::error::{Result, unsupported};
 use crate::ir::{Emitter, Op, Operand};
 
 /// Where the operands of an extended instruction start.
-const FIRST: usize = 4;
+pub const FIRST: usize = 4;
 
 fn one_float_operation(function: Glsl) -> Option<Op> {
     Some(match function {

@@ -31,6 +31,7 @@ mod pack;
 mod subgroup;
 mod switch;
 mod texture;
+mod trinary;
 mod types;
 mod values;
 mod variables;

@@ -42,6 +42,17 @@ impl Field {
             View::Unsigned => fraction().operand,
         }
     }
+
+    /// GLSL works out a constant expression with a true division, which glslang leaves to us. It can
+    /// be one bit from the product that [`Self::decode`] takes.
+    fn decode_constant(self, word: u32, index: u32) -> Operand {
+        let (top, spare) = (word << (32 - (index + 1) * self.bits), 32 - self.bits);
+        let number = match self.view {
+            View::Signed => (top as i32 >> spare) as f32,
+            _ => (top >> spare) as f32,
+        };
+        (number / self.scale()).max(-1.0).into()
+    }
 }
 
 impl Reader<'_> {
@@ -57,6 +68,9 @@ impl Reader<'_> {
         };
         let (field, code) = (Field { view, bits }, &self.code);
         let words = match self.words(inst.word(4)?)?[..] {
+            [Operand::Imm(word)] if view != View::Float => {
+                (0..32 / bits).map(|index| field.decode_constant(word, index)).collect()
+            }
             [word] => split(code, word, 32 / bits, bits)
                 .iter()
                 .map(|&part| field.decode(code, part))

@@ -76,6 +76,7 @@ impl Compute<'_> {
         let constants: String = (0..16).map(|at| format!("Constant %uint %{at} {at};")).collect();
         bytes(&words(&format!(
             r#"ExtInstImport %glsl "GLSL.std.450"; EntryPoint GLCompute %main "main" %buffer
+            ExtInstImport %trinary "SPV_AMD_shader_trinary_minmax"
             Decorate %words ArrayStride 4; Decorate %block Block; MemberDecorate %block 0 Offset 0
             Decorate %buffer DescriptorSet 0; Decorate %buffer Binding 0
             TypeVoid %void; TypeFunction %procedure %void; TypeBool %bool

@@ -121,3 +121,25 @@ fn a_fused_product_still_rounds() {
     floats("FMul %float %p %a %b; FAdd %float %r %p %c", [side, side, -square], 0.0);
     floats("ExtInst %float %r %glsl Fma %a %b %c", [side, side, -square], 0.0);
 }
+
+#[test]
+fn amd_s_functions_of_three_values_heed_their_type() {
+    let operands = [5, -7_i32 as u32, 2];
+    for (number, expected) in [(2, 2), (3, -7), (5, -7), (6, 5), (8, 5), (9, 2)] {
+        let expression = format!("ExtInst %uint %r %trinary {number} %a %b %c");
+        assert_gives("%uint", &expression, operands, expected as u32);
+    }
+    floats("ExtInst %float %r %trinary 7 %a %b %c", [-1.0, -3.0, 4.0], -1.0);
+}
+
+#[test]
+fn a_constant_is_unpacked_by_a_true_division() {
+    let body = "ExtInst %four %parts %glsl UnpackUnorm4x8 %3; CompositeExtract %float %r %parts 0
+        Bitcast %uint %bits %r; AccessChain %word_pointer %to %buffer %0 %0; Store %to %bits";
+    let spirv =
+        Compute { declarations: "TypeVector %four %float 4", body, functions: "" }.assemble();
+    let program = Program::new(&Source::new(&spirv), &Options::default()).unwrap();
+    let stores = program.run(1, &|_, _| 0, &|_| 0).unwrap().stores;
+    assert_ne!(3.0 / 255.0, 3.0 * 255_f32.recip());
+    assert_eq!(f32::from_bits(stores[&(Bound::Buffer(0), 0, 0)]), 3.0 / 255.0);
+}
