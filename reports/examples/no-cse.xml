@@ -30,14 +30,14 @@
     and 1 more</failure></testcase>
 <testcase classname="shaderstat.bifrost" name="bifrost: miscompiled shaders (limit 0)"><system-out>ok: bifrost: miscompiled shaders: 0 of 266 rows; limit 0</system-out></testcase>
 <testcase classname="shaderstat.bifrost" name="bifrost: lost shaders (limit 0)"><system-out>ok: bifrost: lost shaders: 0 of 266 rows; limit 0</system-out></testcase>
-<testcase classname="shaderstat.bifrost" name="bifrost: total instructions (limit 0.1%)"><failure message="bifrost: total instructions: 72574 -&gt; 80531 (+10.96%); limit 0.1%">FAIL: bifrost: total instructions: 72574 -&gt; 80531 (+10.96%); limit 0.1%
+<testcase classname="shaderstat.bifrost" name="bifrost: total instructions (limit 0.1%)"><failure message="bifrost: total instructions: 72576 -&gt; 80524 (+10.95%); limit 0.1%">FAIL: bifrost: total instructions: 72576 -&gt; 80524 (+10.95%); limit 0.1%
     starter/tracing/fields-blobs-shadowed.wgsl MESA_SHADER_FRAGMENT: 408 -&gt; 1185 (+190.44%)
     starter/post/neighbourhood-painterly-5.wgsl MESA_SHADER_FRAGMENT: 204 -&gt; 695 (+240.69%)
     starter/post/neighbourhood-lanczos.wgsl MESA_SHADER_FRAGMENT: 348 -&gt; 800 (+129.89%)
     starter/compute/sort-pairs.wgsl MESA_SHADER_COMPUTE: 525 -&gt; 963 (+83.43%)
     starter/particles/simulate-smoke.wgsl MESA_SHADER_COMPUTE: 1231 -&gt; 1630 (+32.41%)
     and 192 more</failure></testcase>
-<testcase classname="shaderstat.bifrost" name="bifrost: total cycles (limit 0.5%)"><system-out>ok: bifrost: total cycles: 65776.66667 -&gt; 64020.708329 (-2.67%); limit 0.5%</system-out></testcase>
+<testcase classname="shaderstat.bifrost" name="bifrost: total cycles (limit 0.5%)"><system-out>ok: bifrost: total cycles: 65758.21 -&gt; 64029.83 (-2.63%); limit 0.5%</system-out></testcase>
 <testcase classname="shaderstat.bifrost" name="bifrost: total spills (limit 1%)"><system-out>ok: bifrost: total spills: 59 -&gt; 56 (-5.08%); limit 1%</system-out></testcase>
 <testcase classname="shaderstat.bifrost" name="bifrost: total fills (limit 1%)"><system-out>ok: bifrost: total fills: 50 -&gt; 49 (-2.00%); limit 1%</system-out></testcase>
 <testcase classname="shaderstat.bifrost" name="bifrost: total threads (limit 2%)"><system-out>ok: bifrost: total threads: 494 -&gt; 502 (+1.62%); limit 2%</system-out></testcase>
@@ -83,20 +83,20 @@ v3d: 199 of 228 rows changed, in a corpus of 11 applications. In 3 rows, the cod
     sfu-stalls: 1889 -&gt; 2651 (+40.34%); HURT; the geometric mean leaves out 2 changes from or to zero
     cycles: 1810713 -&gt; 1830872 (+1.11%); HURT
 bifrost: 213 of 266 rows changed, in a corpus of 11 applications. In 5 rows, the code changed but no count did.
-    instructions: 72574 -&gt; 80531 (+10.96%); HURT
-    tuples: 48658 -&gt; 52906 (+8.73%); HURT
-    clauses: 11340 -&gt; 11985 (+5.69%); HURT
-    cycles: 65776.66667 -&gt; 64020.708329 (-2.67%); inconclusive; one application, `tracing`, makes 71% of the fall; without it the change is +0.31%; 1 shader makes 67% of the fall
-    arith: 1864.208332 -&gt; 2053.708335 (+10.17%); HURT
+    instructions: 72576 -&gt; 80524 (+10.95%); HURT
+    tuples: 48663 -&gt; 52935 (+8.78%); HURT
+    clauses: 11341 -&gt; 11992 (+5.74%); HURT
+    cycles: 65758.21 -&gt; 64029.83 (-2.63%); inconclusive; one application, `tracing`, makes 71% of the fall; without it the change is +0.31%; 1 shader makes 67% of the fall
+    arith: 1864.46 -&gt; 2054.79 (+10.21%); HURT
     texture: 464 -&gt; 504 (+8.62%); HURT; one application, `post`, makes 61% of the rise; without it the change is +4.67%; 4 shaders make 59% of the rise
     ldst: 4431 -&gt; 4525 (+2.12%); inconclusive; one application, `characters`, makes 55% of the rise; without it the change is -0.05%; the geometric mean leaves out 5 changes from or to zero
-    quadwords: 45037 -&gt; 49557 (+10.04%); HURT
+    quadwords: 45039 -&gt; 49588 (+10.10%); HURT
     threads: 494 -&gt; 502 (+1.62%); inconclusive; one application, `forward`, makes 62% of the rise; without it the change is +0.68%; 5 shaders make 62% of the rise
     loops: 224 -&gt; 218 (-2.68%); inconclusive; one application, `tracing`, makes 66% of the fall; without it the change is 0%; 1 shader makes 60% of the fall; the geometric mean leaves out 5 changes from or to zero
     spills: 59 -&gt; 56 (-5.08%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 2 shaders make 66% of the fall; too few applications for an interval: it is above zero in 1
     fills: 50 -&gt; 49 (-2.00%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 1 shader makes 100% of the fall; too few applications for an interval: it is above zero in 1
 maxwell: 198 of 228 rows changed, in a corpus of 11 applications. In 2 rows, the code changed but no count did.
-    local: 4420 -&gt; 4120 (-6.79%); inconclusive; one application, `post`, makes 100% of the fall; without it the change is 0%; 1 shader makes 100% of the fall; the geometric mean leaves out 1 change from or to zero
+    local: 4420 -&gt; 4120 (-6.79%); no interval; one application, `post`, makes 100% of the fall; without it the change is 0%; 1 shader makes 100% of the fall; the geometric mean leaves out 1 change from or to zero
     gpr: 5844 -&gt; 5698 (-2.50%); inconclusive
     instructions: 71772 -&gt; 79734 (+11.09%); HURT
     bytes: 767840 -&gt; 852672 (+11.05%); HURT
