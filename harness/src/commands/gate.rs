@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use shaderstat_reports::{Format, Policy, Report, Verdict};
 
 use super::report::{self, Outputs};
@@ -75,5 +75,7 @@ pub fn policy(file: Option<&Path>) -> Result<Policy> {
     };
     let name = file.display().to_string();
     let document = fs::read_to_string(file).with_context(|| format!("cannot read {name}"))?;
+    // A policy that was lost on its way to a CI job would let through what it should stop.
+    ensure!(!document.trim().is_empty(), "{name} is empty; a policy starts with `version = 1`");
     Ok(Policy::parse(&document, &name)?)
 }

@@ -30,6 +30,9 @@ fn compare_exits_with_the_verdict_on_request() {
     assert_totals(&report, "100 -> 101");
     assert!(!report.contains("gate"));
 
+    fixture.write("empty.toml", "\n");
+    assert_contains(&fixture.run("compare shaders --policy empty.toml", 2).1, "is empty");
+
     fixture.run("run shaders --shard 1/1 -o whole.jsonl", 0);
     fixture.run("run shaders --shard 2/2 -o half.jsonl", 0);
     fixture.run("gate whole.jsonl whole.jsonl", 0);

@@ -40,8 +40,7 @@ fn critical_t(freedom: f64) -> f64 {
     let z = Normal::standard().inverse_cdf(0.975);
     let first = (z.powi(3) + z) / 4.0;
     let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / 96.0;
-    let third = (3.0 * z.powi(7) + 19.0 * z.powi(5) + 17.0 * z.powi(3) - 15.0 * z) / 384.0;
-    z + (first + (second + third / freedom) / freedom) / freedom
+    z + (first + second / freedom) / freedom
 }
 
 /// The mean of one value or more, rounded once. Python's `statistics.mean` is exact too, so a mean
@@ -131,6 +130,13 @@ mod tests {
             assert_close(interval.low, low);
             assert_close(interval.high, high);
         }
+    }
+
+    /// As in Mesa's script.
+    #[test]
+    fn an_interval_that_ends_at_zero_does_not_straddle_it() {
+        let straddles = |(low, high)| Interval { low, high }.straddles_zero();
+        assert_eq!([(-1.0, 0.0), (0.0, 1.0), (-1.0, 1.0)].map(straddles), [false, false, true]);
     }
 
     #[test]

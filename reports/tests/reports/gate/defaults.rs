@@ -113,6 +113,28 @@ fn a_miscompile_fails_in_a_new_shader_and_warns_if_it_is_old() {
 }
 
 #[test]
+fn an_old_miscompile_excuses_only_one_row_of_its_name() {
+    let side = |wrong| {
+        let rows = [vec![compiled("a", 9)], vec![not_compiled("b", "miscompiled", ""); wrong]];
+        native_file("", &rows.concat())
+    };
+    let text = judge(&side(1), &side(2), "", Fail);
+    assert_has(&text, "FAIL: miscompiled shaders: 1 of");
+    assert_has(&text, "warning: 1 row miscompiled on both");
+}
+
+#[test]
+fn lost_shaders_that_are_not_named_are_counted() {
+    assert_has(&judge(&equal(9), &equal(2), "", Fail), "and 2 more");
+}
+
+#[test]
+fn a_decimal_total_that_stays_at_zero_passes() {
+    let side = log(["9 inst, 0.0 cycles"]);
+    judge(&side, &side, "", Pass);
+}
+
+#[test]
 fn simd_widths_lost_less_those_gained_may_be_half_a_percent_of_rows() {
     let side = |wide: std::ops::Range<usize>| {
         let line = |shader, width| format!("s/{shader} - FS SIMD{width} shader: 9 inst\n");

@@ -49,6 +49,15 @@ fn without_the_defaults_a_lost_shader_only_warns_unless_a_rule_names_it() {
 }
 
 #[test]
+fn a_rule_for_one_check_replaces_that_default_and_no_other() {
+    let policy = rule("check = 'lost'; limit = 1");
+    let before = native_file("", &[compiled("a", 9), compiled("b", 9)]);
+    let after = |outcome| native_file("", &[compiled("a", 9), not_compiled("b", outcome, "")]);
+    judge(&before, &after("failed"), &policy, Pass);
+    judge(&before, &after("miscompiled"), &policy, Fail);
+}
+
+#[test]
 fn applications_and_shaders_are_judged_one_by_one() {
     let (before, after) = (applications([[100, 100]; 2]), applications([[104, 99], [50, 101]]));
     let text =
@@ -129,6 +138,12 @@ fn a_slip_is_an_error_with_its_file_and_line() {
         (rule("metric = 'inst'; limit = nan"), "not a limit"),
         (rule("metric = 'inst'; limit = inf"), "not a limit"),
         (rule("metric = 'inst'; limit = '%'"), "not a limit"),
+        (rule("metric = 'inst'; limit = '.+5'"), "not a limit"),
+        (rule("metric = 'inst'; limit = '0.00000000000000000001%'"), "up to 12 decimals"),
+        (rule("metric = 'inst'; limit = true"), "expected a percentage in quotes"),
+        (rule("check = 'new-shaders'; limit = 1"), "take a waiver"),
+        (rule("check = 'lost'; limit = 1; significant = true"), "takes only"),
+        (rule("check = 'lost'; limit = 1; floor = 1"), "takes only"),
         (rule("metric = 'inst'; limit = 1; scope = 'app'"), "unknown variant `app`"),
         (rule("limit = 1"), "p.toml:2: a rule needs"),
         (rule("metric = 'inst'; limit = 1; scope = 'shader'; significant = true"), "no interval"),
@@ -144,4 +159,5 @@ fn a_slip_is_an_error_with_its_file_and_line() {
         assert_has(&error, cause);
         assert_has(&error, "p.toml");
     }
+    Policy::parse(&waiver("metric = 'inst'").repeat(1000), "p.toml").unwrap();
 }
