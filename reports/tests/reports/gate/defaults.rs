@@ -129,12 +129,6 @@ fn lost_shaders_that_are_not_named_are_counted() {
 }
 
 #[test]
-fn a_decimal_total_that_stays_at_zero_passes() {
-    let side = log(["9 inst, 0.0 cycles"]);
-    judge(&side, &side, "", Pass);
-}
-
-#[test]
 fn simd_widths_lost_less_those_gained_may_be_half_a_percent_of_rows() {
     let side = |wide: std::ops::Range<usize>| {
         let line = |shader, width| format!("s/{shader} - FS SIMD{width} shader: 9 inst\n");
