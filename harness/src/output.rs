@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -53,6 +53,11 @@ pub fn reserve(path: &Path) -> Result<()> {
 /// Whether [`reserve`] has been given this file.
 pub fn is_reserved(path: &Path) -> bool {
     resolve(path).is_ok_and(|file| RESERVED.lock().expect("no thread panicked").contains(&file))
+}
+
+/// Whether standard output is a terminal whose user has not turned colour off.
+pub fn wants_colour() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Escapes control characters, so that a text can neither start a line nor drive a terminal.

@@ -1,6 +1,5 @@
 //! `shaderstat diff`: shows what a change did to the code of one shader.
 
-use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -60,7 +59,7 @@ fn not_for_one_shader(flag: Arg) -> Arg {
 pub fn execute(mut args: Args) -> Result<Status> {
     let spec = |own| args.flags.spec(args.target.as_deref(), own);
     let specs = Spec::pair([spec(&args.before)?, spec(&args.after)?]);
-    if let Some(file) = diff::files_of(&args.name).find(|file| Path::new(file).is_file()) {
+    if let Some(file) = compile::with_files(&args.name).find(|file| Path::new(file).is_file()) {
         args.flags.default_corpus(file.into());
     }
     let session = Session::open(&args.flags, true)?;
@@ -83,8 +82,7 @@ pub fn execute(mut args: Args) -> Result<Status> {
     let view = View {
         context: (!args.full).then_some(args.context.into()),
         exact: args.exact,
-        colour: io::stdout().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+        colour: output::wants_colour(),
     };
     let describe = |shader: &&Shader| {
         let title = format!("{}, {} shader", shader.name(), shader.stage().map_or("", Stage::name));

@@ -15,7 +15,7 @@ use shaderstat_reports::{Catalogue, Report, Table};
 pub use flags::Flags;
 pub use outputs::Outputs;
 
-use crate::{Status, output};
+use crate::{Status, config, output};
 
 /// Compare saved results, as Mesa's report scripts do
 #[derive(clap::Args)]
@@ -74,9 +74,7 @@ pub fn add_files(
 /// The built-in metrics, and those of the `shaderstat.toml` in this folder or above it.
 pub fn catalogue() -> Result<Catalogue> {
     let mut catalogue = Catalogue::builtin();
-    let here = std::env::current_dir().context("cannot find the current folder")?;
-    let mut paths = here.ancestors().map(|folder| folder.join("shaderstat.toml"));
-    if let Some(path) = paths.find(|path| path.is_file()) {
+    if let Some(path) = config::find()? {
         let context = || format!("cannot read {}", path.display());
         let document = std::fs::read_to_string(&path).with_context(context)?;
         catalogue.extend(&document).with_context(context)?;

@@ -30,9 +30,9 @@ impl Filter {
     }
 }
 
-/// A shader's name, and each start of it that may be the name of its file.
+/// A shader's name, and each start of it that may be the name of its file, the longest first.
 pub fn with_files(name: &str) -> impl Iterator<Item = &str> {
-    let files = name.match_indices(':').map(|(colon, _)| &name[..colon]);
+    let files = name.rmatch_indices(':').map(|(colon, _)| &name[..colon]);
     [name].into_iter().chain(files)
 }
 

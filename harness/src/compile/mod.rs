@@ -18,6 +18,7 @@ use anyhow::{Result, ensure};
 use shaderstat_reports::Table;
 
 pub use affected::Affected;
+pub use filter::with_files;
 pub use flags::Flags;
 pub use history::{History, Measured, Range};
 pub use merge::merge;

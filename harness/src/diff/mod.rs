@@ -14,7 +14,7 @@ use shaderstat_corpora::Module;
 use shaderstat_reports::Outcome;
 
 pub use listing::View;
-pub use name::{files_of, find};
+pub use name::find;
 
 use crate::output::{self, printable};
 use crate::side::Server;

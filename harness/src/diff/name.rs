@@ -3,12 +3,9 @@
 use anyhow::{Result, bail};
 use shaderstat_corpora::Shader;
 
-const MOST_LISTED: usize = 10;
+use crate::compile::with_files;
 
-/// The name, and each start of it that could be the file in `FILE:ENTRY`.
-pub fn files_of(name: &str) -> impl Iterator<Item = &str> {
-    [name].into_iter().chain(name.rmatch_indices(':').map(|(colon, _)| &name[..colon]))
-}
+const MOST_LISTED: usize = 10;
 
 /// The shaders with this name or in this file, or else those of the one name that ends so.
 pub fn find<'a>(shaders: &[&'a Shader], wanted: &str) -> Result<Vec<&'a Shader>> {
@@ -21,7 +18,7 @@ fn positions(names: &[&str], wanted: &str) -> Result<Vec<usize>> {
     let ending = format!("/{}", wanted.trim_start_matches("./"));
     let matching = |test: &dyn Fn(&str) -> bool| -> Vec<(usize, &str)> {
         (0..names.len())
-            .filter_map(|index| Some((index, files_of(names[index]).find(|name| test(name))?)))
+            .filter_map(|index| Some((index, with_files(names[index]).find(|name| test(name))?)))
             .collect()
     };
     let mut found = matching(&|name| name == wanted);

@@ -23,7 +23,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use crate::worker::builtin;
-use crate::worker::protocol::Inspect;
+use crate::worker::protocol::{Request, VERSION};
 use driver::Driver;
 use plan::Plan;
 use problem::{Problem, Result};
@@ -31,7 +31,6 @@ use settings::Settings;
 
 /// The value of `compiler=`, and the argument that makes this program's worker this one.
 pub const NAME: &str = "vulkan";
-const PROTOCOL: u32 = 1;
 
 #[derive(Deserialize)]
 struct Hello {
@@ -39,16 +38,6 @@ struct Hello {
     settings: Vec<(String, String)>,
     #[serde(default)]
     verify: bool,
-}
-
-#[derive(Deserialize)]
-struct Request {
-    entry: String,
-    stage: String,
-    #[serde(default)]
-    specialization: Vec<(u32, u64)>,
-    size: u64,
-    inspect: Option<Inspect>,
 }
 
 /// How to start this program as the worker.
@@ -67,7 +56,7 @@ pub fn serve(mut input: BufReader<Stdin>, mut output: LineWriter<File>) -> io::R
     let worker = match Worker::start(&hello) {
         Ok(worker) => worker,
         Err(error) => {
-            let refusal = json!({"protocol": PROTOCOL, "error": format!("{error:#}")});
+            let refusal = json!({"protocol": VERSION, "error": format!("{error:#}")});
             return writeln!(output, "{refusal}");
         }
     };
@@ -116,7 +105,7 @@ impl Worker {
             version += &format!(" on Linux {}", release.trim());
         }
         json!({
-            "protocol": PROTOCOL,
+            "protocol": VERSION,
             "compiler": NAME,
             "version": version,
             "target": device.name,

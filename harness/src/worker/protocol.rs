@@ -1,5 +1,6 @@
-//! The messages of `docs/worker-protocol.md`, as the harness sends and reads them.
+//! The messages of `docs/worker-protocol.md`, as the harness and its Vulkan worker use them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use shaderstat_reports::{Outcome, Value};
 use super::fault::{Fault, excerpt};
 
 /// The newest version that the harness speaks. It speaks every earlier one too.
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 
 /// The first message to a worker.
 pub fn hello(settings: &[(&str, &str)], verify: bool) -> Vec<u8> {
@@ -29,22 +30,24 @@ pub struct Inspect {
     pub step: Option<usize>,
 }
 
+/// The line before a module's bytes.
+#[derive(Serialize, Deserialize)]
+pub struct Request<'a> {
+    pub entry: Cow<'a, str>,
+    pub stage: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub specialization: Cow<'a, [(u32, u64)]>,
+    pub size: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inspect: Option<Inspect>,
+}
+
 pub fn request_with(module: &Module, inspect: Option<Inspect>) -> Vec<u8> {
-    #[derive(Serialize)]
-    struct Request<'a> {
-        entry: &'a str,
-        stage: &'a str,
-        #[serde(skip_serializing_if = "<[_]>::is_empty")]
-        specialization: &'a [(u32, u64)],
-        size: usize,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        inspect: Option<Inspect>,
-    }
     let mut message = line(&Request {
-        entry: module.entry(),
-        stage: module.stage().name(),
-        specialization: module.specialization(),
-        size: module.spirv().len(),
+        entry: module.entry().into(),
+        stage: module.stage().name().into(),
+        specialization: module.specialization().into(),
+        size: module.spirv().len() as u64,
         inspect,
     });
     message.extend_from_slice(module.spirv());

@@ -1,6 +1,5 @@
 //! The flags that say where a report goes, and in which formats.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -45,9 +44,7 @@ impl Outputs {
         options.format = formats[0].or(plain);
         options.other_formats = formats[1..].iter().flatten().copied().collect();
         options.anonymise = self.anonymise.then(secret).transpose()?;
-        options.colour = self.output.is_empty()
-            && io::stdout().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        options.colour = self.output.is_empty() && output::wants_colour();
         Ok(options)
     }
 
