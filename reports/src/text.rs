@@ -1,34 +1,16 @@
 //! Small pieces of wording that messages and reports share.
 
+use shaderstat_common::text::shortened;
 use std::borrow::Cow;
+
+pub use shaderstat_common::text::{is_control, printable};
 
 /// How many names or lines a message quotes before it only counts the rest.
 pub const EXAMPLES: usize = 5;
 
-/// Control characters, and those that end a line, turn the text after them round, or break XML.
-pub fn is_control(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// Escapes control characters, so that a name can neither start a line nor drive a terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_control) {
-        return text.into();
-    }
-    let escape = |c: char| match is_control(c) {
-        true => c.escape_default().to_string(),
-        false => c.to_string(),
-    };
-    text.chars().map(escape).collect()
-}
-
 /// The start of a user's text, short enough for a message.
 pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("`{}...`", &text[..end]),
-        None => format!("`{text}`"),
-    }
+    format!("`{}`", shortened(text, 60))
 }
 
 /// `1 row` or `2 rows`.

@@ -44,6 +44,15 @@ impl Applications {
     }
 }
 
+/// The application that a report gives each of these shaders, if they are all that it covers.
+pub fn application_names<'a>(shaders: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut table = Table::new();
+    let rows: Vec<u32> = shaders.into_iter().map(|name| table.add_row(name, "", "")).collect();
+    let tables = [&table, &Table::new()];
+    let all = Applications::new(tables, Naming::new(None));
+    rows.into_iter().map(|row| all.names[all.of(tables, 0, row)].clone()).collect()
+}
+
 /// The fossils and folders of a table, and which of them each shader comes from.
 fn origins(table: &Table) -> (Names, Vec<u32>) {
     let mut origins = Names::default();

@@ -10,6 +10,7 @@ mod notes;
 mod pairing;
 mod tally;
 
+pub use applications::application_names;
 pub use changes::{Changes, Totals, relative};
 pub use lookup::find;
 pub use metric::{Metric, Series};

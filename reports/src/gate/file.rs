@@ -4,8 +4,8 @@ use super::limit::Limit;
 use super::policy::{CountRule, Event, Level, MetricRule, Policy, Scope};
 use super::waivers::{Subject, Waiver};
 use crate::{Error, versioned};
-use globset::Glob;
 use serde::Deserialize;
+use shaderstat_common::glob::NameGlob;
 use toml::Spanned;
 
 const VERSION: u32 = 1;
@@ -115,9 +115,9 @@ impl WaiverEntry {
             (None, None) => return Err("a waiver needs `shaders`, `metric` or `check`".into()),
             _ => return Err("a waiver takes `metric` or `check`, not both".into()),
         };
-        let glob = Glob::new(self.shaders.as_deref().unwrap_or("*"));
+        let glob = self.shaders.as_deref().unwrap_or("*").parse::<NameGlob>();
         Ok(Waiver {
-            shaders: glob.map_err(|error| error.to_string())?.compile_matcher(),
+            shaders: glob.map_err(|error| error.to_string())?,
             subject,
             reason: self.reason.split_whitespace().collect::<Vec<_>>().join(" "),
         })

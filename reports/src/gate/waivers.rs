@@ -2,12 +2,12 @@
 
 use super::policy::Event;
 use crate::compare::{Comparison, Metric};
-use globset::GlobMatcher;
+use shaderstat_common::glob::NameGlob;
 use std::collections::HashSet;
 
 #[derive(Clone, Debug)]
 pub struct Waiver {
-    pub shaders: GlobMatcher,
+    pub shaders: NameGlob,
     pub subject: Subject,
     pub reason: String,
 }
@@ -21,14 +21,6 @@ pub enum Subject {
 }
 
 impl Waiver {
-    /// As `--filter` matches: a file's name stands for each `FILE:ENTRY` in it, and a name pasted
-    /// from a report matches itself, whatever brackets it has.
-    fn matches(&self, name: &str) -> bool {
-        let files = name.match_indices(':').map(|(colon, _)| &name[..colon]);
-        let mut names = [name].into_iter().chain(files);
-        names.any(|name| name == self.shaders.glob().glob() || self.shaders.is_match(name))
-    }
-
     /// `fills in shaders/sky/*`.
     pub fn covers(&self) -> String {
         let subject = match &self.subject {
@@ -36,7 +28,7 @@ impl Waiver {
             Subject::Metric(metric) => metric,
             Subject::Event(event) => event.name(),
         };
-        format!("{subject} in {}", self.shaders.glob())
+        format!("{subject} in {}", self.shaders.text())
     }
 }
 
@@ -92,7 +84,7 @@ impl<'a> Waivers<'a> {
     fn forgive(&mut self, side: usize, row: u32, applies: impl Fn(&Active) -> bool) -> bool {
         let name = || self.comparison.tables[side].shader(row);
         let mut all = self.all.iter_mut();
-        let found = all.find(|active| applies(active) && active.waiver.matches(name()));
+        let found = all.find(|active| applies(active) && active.waiver.shaders.matches(name()));
         found.map(|active| active.forgiven.insert((side, row))).is_some()
     }
 
@@ -101,8 +93,8 @@ impl<'a> Waivers<'a> {
             let has_subject =
                 active.metric.is_some() || !matches!(active.waiver.subject, Subject::Metric(_));
             let mut names = (self.comparison.tables.iter()).flat_map(|table| table.shaders.iter());
-            used.matched =
-                used.matched || (has_subject && names.any(|name| active.waiver.matches(name)));
+            used.matched = used.matched
+                || (has_subject && names.any(|name| active.waiver.shaders.matches(name)));
             used.rows += active.forgiven.len();
         }
     }
