@@ -12,14 +12,20 @@ use std::collections::HashMap;
 /// The newest version of `shaderstat.toml`.
 const VERSION: u32 = 1;
 
+/// The metrics that Intel's lines give in prose, such as `scheduled with mode lifo`.
+pub(crate) const SCHEDULED: &str = "scheduled";
+pub(crate) const PROMOTED: &str = "promoted constants";
+pub(crate) const COMPACTED: &str = "compacted bytes";
+
 /// The kind, direction, aliases and display name of each known metric.
 #[derive(Clone, Debug)]
 pub struct Catalogue {
     entries: Vec<Entry>,
-    /// From every name and alias, in lower case.
+    /// The index in `entries` of every name and alias, in lower case.
     index: HashMap<String, usize>,
 }
 
+/// What sort of value a metric has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
@@ -33,6 +39,7 @@ pub(crate) enum Kind {
     Timing,
 }
 
+/// The direction in which a metric improves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Better {
@@ -41,6 +48,7 @@ pub(crate) enum Better {
     Higher,
 }
 
+/// What the catalogue knows of one metric.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entry {
     /// The name that all aliases lead to, in lower case.
@@ -48,9 +56,9 @@ pub(crate) struct Entry {
     pub kind: Kind,
     pub better: Better,
     pub display: Option<String>,
-    /// Limits `display` to results that also have this metric, which tells the driver.
+    /// `display` applies only to results that also have this metric, which identifies a driver.
     pub display_beside: Option<String>,
-    /// The place in the catalogue.
+    /// The position in the catalogue, by which the fossil-db format sorts.
     pub rank: usize,
 }
 
@@ -61,12 +69,13 @@ impl Kind {
 }
 
 impl Entry {
-    /// The name in the table formats, given the driver's.
+    /// The display name or, with none, the driver's `spelling`.
     pub fn display_or<'a>(&'a self, spelling: &'a str) -> &'a str {
         self.display.as_deref().unwrap_or(spelling)
     }
 }
 
+/// One metric in a TOML document.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 struct Definition {
@@ -126,11 +135,11 @@ impl Catalogue {
         self.find(name).is_some() || displays.any(|display| display.eq_ignore_ascii_case(name))
     }
 
-    /// What is known of a metric, or else what is assumed.
+    /// A metric's entry. An unknown metric is a count, or a hash if its name says so.
     pub(crate) fn entry(&self, name: &str) -> Entry {
         self.find(name).cloned().unwrap_or_else(|| {
             let id = name.to_lowercase();
-            // Fossilize tells a hash in the same way.
+            // Fossilize recognises a hash by the same suffix.
             let kind = if id.ends_with(" hash") { Kind::Hash } else { Kind::Count };
             Entry { id, kind, rank: self.entries.len(), ..Entry::default() }
         })

@@ -32,6 +32,7 @@ mod read;
 mod render;
 mod report;
 mod row;
+mod spreadsheet;
 mod stage;
 mod statistics;
 mod summary;

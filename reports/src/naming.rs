@@ -4,9 +4,10 @@ use crate::table::{Failure, Table};
 use crate::text::printable;
 use std::borrow::Cow;
 
+/// Gives the names to show for shaders, applications and sides.
 #[derive(Clone, Copy, Debug)]
 pub struct Naming {
-    /// With none, names are real.
+    /// The key of the hash that makes stand-ins. Without one, the real names are shown.
     key: Option<[u8; blake3::KEY_LEN]>,
 }
 
@@ -21,7 +22,7 @@ impl Naming {
         self.key.is_some()
     }
 
-    /// Its 64 bits keep millions of shaders apart.
+    /// A shader's name. A stand-in has 64 bits, so that millions of shaders do not collide.
     pub fn shader(self, name: &str) -> Cow<'_, str> {
         self.stand_in("shader", name, 16)
     }
@@ -36,20 +37,23 @@ impl Naming {
         file.filter(|_| !self.is_anonymous()).unwrap_or(["the before side", "the after side"][side])
     }
 
-    /// What was wrong with a side's file. The full warnings may quote its lines.
+    /// What was wrong with a side's file. An anonymous report gets versions that quote no line.
     pub fn warnings(self, tables: [&Table; 2], side: usize) -> Vec<String> {
         if !self.is_anonymous() {
             return tables[side].warnings.clone();
         }
-        let Table { warnings, warning_gists, .. } = tables[side];
-        let unknown = warning_gists.is_empty() && !warnings.is_empty();
-        (warning_gists.iter().copied())
+        let Table { warnings, anonymous_warnings, .. } = tables[side];
+        let unknown = anonymous_warnings.is_empty() && !warnings.is_empty();
+        anonymous_warnings
+            .iter()
+            .copied()
             .chain(unknown.then_some("there are warnings that may name shaders"))
-            .map(|gist| format!("{}: {gist}", self.side(tables, side)))
+            .map(|text| format!("{}: {text}", self.side(tables, side)))
             .collect()
     }
 
-    /// Why a row did not compile. A compiler's own words may quote the shader.
+    /// Why a row did not compile. An anonymous report leaves out the compiler's message, which may
+    /// quote the shader.
     pub fn failure(self, failure: &Failure) -> String {
         if self.is_anonymous() {
             return failure.outcome.to_string();

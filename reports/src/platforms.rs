@@ -1,23 +1,24 @@
 //! Groups the platforms on which a change had similar results.
 
-use crate::compare::{Comparison, Totals};
+use crate::compare::Comparison;
+use crate::number::Totals;
 use std::collections::BTreeMap;
 
-/// Changes this close, as fractions of their totals, are alike however many times larger one is.
+/// Two relative changes are similar if they differ by at most this.
 const NEGLIGIBLE: f64 = 0.001;
-/// Otherwise one may be at most this many times the other.
+/// They are also similar if one is at most this many times the other.
 const LARGEST_RATIO: f64 = 2.0;
 
-/// What decides whether two platforms are similar.
+/// What changed on a platform, as far as it decides whether two platforms are similar.
 #[derive(Debug)]
-pub struct Movement {
+pub struct ChangeProfile {
     /// The change of each total that moved, as a fraction; infinite from zero.
     growth: BTreeMap<String, f64>,
     lost_any: bool,
     gained_any: bool,
 }
 
-impl Movement {
+impl ChangeProfile {
     pub fn new<'a>(
         comparison: &Comparison,
         totals: impl Iterator<Item = (&'a str, Totals)>,
@@ -46,14 +47,15 @@ impl Movement {
     }
 }
 
+/// One platform's report in a format of Mesa's.
 #[derive(Debug)]
 pub struct Platform {
     pub name: String,
     /// `shader-db` or `fossil-db`: the kind of input, whatever the format.
     pub section: &'static str,
     pub text: String,
-    /// Results that were not compared with others have none, and are like no other.
-    pub movement: Option<Movement>,
+    /// `None` for one side shown alone, which is never grouped.
+    pub profile: Option<ChangeProfile>,
 }
 
 /// One message, with a heading and one platform's text for each group.
@@ -86,11 +88,7 @@ fn groups<'a>(platforms: &[&'a Platform]) -> Vec<Vec<&'a Platform>> {
     let mut groups: Vec<Vec<&Platform>> = Vec::new();
     for &platform in platforms {
         let alike = |other: &&Platform| {
-            platform
-                .movement
-                .as_ref()
-                .zip(other.movement.as_ref())
-                .is_some_and(|(a, b)| a.is_like(b))
+            platform.profile.as_ref().zip(other.profile.as_ref()).is_some_and(|(a, b)| a.is_like(b))
         };
         match groups.iter_mut().find(|group| group.iter().all(alike)) {
             Some(group) => group.push(platform),

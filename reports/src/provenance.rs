@@ -30,6 +30,8 @@ pub struct RunDetails {
     pub revision: Option<String>,
     /// The command line of an outside command.
     pub command: Option<String>,
+    /// The name that the driver gave the GPU for which it compiled.
+    pub device: Option<String>,
     /// The variables of `env.NAME=VALUE`.
     pub environment: BTreeMap<String, String>,
     /// The globs of `--filter`.
@@ -65,10 +67,11 @@ const VERIFY: &str = "verify";
 
 impl RunDetails {
     /// The fields that are stored as they are, with their keys.
-    fn text_fields(&mut self) -> [(&'static str, &mut Option<String>); 5] {
+    fn text_fields(&mut self) -> [(&'static str, &mut Option<String>); 6] {
         [
             ("revision", &mut self.revision),
             ("command", &mut self.command),
+            ("device", &mut self.device),
             ("only-affected", &mut self.only_affected),
             ("shard", &mut self.shard),
             ("shard-ticket", &mut self.shard_header),
@@ -112,6 +115,11 @@ impl Provenance {
         }
     }
 
+    /// Whether the run had `--filter`, even if its globs cannot be read.
+    pub(crate) fn is_filtered(&self) -> bool {
+        self.details.contains_key(FILTERS)
+    }
+
     /// `2/4`, if these results are one of several shards.
     pub(crate) fn shard(&self) -> Option<String> {
         self.run().shard.filter(|shard| shard != "1/1")
@@ -150,6 +158,7 @@ mod tests {
     #[test]
     fn details_are_typed_and_none_is_lost_by_an_edit() {
         let details = [
+            ("device", "AMD Radeon RX 7900 XTX"),
             ("env.ACO_DEBUG", "nosched"),
             ("filters", r#"["a*","b"]"#),
             ("from-a-later-release", "x"),
@@ -160,6 +169,7 @@ mod tests {
         let original = Provenance { details, ..Provenance::default() };
         let run = original.run();
         assert_eq!(run.environment["ACO_DEBUG"], "nosched");
+        assert_eq!(run.device.as_deref(), Some("AMD Radeon RX 7900 XTX"));
         assert_eq!(run.filters, ["a*", "b"]);
         assert_eq!(run.verification.map(|summary| summary.not_checked), Some(2));
         let mut edited = original.clone();

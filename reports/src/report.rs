@@ -2,15 +2,15 @@
 
 use crate::compare::Comparison;
 use crate::gate::Gate;
-use crate::platforms::{self, Movement, Platform};
+use crate::platforms::{self, ChangeProfile, Platform};
 use crate::render::{csv, html, json, junit, markdown, verdict};
 use crate::summary::Summary;
 use crate::text::{on_platform, printable};
 use crate::{Catalogue, Error, Format, Options, Policy, Table, Verdict, render};
 use indexmap::IndexSet;
 
-/// The formats that show what the default policy would say, if there is no other.
-const JUDGED: [Format; 3] = [Format::Html, Format::Junit, Format::Verdict];
+/// The formats that show the default policy's verdict even when the report is not gated.
+const FORMATS_WITH_VERDICT: [Format; 3] = [Format::Html, Format::Junit, Format::Verdict];
 
 /// A report, built one platform at a time so that only two tables need be in memory.
 #[derive(Debug)]
@@ -63,7 +63,7 @@ impl Report {
             }
         }
         let comparison = comparison?;
-        if !self.is_gated && JUDGED.into_iter().any(|format| options.wants(format)) {
+        if !self.is_gated && FORMATS_WITH_VERDICT.into_iter().any(|format| options.wants(format)) {
             self.gate.judge(platform, tables, Ok(&comparison));
         }
         let mut notes = comparison.notes();
@@ -75,7 +75,7 @@ impl Report {
         let format = options.format.unwrap_or(usual);
         if format.is_mesa() {
             let body = render::render(&comparison, format, options, &mut notes)?;
-            self.keep(platform, before, body.text, Some(body.movement));
+            self.keep(platform, before, body.text, Some(body.profile));
         } else if options.lists_changes() || options.worst.is_some() || options.best.is_some() {
             notes.push("left out the lists: only the formats of Mesa's scripts have them".into());
         }
@@ -119,13 +119,13 @@ impl Report {
 
     /// The verdict of a [gated](Self::gated) report.
     pub fn verdict(&self) -> Option<Verdict> {
-        self.is_gated.then(|| self.gate.ruling().verdict)
+        self.is_gated.then(|| self.gate.result().verdict)
     }
 
     /// Why that verdict is [`Verdict::CannotTell`]; empty if it is not.
     pub fn doubts(&self) -> Vec<String> {
-        let ruling = self.is_gated.then(|| self.gate.ruling());
-        ruling.map(|ruling| ruling.doubts).unwrap_or_default()
+        let result = self.is_gated.then(|| self.gate.result());
+        result.map(|result| result.doubts).unwrap_or_default()
     }
 
     /// The verdict and its reasons, as plain text.
@@ -139,18 +139,18 @@ impl Report {
     }
 
     fn render(&self, format: Format) -> String {
-        let (ruling, summaries) = (self.gate.ruling(), &self.summaries);
-        let binding = self.is_gated.then_some(&ruling);
+        let (result, summaries) = (self.gate.result(), &self.summaries);
+        let requested = self.is_gated.then_some(&result);
         match format {
-            Format::Markdown => markdown::render(summaries, binding),
-            Format::Html => html::render(summaries, &ruling, self.is_gated),
-            Format::Csv => csv::render(summaries, binding),
-            Format::Json => json::render(summaries, binding),
-            Format::Junit => junit::render(summaries, &ruling),
-            Format::Verdict => verdict::render(&ruling),
+            Format::Markdown => markdown::render(summaries, requested),
+            Format::Html => html::render(summaries, &result, self.is_gated),
+            Format::Csv => csv::render(summaries, requested),
+            Format::Json => json::render(summaries, requested),
+            Format::Junit => junit::render(summaries, &result),
+            Format::Verdict => verdict::render(&result),
             Format::ShaderDb | Format::FossilDb | Format::Nv => {
                 let text = platforms::message(&self.platforms);
-                match binding.map(verdict::render) {
+                match requested.map(verdict::render) {
                     Some(verdict) if text.is_empty() => verdict,
                     Some(verdict) => format!("{}\n\n{verdict}", text.trim_end_matches('\n')),
                     None => text,
@@ -161,16 +161,16 @@ impl Report {
 
     fn note(&mut self, platform: &str, notes: &[String]) {
         let distinct: IndexSet<_> = notes.iter().collect();
-        (self.notes).extend(distinct.iter().map(|note| on_platform(platform, note)));
+        self.notes.extend(distinct.iter().map(|note| on_platform(platform, note)));
     }
 
-    fn keep(&mut self, name: &str, input: &Table, text: String, movement: Option<Movement>) {
+    fn keep(&mut self, name: &str, input: &Table, text: String, profile: Option<ChangeProfile>) {
         let section = if input.is_csv { "fossil-db" } else { "shader-db" };
         self.platforms.push(Platform {
             name: printable(name).into_owned(),
             section,
             text,
-            movement,
+            profile,
         });
     }
 }

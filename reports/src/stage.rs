@@ -1,33 +1,44 @@
 //! The many names that drivers have for one shader stage.
 
-/// The short name of each stage, then its other spellings, in lower case and less any `shader`.
-const SPELLINGS: &[(&str, &[&str])] = &[
-    ("vs", &["vertex", "vert"]),
-    ("tcs", &["tessellation control", "tess ctrl"]),
-    ("tes", &["tessellation evaluation", "tess eval"]),
-    ("gs", &["geometry", "geom"]),
-    ("fs", &["fragment", "frag", "ps"]),
-    ("cs", &["compute"]),
-    ("cl", &["kernel"]),
+use shaderstat_common::Stage;
+
+/// What drivers call a stage besides its full name, in lower case and without the word `shader`.
+const OTHER_SPELLINGS: &[(Stage, &[&str])] = &[
+    (Stage::Vertex, &["vert"]),
+    (Stage::TessellationControl, &["tess ctrl"]),
+    (Stage::TessellationEvaluation, &["tess eval"]),
+    (Stage::Geometry, &["geom"]),
+    (Stage::Fragment, &["frag", "ps"]),
+    (Stage::RayGeneration, &["raygen"]),
+];
+
+/// The executables that drivers add to a pipeline: a short name, then the drivers' spellings.
+const DRIVER_EXECUTABLES: &[(&str, &[&str])] = &[
     ("gs_copy", &["gs copy", "geometry copy"]),
     ("binning_vs", &["binning vs", "bvert", "vertex bin", "coord", "vs (binning)"]),
     ("binning_gs", &["geometry bin", "gs (binning)"]),
-    ("rgen", &["raygen"]),
-    ("rahit", &["any hit"]),
-    ("rchit", &["closest hit"]),
-    ("rmiss", &["miss"]),
-    ("rint", &["intersection"]),
-    ("rcall", &["callable"]),
 ];
 
-/// A stage and variant in the same words for every driver and release.
+/// The short name for a spelling, if it is a known one.
+fn abbreviation(spelling: &str) -> Option<&'static str> {
+    fn find<T: Copy>(names: &[(T, &[&str])], spelling: &str) -> Option<T> {
+        names.iter().find(|(_, spellings)| spellings.contains(&spelling)).map(|(name, _)| *name)
+    }
+    let has_name = |stage: Stage| {
+        stage != Stage::RayGeneration && stage.name().split('-').eq(spelling.split(' '))
+    };
+    let stage = Stage::find(has_name).or_else(|| find(OTHER_SPELLINGS, spelling));
+    stage.map(Stage::abbreviation).or_else(|| find(DRIVER_EXECUTABLES, spelling))
+}
+
+/// A stage and variant spelled in the same way for every driver and release. Rows pair by it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stage {
+pub struct StageKey {
     pub name: String,
     pub variant: String,
 }
 
-impl Stage {
+impl StageKey {
     pub fn new(stage: &str, variant: &str) -> Self {
         let spelled = stage.to_lowercase().replace(['_', '-'], " ");
         let (widths, words): (Vec<_>, Vec<_>) = spelled
@@ -35,9 +46,7 @@ impl Stage {
             .filter(|word| !matches!(*word, "mesa" | "pan" | "shader" | "shaders" | "(render)"))
             .partition(|word| is_variant(word));
         let merged = words.split(|word| *word == "+").map(|words| {
-            let name = words.join(" ");
-            let known = SPELLINGS.iter().find(|(_, others)| others.contains(&name.as_str()));
-            known.map_or_else(|| words.join("_"), |(short, _)| (*short).to_owned())
+            abbreviation(&words.join(" ")).map_or_else(|| words.join("_"), str::to_owned)
         });
         Self {
             name: merged.collect::<Vec<_>>().join("_"),

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 #[derive(Deserialize)]
-struct Stamp {
+struct VersionField {
     version: Option<u32>,
 }
 
@@ -13,7 +13,7 @@ struct Stamp {
 pub fn parse<T: DeserializeOwned>(document: &str, newest: u32) -> Result<T, Error> {
     let invalid = |error: toml::de::Error| Error::Invalid(error.to_string().trim_end().into());
     // The version comes first, because a later one may lay out the rest differently.
-    let Stamp { version } = toml::from_str(document).map_err(invalid)?;
+    let VersionField { version } = toml::from_str(document).map_err(invalid)?;
     match version.unwrap_or(1) {
         0 => Err(Error::Invalid("versions start at 1, not 0".into())),
         version if version > newest => Err(Error::Invalid(format!(

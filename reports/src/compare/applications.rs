@@ -6,6 +6,7 @@ use crate::table::{Names, Table};
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
+/// The applications of two tables.
 pub struct Applications {
     /// As they are shown, in alphabetical order.
     pub names: Vec<String>,
@@ -13,7 +14,7 @@ pub struct Applications {
     of_shader: [Vec<u32>; 2],
 }
 
-/// Marks a shader's folder as opposed to a fossil, whose path cannot end in it.
+/// Ends the origin of a shader in a folder. The path of a fossil never ends in it.
 const FOLDER_END: char = '/';
 
 impl Applications {
@@ -88,7 +89,7 @@ fn folder_names<'a>(folders: &[&'a str]) -> Vec<&'a str> {
     folders.iter().map(name).collect()
 }
 
-/// The path below the shared prefix, less as many extensions as leave it unlike the others.
+/// The path below the shared prefix, with extensions removed for as long as it stays unique.
 fn fossil_names<'a>(fossils: &[&'a str]) -> Vec<&'a str> {
     let stem = |path: &'a str| {
         let file = path.rfind('/').map_or(0, |end| end + 1);

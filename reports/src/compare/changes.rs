@@ -1,47 +1,7 @@
 //! What happened to one metric over a set of pairs.
 
 use super::{Metric, Pair};
-use crate::number::{Amount, Number};
-
-/// A sum on each side.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub struct Totals<T = Number> {
-    pub before: T,
-    pub after: T,
-}
-
-impl<T: Amount> Totals<T> {
-    #[inline]
-    pub fn add(&mut self, before: T, after: T) {
-        self.before += before;
-        self.after += after;
-    }
-
-    pub fn widen(self) -> Totals {
-        Totals { before: self.before.into(), after: self.after.into() }
-    }
-}
-
-impl Totals {
-    /// The change as a fraction; infinite from zero.
-    pub fn growth(self) -> f64 {
-        if !self.moved() {
-            0.0
-        } else if self.before == Number::ZERO {
-            self.after.to_f64() * f64::INFINITY
-        } else {
-            self.before.growth(self.after)
-        }
-    }
-
-    /// Whether the sums differ by more than adding decimals in another order could explain.
-    pub fn moved(self) -> bool {
-        match self.after - self.before {
-            Number::Integer(change) => change != 0,
-            Number::Decimal(change) => change.abs() > self.before.to_f64().abs() * 1e-11,
-        }
-    }
-}
+use crate::number::{Amount, Number, Totals};
 
 /// The pairs in which a metric differs, each list in the order of the before side.
 pub struct Changes {
@@ -75,7 +35,8 @@ impl Changes {
             shared.add(before, after);
             if before != after {
                 affected.add(before, after);
-                if metric.helps(before, after) { &mut helped } else { &mut hurt }.push(pair);
+                let list = if metric.helps(before, after) { &mut helped } else { &mut hurt };
+                list.push(pair);
             }
         }
         Self { shared: shared.widen(), affected: affected.widen(), helped, hurt }
@@ -86,7 +47,7 @@ impl Changes {
     }
 }
 
-/// The signed change as a fraction of `before`. A change from zero counts as none, as in Mesa's script.
+/// The signed change as a fraction of `before`. From zero it is 0, as in Mesa's script.
 pub fn relative(before: Number, after: Number) -> f64 {
     if before == Number::ZERO { 0.0 } else { (after - before).to_f64() / before.to_f64().abs() }
 }

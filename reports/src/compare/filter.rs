@@ -1,12 +1,13 @@
 //! Chooses the rows that the user asked for.
 
 use super::applications::Applications;
-use crate::stage::{self, Stage};
+use crate::stage::{self, StageKey};
 use crate::text::some_of;
 use crate::{Error, Options, Table};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+/// The rows that `--stage` and the list of applications choose.
 pub struct Filter<'a> {
     tables: [&'a Table; 2],
     /// For each side, whether each of its stages is chosen.
@@ -58,12 +59,12 @@ impl<'a> Filter<'a> {
 
 /// Any spelling of a stage chooses it, and a stage without a variant chooses all its variants.
 fn stages(tables: [&Table; 2], name: &str) -> Result<[Vec<bool>; 2], Error> {
-    let wanted = Stage::new(name, "");
+    let wanted = StageKey::new(name, "");
     let mut labels = BTreeSet::new();
     let chosen = tables.map(|table| {
         let matches = |id| {
             let spelled = table.stage_by_id(id);
-            let (stage, label) = (Stage::new(spelled.0, spelled.1), stage::label(spelled));
+            let (stage, label) = (StageKey::new(spelled.0, spelled.1), stage::label(spelled));
             let same = stage.name == wanted.name
                 && (wanted.variant.is_empty() || stage.variant == wanted.variant);
             let matches = same || label == name;

@@ -47,7 +47,7 @@ impl<'a> Comparison<'a> {
         Ok(found)
     }
 
-    /// The metric named or, if it is a real one that cannot be summed here, a note.
+    /// The named metric. A known one that cannot be summed here gives `None`, and adds a note.
     pub fn summable(
         &self,
         name: &str,
@@ -62,7 +62,7 @@ impl<'a> Comparison<'a> {
         Ok(None)
     }
 
-    /// Fails on a name that neither the catalogue nor either side has, which is likely a slip.
+    /// Fails on a name that neither the catalogue nor either side has, which is likely mistyped.
     pub fn check_known(&self, name: &str) -> Result<(), Error> {
         let in_table =
             |side: usize| self.tables[side].metrics.iter().any(|m| m.eq_ignore_ascii_case(name));

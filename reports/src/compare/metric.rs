@@ -1,8 +1,8 @@
 //! Matches the columns of two tables by what they measure.
 
-use super::{Pair, Totals};
+use super::Pair;
 use crate::catalogue::{Better, Catalogue, Entry, Kind};
-use crate::number::Number;
+use crate::number::{Number, Totals};
 use crate::table::{Cell, Column, GAP, Table};
 use crate::text::printable;
 use std::borrow::Cow;

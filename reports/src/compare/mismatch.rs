@@ -6,7 +6,7 @@ use crate::text::counted;
 use crate::{Error, Table, stage};
 use std::collections::HashMap;
 
-/// These errors are for whoever runs the command, and are no part of an anonymous report.
+/// A side's real name. These errors go to whoever runs the command, not into an anonymous report.
 fn side_name(tables: [&Table; 2], side: usize) -> &str {
     Naming::new(None).side(tables, side)
 }

@@ -11,7 +11,7 @@ mod pairing;
 mod tally;
 
 pub use applications::application_names;
-pub use changes::{Changes, Totals, relative};
+pub use changes::{Changes, relative};
 pub use lookup::find;
 pub use metric::{Metric, Series};
 pub use pairing::{Pair, stages};
@@ -30,6 +30,7 @@ use std::sync::OnceLock;
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
 
+/// The paired rows and matched metrics of two tables.
 pub struct Comparison<'a> {
     pub tables: [&'a Table; 2],
     pub rows: Pairing,
@@ -126,7 +127,7 @@ impl<'a> Comparison<'a> {
     pub fn short_name(&self, side: usize, row: u32) -> String {
         let (shader, (stage, variant)) =
             (self.tables[side].shader(row), self.tables[side].stage(row));
-        let stage = stage::Stage::new(stage, variant).short();
+        let stage = stage::StageKey::new(stage, variant).short();
         let all = self.applications();
         let name = match fossil::split(shader) {
             _ if self.naming.is_anonymous() => format!("{}/{stage}", self.naming.shader(shader)),

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashMap};
 const REASONS: usize = 20;
 
 impl<'a> Comparison<'a> {
-    /// The notes that hold in every format.
+    /// The notes that every format shows.
     pub fn notes(&self) -> Vec<String> {
         let mut notes: Vec<String> =
             [BEFORE, AFTER].map(|side| self.naming.warnings(self.tables, side)).concat();
@@ -32,20 +32,16 @@ impl<'a> Comparison<'a> {
 
     /// Whether a side holds only the shaders that an earlier comparison changed.
     pub fn is_only_affected(&self) -> bool {
-        self.either_has("only-affected")
-    }
-
-    fn either_has(&self, detail: &str) -> bool {
-        (self.tables.iter()).any(|table| table.provenance.details.contains_key(detail))
+        self.tables.iter().any(|table| table.provenance.run().only_affected.is_some())
     }
 
     /// A warning, if a run was told to compile only some of its corpus.
     pub fn partial(&self) -> Option<String> {
         let chosen = if self.is_only_affected() {
             "the shaders that an earlier comparison changed"
-        } else if self.either_has("filters") {
+        } else if self.tables.iter().any(|table| table.provenance.is_filtered()) {
             "the shaders that match a filter"
-        } else if self.tables.iter().any(|t| t.provenance.shard().is_some()) {
+        } else if self.tables.iter().any(|table| table.provenance.shard().is_some()) {
             "one shard"
         } else {
             return None;
@@ -60,10 +56,12 @@ impl<'a> Comparison<'a> {
         for failure in &after.failures {
             failures.entry(after.shader(failure.row)).or_default().push(failure);
         }
-        (self.rows.lost.iter())
+        self.rows
+            .lost
+            .iter()
             .filter_map(|&row| {
                 let all = failures.get(before.shader(row))?;
-                // A shader has only a few rows, and the bound keeps odd input from being slow.
+                // Real shaders have only a few rows. The limit keeps other input from being slow.
                 let same = all.iter().take(64).find(|f| after.stage(f.row) == before.stage(row));
                 Some((row, *same.unwrap_or(&all[0])))
             })
@@ -79,7 +77,7 @@ impl<'a> Comparison<'a> {
             ));
         }
         let mut explained = self.why_lost();
-        // The gravest first, so that skipped shaders never crowd out a miscompile.
+        // The most severe first, so that a miscompile is listed however many shaders were skipped.
         explained.sort_by_key(|(_, failure)| std::cmp::Reverse(failure.outcome));
         notes.extend(explained.iter().take(REASONS).map(|(row, failure)| {
             format!("LOST {}: {}", self.row_name(BEFORE, *row), self.naming.failure(failure))
@@ -134,14 +132,16 @@ impl<'a> Comparison<'a> {
         }));
     }
 
-    /// The pairs in which the shader itself differs.
+    /// The pairs whose shader has different contents on the two sides.
     pub fn edited(&self) -> Vec<&Pair> {
         let [before, after] = self.tables;
         if before.columns[CONTENT_HASH].cells().next().is_none() {
             return Vec::new();
         }
         let content = |table: &'_ Table, row| table.value(table.columns[CONTENT_HASH].get(row));
-        (self.rows.pairs.iter())
+        self.rows
+            .pairs
+            .iter()
             .filter(|pair| {
                 let old = content(before, pair.before);
                 old.is_some_and(|old| content(after, pair.after).is_some_and(|new| old != new))

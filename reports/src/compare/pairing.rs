@@ -1,6 +1,6 @@
 //! Pairs rows by shader, stage, variant and occurrence.
 
-use crate::stage::Stage;
+use crate::stage::StageKey;
 use crate::table::Table;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -15,7 +15,7 @@ pub struct Pair {
     pub after: u32,
 }
 
-/// Every chosen row that compiled is in exactly one of these lists. Each is in file order.
+/// The chosen rows that compiled, as paired, lost or gained. Each list is in file order.
 pub struct Pairing {
     pub pairs: Vec<Pair>,
     pub lost: Vec<u32>,
@@ -110,11 +110,11 @@ fn stage_keys(tables: [&Table; 2]) -> [Vec<u32>; 2] {
         .map(|stages| stages.into_iter().map(|stage| known.insert_full(stage).0 as u32).collect())
 }
 
-/// For each side, each of its stages in the words by which it pairs.
-pub fn stages(tables: [&Table; 2]) -> [Vec<Stage>; 2] {
+/// For each side, the key by which each of its stages pairs.
+pub fn stages(tables: [&Table; 2]) -> [Vec<StageKey>; 2] {
     let mut sides = tables.map(|table| {
         let stages = (0..table.stages.len() as u32).map(|id| table.stage_by_id(id));
-        stages.map(|(stage, variant)| Stage::new(stage, variant)).collect::<Vec<_>>()
+        stages.map(|(stage, variant)| StageKey::new(stage, variant)).collect::<Vec<_>>()
     });
     let have = |name: &str| {
         sides.iter().filter(|stages| stages.iter().any(|stage| stage.name == name)).count()

@@ -1,12 +1,12 @@
 //! Totals by application, and over the shaders in which anything changed.
 
-use super::changes::Totals;
 use super::{BEFORE, Comparison, Metric, Pair};
 use crate::catalogue::Kind;
-use crate::number::{Amount, Number};
+use crate::number::{Amount, Number, Totals};
 use crate::table::Cell;
 use rayon::prelude::*;
 
+/// The totals that the fossil-db format and the lists show.
 pub struct Tally<'a> {
     pub metrics: Vec<MetricTally<'a>>,
     /// For each pair, whether a tallied metric or the hash of the code differs.
@@ -16,6 +16,7 @@ pub struct Tally<'a> {
     pub sizes: Vec<usize>,
 }
 
+/// The totals of one metric.
 pub struct MetricTally<'a> {
     pub metric: &'a Metric<'a>,
     pub all: Totals,
@@ -37,8 +38,8 @@ impl<'a> Tally<'a> {
         let mut sizes = vec![0; applications.names.len()];
         let mut rest = affected.as_slice();
         let runs = pairs.chunk_by(|a, b| owner(a) == owner(b)).map(|pairs| {
-            let (application, affected);
-            (application, (affected, rest)) = (owner(&pairs[0]), rest.split_at(pairs.len()));
+            let application = owner(&pairs[0]);
+            let affected = rest.split_off(..pairs.len()).expect("each pair has a mark");
             sizes[application] += pairs.len();
             Run { application, pairs, affected }
         });

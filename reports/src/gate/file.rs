@@ -1,4 +1,5 @@
-//! Reads a policy file. Whatever could be a slip is an error, because it would weaken the gate.
+//! Reads a policy file. Anything that could be a typing mistake is an error, so that no mistake
+//! weakens the gate.
 
 use super::limit::Limit;
 use super::policy::{CountRule, Event, Level, MetricRule, Policy, Scope};

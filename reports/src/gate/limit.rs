@@ -5,7 +5,7 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 use std::fmt;
 use std::str::FromStr;
 
-/// A decimal as the policy wrote it, so that no verdict hangs on how 0.1 rounds in binary.
+/// An amount or a percentage. It is kept in decimal, so that binary rounding decides no verdict.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     digits: u64,
@@ -16,7 +16,8 @@ pub struct Limit {
 const MAX_DECIMALS: usize = 12;
 
 impl Limit {
-    /// Whether `harm`, a change for the worse of `base`, is too much. From zero, any percentage is.
+    /// Whether `base` getting worse by `harm` is over the limit. If `base` is zero, any harm is
+    /// over any percentage.
     pub fn is_exceeded(self, harm: Number, base: Number) -> bool {
         let (unit, scale) = match self.is_percentage {
             true => (base.abs(), 10_i128.pow(self.decimals + 2)),

@@ -1,23 +1,24 @@
 //! Applies a rule about a metric.
 
 use super::policy::{MetricRule, Scope};
-use super::ruling::{Check, Culprit, Status};
+use super::result::{Check, FailingRow, Status};
 use super::waivers::Waivers;
-use crate::compare::{BEFORE, Comparison, Metric, Pair, Totals};
-use crate::number::Number;
-use crate::render::figures::movement;
+use crate::compare::{BEFORE, Comparison, Metric, Pair};
+use crate::number::text::movement;
+use crate::number::{Number, Totals};
 use crate::statistics::Interval;
 use crate::text::{EXAMPLES, counted, printable, some_of};
 use std::cmp::Reverse;
 
-/// The rows that a rule weighs together: all of them, or one application's.
+/// The rows that a rule sums: all of them, or one application's.
 #[derive(Clone, Default)]
 struct Group {
     totals: Totals,
     changed: Vec<Pair>,
 }
 
-pub struct Trial<'a> {
+/// One rule, and the sums of its metric over one comparison.
+pub struct MetricCheck<'a> {
     rule: &'a MetricRule,
     metric: &'a Metric<'a>,
     comparison: &'a Comparison<'a>,
@@ -26,7 +27,7 @@ pub struct Trial<'a> {
     one_sided: Vec<Pair>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> MetricCheck<'a> {
     pub fn new(
         rule: &'a MetricRule,
         metric: &'a Metric,
@@ -37,7 +38,7 @@ impl<'a> Trial<'a> {
         let mut groups = vec![Group::default(); applications.map_or(1, |all| all.names.len())];
         let mut one_sided = Vec::new();
         for &pair in &comparison.rows.pairs {
-            let mut is_waived = || waivers.forgive_metric(metric, BEFORE, pair.before);
+            let mut is_waived = || waivers.waive_metric(metric, BEFORE, pair.before);
             let (old, new) = (metric.before.get(pair.before), metric.after.get(pair.after));
             let (before, after) = match (old.number(), new.number()) {
                 (Some(old), Some(new)) if metric.harm(old, new) > Number::ZERO && is_waived() => {
@@ -57,9 +58,9 @@ impl<'a> Trial<'a> {
         Self { rule, metric, comparison, groups, one_sided }
     }
 
-    /// Rows that lost their number could hide any regression.
+    /// A doubt if rows have the metric on one side only, because they could hide a regression.
     pub fn doubt(&self) -> Option<String> {
-        let names = (self.one_sided.iter()).map(|pair| self.name(*pair));
+        let names = self.one_sided.iter().map(|pair| self.name(*pair));
         (!self.one_sided.is_empty()).then(|| {
             format!(
                 "the gated metric {} is on one side only in {}: {}",
@@ -76,7 +77,7 @@ impl<'a> Trial<'a> {
         for group in &self.groups {
             totals.add(group.totals.before, group.totals.after);
         }
-        let (name, (figures, culprits)) = match rule.scope {
+        let (name, (figures, failing_rows)) = match rule.scope {
             Scope::Total => (format!("total {label}"), self.by_total()),
             Scope::Application => (format!("{label} by application"), self.by_application()),
             Scope::Shader => (format!("{label} by shader"), self.by_shader()),
@@ -89,11 +90,11 @@ impl<'a> Trial<'a> {
             metric: Some(self.metric.entry.id.clone()),
             scope: Some(rule.scope),
             limit,
-            status: Status::of(!culprits.is_empty(), rule.level),
+            status: Status::of(!failing_rows.is_empty(), rule.level),
             figures,
             totals: Some(totals),
-            others: culprits.len().saturating_sub(EXAMPLES),
-            worst: self.worst(culprits),
+            others: failing_rows.len().saturating_sub(EXAMPLES),
+            worst: self.worst(failing_rows),
             ..Check::default()
         }
     }
@@ -121,12 +122,13 @@ impl<'a> Trial<'a> {
             figures += &format!(", besides {count} not significant");
         }
         if !over.is_empty() {
-            let each = (over.iter())
+            let each = over
+                .iter()
                 .map(|(name, group)| format!("{} {}", printable(name), movement(group.totals)));
             figures += &format!(": {}", some_of(each));
         }
-        let culprits = over.iter().flat_map(|(_, group)| self.hurt(group));
-        (figures, culprits.collect())
+        let failing_rows = over.iter().flat_map(|(_, group)| self.hurt(group));
+        (figures, failing_rows.collect())
     }
 
     fn by_shader(&self) -> (String, Vec<Pair>) {
@@ -155,16 +157,18 @@ impl<'a> Trial<'a> {
         changed.filter(|&pair| self.harm(self.values(pair)) > Number::ZERO)
     }
 
-    /// The rows that add most to the total.
-    fn worst(&self, culprits: Vec<Pair>) -> Vec<Culprit> {
-        let ranked = (culprits.iter().enumerate())
+    /// The few rows that got worse by the largest amounts.
+    fn worst(&self, failing_rows: Vec<Pair>) -> Vec<FailingRow> {
+        let ranked = failing_rows
+            .iter()
+            .enumerate()
             .map(|(place, &pair)| (Reverse(self.harm(self.values(pair))), place));
-        let culprit = |(_, place): (_, usize)| Culprit {
-            name: self.name(culprits[place]),
-            detail: movement(self.values(culprits[place])),
+        let failing_row = |(_, place): (_, usize)| FailingRow {
+            name: self.name(failing_rows[place]),
+            detail: movement(self.values(failing_rows[place])),
         };
         let worst = crate::statistics::least(EXAMPLES, ranked);
-        worst.into_iter().map(culprit).collect()
+        worst.into_iter().map(failing_row).collect()
     }
 
     fn harm(&self, totals: Totals) -> Number {

@@ -1,28 +1,28 @@
-//! The gate: may this change land? It weighs every shared row, whatever a report shows.
+//! The gate: may this change land? It judges every row, even if the report shows only some.
 
 mod doubts;
 mod file;
 mod limit;
+mod lost_and_gained;
 mod metrics;
 mod policy;
-mod roster;
-mod ruling;
+mod result;
 mod waivers;
 
 pub use policy::Policy;
-pub use ruling::{Check, Ruling, Status, Verdict};
+pub use result::{Check, GateResult, Status, Verdict};
 
 use crate::compare::{AFTER, BEFORE, Comparison, Series, find};
 use crate::naming::Naming;
 use crate::text::{on_platform, printable};
 use crate::{Error, Table};
 use indexmap::IndexSet;
-use metrics::Trial;
-use roster::Roster;
-use ruling::Waived;
-use waivers::{Use, Waivers};
+use lost_and_gained::LostAndGained;
+use metrics::MetricCheck;
+use result::WaiverSummary;
+use waivers::{WaiverUse, Waivers};
 
-/// Judges one platform after another.
+/// A policy, and its findings on the platforms judged so far.
 #[derive(Debug)]
 pub struct Gate {
     policy: Policy,
@@ -32,7 +32,7 @@ pub struct Gate {
     warnings: IndexSet<String>,
     /// For each of the policy's own rules, whether any platform has its metric.
     found: Vec<bool>,
-    uses: Vec<Use>,
+    uses: Vec<WaiverUse>,
     compared_any: bool,
 }
 
@@ -40,7 +40,7 @@ impl Gate {
     pub fn new(policy: Policy, naming: Naming) -> Self {
         Self {
             found: vec![false; policy.rules.len()],
-            uses: vec![Use::default(); policy.waivers.len()],
+            uses: vec![WaiverUse::default(); policy.waivers.len()],
             policy,
             naming,
             checks: Vec::new(),
@@ -60,12 +60,14 @@ impl Gate {
         tables: [&Table; 2],
         comparison: Result<&Comparison, &Error>,
     ) {
-        let mut found =
-            Findings { doubts: doubts::of_sides(tables, self.naming), ..Findings::default() };
+        let mut found = PlatformFindings {
+            doubts: doubts::of_sides(tables, self.naming),
+            ..PlatformFindings::default()
+        };
         for side in [BEFORE, AFTER] {
             // The first warning of an incomplete side is among the doubts.
             let warnings = self.naming.warnings(tables, side).into_iter();
-            (found.warnings).extend(warnings.skip(tables[side].incomplete.into()));
+            found.warnings.extend(warnings.skip(tables[side].incomplete.into()));
         }
         match comparison {
             Ok(comparison) => self.apply_rules(comparison, &mut found),
@@ -74,28 +76,28 @@ impl Gate {
         let placed = |text: &String| on_platform(platform, text);
         self.doubts.extend(found.doubts.iter().map(placed));
         self.warnings.extend(found.warnings.iter().map(placed));
-        (self.checks).extend(
+        self.checks.extend(
             found.checks.into_iter().map(|check| Check { platform: platform.into(), ..check }),
         );
     }
 
-    fn apply_rules(&mut self, comparison: &Comparison, found: &mut Findings) {
+    fn apply_rules(&mut self, comparison: &Comparison, found: &mut PlatformFindings) {
         self.compared_any = true;
         let policy = &self.policy;
         let mut waivers = Waivers::new(&policy.waivers, comparison);
-        let roster = Roster::new(comparison, &mut waivers);
+        let lost_and_gained = LostAndGained::new(comparison, &mut waivers);
         found.doubts.extend(doubts::of_contents(comparison));
-        found.doubts.extend(roster.doubt());
+        found.doubts.extend(lost_and_gained.doubt());
         found.warnings.extend(comparison.partial());
-        found.warnings.extend(roster.warning());
-        (found.checks).extend(policy.count_rules().filter_map(|rule| roster.check(rule)));
+        found.warnings.extend(lost_and_gained.warning());
+        found.checks.extend(policy.count_rules().filter_map(|rule| lost_and_gained.check(rule)));
 
         let series = [BEFORE, AFTER].map(|side| comparison.series(side)).concat();
         let id = |name: &str| {
             let found = find(&series, name, comparison.catalogue, |s: &Series| (s.name, &s.entry));
             found.map(|series| &series.entry.id)
         };
-        // A default names a metric by its id, which another metric's display name must not match.
+        // Default rules match ids only, because one metric's id can be another's display name.
         let mut rules = policy.default_rules(|name| series.iter().any(|s| s.entry.id == name));
         rules.retain(|default| {
             let mut own = policy.rules.iter();
@@ -110,28 +112,29 @@ impl Gate {
         if rules.is_empty() {
             let names: Vec<_> = comparison.counts().map(|metric| metric.name).collect();
             let names = names.join(", ");
-            (found.doubts).push(format!("no rule applies to any of the metrics: {names}"));
+            found.doubts.push(format!("no rule applies to any of the metrics: {names}"));
         }
         for rule in &rules {
             let mut shared = comparison.metrics.iter();
             match shared.find(|metric| Some(&metric.entry.id) == id(&rule.metric)) {
                 Some(metric) if metric.entry.kind.is_summable() => {
-                    let trial = Trial::new(rule, metric, comparison, &mut waivers);
-                    found.doubts.extend(trial.doubt());
-                    found.checks.push(trial.check());
+                    let metric_check = MetricCheck::new(rule, metric, comparison, &mut waivers);
+                    found.doubts.extend(metric_check.doubt());
+                    found.checks.push(metric_check.check());
                 }
-                Some(_) => (found.doubts).push(format!(
+                Some(_) => found.doubts.push(format!(
                     "the gated metric {} is a hash or a label, not a number",
                     rule.metric
                 )),
-                None => (found.doubts)
+                None => found
+                    .doubts
                     .push(format!("the gated metric {} is on one side only", rule.metric)),
             }
         }
         waivers.add_uses(&mut self.uses);
     }
 
-    pub fn ruling(&self) -> Ruling<'_> {
+    pub fn result(&self) -> GateResult<'_> {
         let mut doubts = self.doubts.clone();
         let mut warnings = Vec::from_iter(self.warnings.iter().cloned());
         if self.compared_any {
@@ -153,7 +156,7 @@ impl Gate {
             if self.compared_any && !used.matched {
                 warnings.push(format!("a waiver matches nothing: {covers}"));
             }
-            waivers.push(Waived { covers, reason, rows: used.rows });
+            waivers.push(WaiverSummary { covers, reason, rows: used.rows });
         }
         let verdict = if !doubts.is_empty() {
             Verdict::CannotTell
@@ -162,13 +165,19 @@ impl Gate {
         } else {
             Verdict::Pass
         };
-        Ruling { verdict, doubts: Vec::from_iter(doubts), warnings, waivers, checks: &self.checks }
+        GateResult {
+            verdict,
+            doubts: Vec::from_iter(doubts),
+            warnings,
+            waivers,
+            checks: &self.checks,
+        }
     }
 }
 
-/// What came of one platform.
+/// What the gate found on one platform.
 #[derive(Default)]
-struct Findings {
+struct PlatformFindings {
     checks: Vec<Check>,
     doubts: Vec<String>,
     warnings: Vec<String>,

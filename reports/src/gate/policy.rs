@@ -12,12 +12,13 @@ pub struct Policy {
     pub(super) waivers: Vec<super::waivers::Waiver>,
 }
 
+/// A limit on how much worse a metric may get.
 #[derive(Clone, Debug)]
 pub struct MetricRule {
     pub metric: String,
     pub scope: Scope,
     pub limit: Limit,
-    /// A change must be over this too.
+    /// A second limit, which a change must also exceed to break the rule.
     pub floor: Option<Limit>,
     pub significant: bool,
     pub level: Level,
@@ -31,6 +32,7 @@ pub struct CountRule {
     pub level: Level,
 }
 
+/// The rows whose sum a rule limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scope {
@@ -40,6 +42,7 @@ pub enum Scope {
     Shader,
 }
 
+/// What breaking a rule does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
@@ -106,7 +109,8 @@ impl Policy {
         rules
     }
 
-    /// Without the defaults these only warn, so that a lost shader is never passed over in silence.
+    /// The policy's own count rules, and the default ones that it does not replace. With
+    /// `defaults = false` the default ones still warn, so that a lost shader is always reported.
     pub(super) fn count_rules(&self) -> impl Iterator<Item = CountRule> {
         let level = if self.defaults { Level::Fail } else { Level::Warn };
         let defaults = COUNTS.into_iter().map(move |(event, allowed)| CountRule {

@@ -5,6 +5,7 @@ use crate::compare::{Comparison, Metric};
 use shaderstat_common::glob::NameGlob;
 use std::collections::HashSet;
 
+/// An exception to the rules for some shaders.
 #[derive(Clone, Debug)]
 pub struct Waiver {
     pub shaders: NameGlob,
@@ -12,6 +13,7 @@ pub struct Waiver {
     pub reason: String,
 }
 
+/// The changes that a waiver allows.
 #[derive(Clone, Debug)]
 pub enum Subject {
     /// Anything but a miscompile, which must be named to be waived.
@@ -32,70 +34,72 @@ impl Waiver {
     }
 }
 
-/// What came of a waiver.
+/// How a waiver was used, over all platforms.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Use {
+pub struct WaiverUse {
     /// It names a shader and a metric that exist.
     pub matched: bool,
     pub rows: usize,
 }
 
-/// A policy's waivers, at work on one comparison.
+/// A policy's waivers, applied to one comparison.
 pub struct Waivers<'a> {
     comparison: &'a Comparison<'a>,
-    all: Vec<Active<'a>>,
+    all: Vec<ResolvedWaiver<'a>>,
 }
 
-struct Active<'a> {
+/// A waiver with its metric's id in this comparison.
+struct ResolvedWaiver<'a> {
     waiver: &'a Waiver,
     metric: Option<&'a str>,
-    /// Sides and rows.
-    forgiven: HashSet<(usize, u32)>,
+    /// The side and index of each row that it was applied to.
+    waived_rows: HashSet<(usize, u32)>,
 }
 
 impl<'a> Waivers<'a> {
     pub fn new(waivers: &'a [Waiver], comparison: &'a Comparison<'a>) -> Self {
-        let active = |waiver: &'a Waiver| Active {
+        let resolved = |waiver: &'a Waiver| ResolvedWaiver {
             waiver,
             metric: match &waiver.subject {
                 Subject::Metric(name) => comparison.metric(name).map(|m| m.entry.id.as_str()),
                 _ => None,
             },
-            forgiven: HashSet::new(),
+            waived_rows: HashSet::new(),
         };
-        Self { comparison, all: waivers.iter().map(active).collect() }
+        Self { comparison, all: waivers.iter().map(resolved).collect() }
     }
 
-    pub fn forgive_metric(&mut self, metric: &Metric, side: usize, row: u32) -> bool {
-        self.forgive(side, row, |active| {
-            matches!(active.waiver.subject, Subject::Any)
-                || active.metric == Some(metric.entry.id.as_str())
+    pub fn waive_metric(&mut self, metric: &Metric, side: usize, row: u32) -> bool {
+        self.waive(side, row, |resolved| {
+            matches!(resolved.waiver.subject, Subject::Any)
+                || resolved.metric == Some(metric.entry.id.as_str())
         })
     }
 
-    pub fn forgive_event(&mut self, event: Event, side: usize, row: u32) -> bool {
-        self.forgive(side, row, |active| match active.waiver.subject {
+    pub fn waive_event(&mut self, event: Event, side: usize, row: u32) -> bool {
+        self.waive(side, row, |resolved| match resolved.waiver.subject {
             Subject::Any => event != Event::Miscompiled,
             Subject::Event(waived) => waived == event,
             Subject::Metric(_) => false,
         })
     }
 
-    fn forgive(&mut self, side: usize, row: u32, applies: impl Fn(&Active) -> bool) -> bool {
+    fn waive(&mut self, side: usize, row: u32, applies: impl Fn(&ResolvedWaiver) -> bool) -> bool {
         let name = || self.comparison.tables[side].shader(row);
         let mut all = self.all.iter_mut();
-        let found = all.find(|active| applies(active) && active.waiver.shaders.matches(name()));
-        found.map(|active| active.forgiven.insert((side, row))).is_some()
+        let found =
+            all.find(|resolved| applies(resolved) && resolved.waiver.shaders.matches(name()));
+        found.map(|resolved| resolved.waived_rows.insert((side, row))).is_some()
     }
 
-    pub fn add_uses(self, uses: &mut [Use]) {
-        for (active, used) in self.all.iter().zip(uses) {
+    pub fn add_uses(self, uses: &mut [WaiverUse]) {
+        for (resolved, used) in self.all.iter().zip(uses) {
             let has_subject =
-                active.metric.is_some() || !matches!(active.waiver.subject, Subject::Metric(_));
-            let mut names = (self.comparison.tables.iter()).flat_map(|table| table.shaders.iter());
+                resolved.metric.is_some() || !matches!(resolved.waiver.subject, Subject::Metric(_));
+            let mut names = self.comparison.tables.iter().flat_map(|table| table.shaders.iter());
             used.matched = used.matched
-                || (has_subject && names.any(|name| active.waiver.shaders.matches(name)));
-            used.rows += active.forgiven.len();
+                || (has_subject && names.any(|name| resolved.waiver.shaders.matches(name)));
+            used.rows += resolved.waived_rows.len();
         }
     }
 }

@@ -10,6 +10,7 @@ use std::io::{self, Read};
 const BLOCK_BYTES: usize = 256 << 10;
 const MAX_LINE_MIB: usize = 4;
 
+/// A stream that is read in blocks of whole lines.
 pub struct Blocks<'a> {
     source: Box<dyn Read + Send + 'a>,
     /// The start of a line that the last block could not finish.

@@ -3,21 +3,20 @@
 use super::value::{leading_digits, number};
 use crate::Catalogue;
 use crate::Error;
+use crate::catalogue::{COMPACTED, PROMOTED, SCHEDULED};
 use crate::table::{Cell, FIXED_COLUMNS, Table};
 use crate::text::excerpt;
 
-/// The names under which Intel's prose fields are kept.
-pub const SCHEDULED: &str = "scheduled";
 /// The stage that each of nouveau's type numbers stands for.
 pub const NOUVEAU_STAGES: [&str; 6] = ["VS", "TCS", "TES", "GS", "FS", "CS"];
-pub const PROMOTED: &str = "promoted constants";
-pub const COMPACTED: &str = "compacted bytes";
 
+/// A value as a line spells it, before it is stored in a table.
 pub enum Field<'a> {
     Number(Cell),
     Label(&'a str),
 }
 
+/// The metrics of one line, with their names.
 pub type Fields<'a> = Vec<(&'a str, Field<'a>)>;
 
 impl Field<'_> {
@@ -50,7 +49,7 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Tells statistics, even damaged ones, from the other messages that follow `shader:`.
+/// Whether the text after `shader:` is statistics, even damaged ones, and not some other message.
 pub fn look_like_statistics(text: &str) -> bool {
     let is_number =
         |part: &str| part.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
@@ -72,7 +71,7 @@ pub fn values_first<'a>(
         let comma = text.bytes().position(|byte| byte == b',');
         let part = text[..comma.unwrap_or(text.len())].trim_ascii();
         rest = comma.map(|comma| text[comma + 1..].trim_ascii_start());
-        // No name has a colon but `spills:fills`, while nearly every message does.
+        // A colon marks a message from stderr: the only metric's name with one is `spills:fills`.
         if part.strip_suffix("spills:fills").is_none() && part.contains(':') {
             return Err(format!("another message is mixed into {}", excerpt(part)));
         }
@@ -122,7 +121,7 @@ fn other_field<'a>(part: &'a str, fields: &mut Fields<'a>, catalogue: &Catalogue
     Some(())
 }
 
-/// Whether text that is not a number is a fair value of this metric, rather than damage.
+/// Whether text that is not a number is a valid label for this metric, rather than damage.
 pub fn is_label(metric: &str, text: &str, catalogue: &Catalogue) -> bool {
     let is_word = text.starts_with(char::is_alphabetic) && text.parse::<f64>().is_err();
     !catalogue.entry(metric).kind.is_summable() || (is_word && catalogue.find(metric).is_none())

@@ -1,8 +1,9 @@
-//! What a reader passed over or had to doubt, counted, with the first few lines of each sort.
+//! The problems that a reader found in a file: a count of each kind, and its first few lines.
 
 use crate::text::{EXAMPLES, counted};
 use std::collections::BTreeMap;
 
+/// A kind of problem in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Finding {
     Unfinished,
@@ -21,7 +22,7 @@ impl Finding {
     }
 
     /// What it means, in words that quote nothing from the file.
-    fn gist(self) -> &'static str {
+    fn anonymous_text(self) -> &'static str {
         match self {
             Self::Unfinished => "the run crashed or did not finish",
             Self::Unreadable => "some statistics cannot be read",
@@ -42,12 +43,14 @@ impl Finding {
     }
 }
 
+/// The lines that have one kind of problem.
 #[derive(Default)]
 struct Lines {
     count: usize,
     first: Vec<(u64, String)>,
 }
 
+/// All the problems in a file, or in a block of it.
 #[derive(Default)]
 pub struct Findings(BTreeMap<Finding, Lines>);
 
@@ -74,8 +77,8 @@ impl Findings {
         self.0.keys().any(|finding| finding.loses_rows())
     }
 
-    pub fn gists(&self) -> Vec<&'static str> {
-        self.0.keys().map(|finding| finding.gist()).collect()
+    pub fn anonymous_warnings(&self) -> Vec<&'static str> {
+        self.0.keys().map(|finding| finding.anonymous_text()).collect()
     }
 
     pub fn warnings(self, file: &str) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use super::blocks::lines;
 use super::fields::{self, Field, Fields};
-use super::torn::{Pattern, find_message};
+use super::interrupted::{LineShape, find_message};
 use super::{Finding, Parser, Part};
 use crate::table::Cell;
 use crate::text::excerpt;
@@ -13,13 +13,14 @@ use std::sync::LazyLock;
 static DASH: LazyLock<Finder> = LazyLock::new(|| Finder::new(" - "));
 static SHADER: LazyLock<Finder> = LazyLock::new(|| Finder::new(" shader:"));
 
+/// The parser of logs: what it remembers from earlier lines.
 #[derive(Clone, Default, PartialEq)]
 pub struct Log {
-    /// Indented lines now name the shaders that were being compiled.
+    /// After `=> CRASHED <=`, indented lines name the shaders that were being compiled.
     in_crash: bool,
-    pattern: Option<Pattern>,
-    /// The start of a line that a message has torn.
-    torn: Option<String>,
+    shape: Option<LineShape>,
+    /// The start of a line of statistics that a message from stderr has interrupted.
+    interrupted: Option<String>,
 }
 
 impl Parser for Log {
@@ -29,15 +30,12 @@ impl Parser for Log {
         for mut line in lines(text) {
             part.line += 1;
             let message = if has_messages { find_message(line) } else { None };
-            if let Some(start) = message.filter(|&start| start > 0 && self.torn.is_none())
-                && self
-                    .pattern
-                    .as_ref()
-                    .is_some_and(|pattern| pattern.may_start_with(&line[..start]))
+            if let Some(start) = message.filter(|&start| start > 0 && self.interrupted.is_none())
+                && self.shape.as_ref().is_some_and(|shape| shape.may_start_with(&line[..start]))
             {
-                self.torn = Some(line[..start].to_owned());
+                self.interrupted = Some(line[..start].to_owned());
                 line = &line[start..];
-            } else if message.is_none() && self.mend(line, part, catalogue)? {
+            } else if message.is_none() && self.rejoin(line, part, catalogue)? {
                 continue;
             }
             let is_unended =
@@ -52,7 +50,7 @@ impl Parser for Log {
     }
 
     fn finish(mut self, whole: &mut Part) -> Result<(), Error> {
-        self.give_up_mending(whole);
+        self.report_unjoined(whole);
         Ok(())
     }
 }
@@ -66,7 +64,7 @@ impl Log {
         catalogue: &Catalogue,
     ) -> Result<(), Error> {
         let line = indented.trim_ascii().trim_start_matches('\u{feff}');
-        if line.is_empty() || remark(line, part) {
+        if line.is_empty() || read_message(line, part) {
             return Ok(());
         }
         self.in_crash &= indented.starts_with([' ', '\t']);
@@ -76,8 +74,8 @@ impl Log {
                 part.note(Finding::DebugCopy, "left out a driver's debug copy of a line");
             }
             Some(Ok((shader, label))) => {
-                self.give_up_mending(part);
-                self.pattern.get_or_insert_with(|| Pattern::new(shader, fields));
+                self.report_unjoined(part);
+                self.shape.get_or_insert_with(|| LineShape::new(shader, fields));
                 add_row(shader, label, fields, part)?;
             }
             Some(Err(why)) => part.unreadable(&why),
@@ -94,20 +92,25 @@ impl Log {
     fn is_cut_short(&self, line: &str, catalogue: &Catalogue) -> bool {
         let mut fields = Fields::new();
         matches!(statistics(line.trim_ascii(), &mut fields, catalogue), Some(Ok(_)))
-            && self.pattern.as_ref().is_some_and(|pattern| pattern.is_cut_short(&fields))
+            && self.shape.as_ref().is_some_and(|shape| shape.is_cut_short(&fields))
     }
 
-    /// Takes in the torn line, if `rest` is the rest of it.
-    fn mend(&mut self, rest: &str, part: &mut Part, catalogue: &Catalogue) -> Result<bool, Error> {
-        let (Some(head), Some(pattern)) = (&self.torn, &self.pattern) else {
+    /// Adds the row of the interrupted line and gives true, if `rest` completes that line.
+    fn rejoin(
+        &mut self,
+        rest: &str,
+        part: &mut Part,
+        catalogue: &Catalogue,
+    ) -> Result<bool, Error> {
+        let (Some(head), Some(shape)) = (&self.interrupted, &self.shape) else {
             return Ok(false);
         };
         let (whole, mut fields) = (format!("{head}{rest}"), Fields::new());
         match statistics(whole.trim_ascii(), &mut fields, catalogue) {
             Some(Ok((shader, label)))
-                if !pattern.is_in_folder(rest) && pattern.has_metrics_of(&fields) =>
+                if !shape.is_in_folder(rest) && shape.has_metrics_of(&fields) =>
             {
-                self.torn = None;
+                self.interrupted = None;
                 add_row(shader, label, &fields, part).map(|()| true)
             }
             _ => Ok(false),
@@ -115,10 +118,10 @@ impl Log {
     }
 
     #[inline]
-    fn give_up_mending(&mut self, part: &mut Part) {
-        // `PATH - ERROR: ...` may be a driver's whole message rather than a torn line.
+    fn report_unjoined(&mut self, part: &mut Part) {
+        // `PATH - ERROR: ...` may be a driver's whole message rather than an interrupted line.
         let was_statistics = |head: &String| head.contains(" shader:") || !head.ends_with(' ');
-        if let Some(head) = self.torn.take().filter(was_statistics) {
+        if let Some(head) = self.interrupted.take().filter(was_statistics) {
             part.unreadable(&format!("a message cut off an earlier line, {}", excerpt(&head)));
         }
     }
@@ -161,8 +164,8 @@ fn add_row(shader: &str, label: &str, fields: &Fields, part: &mut Part) -> Resul
     Field::store(fields, &mut part.table, row)
 }
 
-/// Takes in a line about the run or about a shader that gave no statistics.
-fn remark(line: &str, part: &mut Part) -> bool {
+/// Reads a message about the run, or about a shader with no statistics. False if it is neither.
+fn read_message(line: &str, part: &mut Part) -> bool {
     if let Some(seconds) = thread_seconds(line) {
         part.table.thread_seconds.push(seconds);
     } else if let Some(message) = line.strip_prefix("SKIP: ") {

@@ -4,9 +4,9 @@ mod blocks;
 pub(crate) mod csv;
 pub(crate) mod fields;
 mod findings;
+mod interrupted;
 mod log;
 pub(crate) mod native;
-mod torn;
 mod value;
 
 use crate::{Catalogue, Error, Table};
@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// A format of lines. The value is whatever one line leaves behind for the next.
+/// A parser of one file format. Its value is the state that it carries from line to line.
 trait Parser: Clone + PartialEq + Send + Sync {
     /// Parses the lines of `text` into `part`. An error is about line `part.line`, and is fatal.
     fn parse(&mut self, text: &str, part: &mut Part, catalogue: &Catalogue) -> Result<(), Error>;
@@ -25,7 +25,7 @@ trait Parser: Clone + PartialEq + Send + Sync {
     fn finish(self, whole: &mut Part) -> Result<(), Error>;
 }
 
-/// What some consecutive lines held.
+/// The rows and findings of some consecutive lines.
 #[derive(Default)]
 struct Part {
     table: Table,
@@ -94,6 +94,7 @@ fn io_error(file: &str, source: io::Error) -> Error {
     Error::Io { file: file.to_owned(), source }
 }
 
+/// A file whose first block has been read, to recognise its format.
 struct Input<'a> {
     blocks: Blocks<'a>,
     /// Read, but not yet parsed.
@@ -119,8 +120,8 @@ impl Input<'_> {
         };
         let mut whole = Part::default();
         while !batch.is_empty() {
-            // Each block guesses that the ones before it in the batch leave the parser as it is.
-            // The rare block for which that is wrong is parsed again.
+            // All blocks of a batch start from the same parser state, so they can run in parallel.
+            // If an earlier block did change the state, which is rare, later ones are parsed again.
             let guess = parser.clone();
             let (parsed, next): (Vec<_>, _) = rayon::join(
                 || batch.par_iter().map(|block| parse_block(guess.clone(), block)).collect(),
@@ -142,7 +143,7 @@ impl Input<'_> {
         parser.finish(&mut whole).map_err(|error| at(whole.line, error))?;
         let Part { mut table, findings, .. } = whole;
         table.incomplete |= findings.lose_rows();
-        table.warning_gists = findings.gists();
+        table.anonymous_warnings = findings.anonymous_warnings();
         table.warnings.splice(..0, findings.warnings(file));
         table.file = Some(file.to_owned());
         Ok(table)

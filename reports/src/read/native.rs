@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub const FORMAT: &str = "shaderstat-results";
 pub const VERSION: u32 = 1;
 
+/// The first line.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub format: String,
@@ -16,6 +17,7 @@ pub struct Header {
     pub provenance: Provenance,
 }
 
+/// The last line, without which the file is cut off.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct End {
     pub end: bool,
@@ -41,6 +43,7 @@ pub fn recognises(start: &str) -> bool {
     })
 }
 
+/// The parser of native results: the header and end marker that it has seen.
 #[derive(Clone, Default, PartialEq)]
 pub struct Native {
     header: Option<Header>,

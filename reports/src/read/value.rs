@@ -7,7 +7,7 @@ use crate::table::Cell;
 #[inline(always)]
 pub fn leading_digits(bytes: &[u8]) -> (u64, usize) {
     let (mut value, mut length) = (0, 0);
-    // With a length that it knows, the compiler unrolls the loop and drops its checks of bounds.
+    // Given a fixed length, the compiler unrolls the loop and drops its bounds checks.
     let mut read = |bytes: &[u8]| {
         for byte in bytes {
             let digit = byte.wrapping_sub(b'0');

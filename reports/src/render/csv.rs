@@ -2,13 +2,13 @@
 
 use super::figures::to_places;
 use super::verdict::sentence;
-use crate::compare::Totals;
-use crate::gate::Ruling;
+use crate::gate::GateResult;
+use crate::number::Totals;
+use crate::spreadsheet::escape_cell;
 use crate::summary::{Figures, MetricSummary, RowName, Summary};
-use crate::write::csv::guarded;
 use serde::Serialize;
 
-/// The columns. A later release may add some at the end.
+/// One row of the table. A later release may add columns at the end.
 #[derive(Clone, Default, Serialize)]
 struct Record {
     platform: String,
@@ -51,15 +51,15 @@ impl Record {
 
     fn with_name(self, name: &RowName) -> Self {
         Self {
-            application: guarded(&name.application),
-            stage: guarded(&name.stage),
-            shader: guarded(&name.shader),
+            application: escape_cell(&name.application),
+            stage: escape_cell(&name.stage),
+            shader: escape_cell(&name.shader),
             ..self
         }
     }
 
     fn with_note(self, note: &str) -> Self {
-        let note = guarded(note);
+        let note = escape_cell(note);
         Self { note, ..self }
     }
 }
@@ -69,30 +69,30 @@ fn rounded(value: f64) -> f64 {
 }
 
 fn record(platform: &str, scope: &'static str) -> Record {
-    Record { platform: guarded(platform), scope, ..Record::default() }
+    Record { platform: escape_cell(platform), scope, ..Record::default() }
 }
 
-pub fn render(summaries: &[Summary], gate: Option<&Ruling>) -> String {
+pub fn render(summaries: &[Summary], gate: Option<&GateResult>) -> String {
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut write = |record: Record| table.serialize(record).expect("memory takes any record");
     summaries.iter().for_each(|summary| platform(summary, &mut write));
-    if let Some(ruling) = gate {
-        write(record("", "verdict").with_note(&ruling.headline()));
-        for check in ruling.checks {
+    if let Some(result) = gate {
+        write(record("", "verdict").with_note(&result.headline()));
+        for check in result.checks {
             write(Record {
                 result: check.status.word(),
                 ..record(&check.platform, "rule").with_note(&sentence(check))
             });
-            for culprit in &check.worst {
+            for failing_row in &check.worst {
                 write(Record {
-                    shader: guarded(&culprit.name),
-                    ..record(&check.platform, "culprit").with_note(&culprit.detail)
+                    shader: escape_cell(&failing_row.name),
+                    ..record(&check.platform, "culprit").with_note(&failing_row.detail)
                 });
             }
         }
-        let waivers = Vec::from_iter(ruling.waivers.iter().map(|waiver| waiver.sentence()));
+        let waivers = Vec::from_iter(result.waivers.iter().map(|waiver| waiver.sentence()));
         for (scope, notes) in
-            [("doubt", &ruling.doubts), ("warning", &ruling.warnings), ("waiver", &waivers)]
+            [("doubt", &result.doubts), ("warning", &result.warnings), ("waiver", &waivers)]
         {
             notes.iter().for_each(|note| write(record("", scope).with_note(note)));
         }
@@ -103,7 +103,7 @@ pub fn render(summaries: &[Summary], gate: Option<&Ruling>) -> String {
 
 fn platform(summary: &Summary, write: &mut impl FnMut(Record)) {
     let about = |scope, metric: &MetricSummary| Record {
-        metric: guarded(&metric.name),
+        metric: escape_cell(&metric.name),
         ..record(&summary.name, scope)
     };
     for metric in &summary.metrics {
@@ -121,8 +121,8 @@ fn platform(summary: &Summary, write: &mut impl FnMut(Record)) {
             for (metric, cell) in summary.metrics.iter().zip(&group.metrics) {
                 let mut row = about(scope, metric).with_figures(cell.figures);
                 match scope {
-                    "stage" => row.stage = guarded(&group.name),
-                    _ => row.application = guarded(&group.name),
+                    "stage" => row.stage = escape_cell(&group.name),
+                    _ => row.application = escape_cell(&group.name),
                 }
                 write(row);
             }
@@ -136,10 +136,10 @@ fn platform(summary: &Summary, write: &mut impl FnMut(Record)) {
             }
         }
     }
-    for (scope, absentees) in [("lost", &summary.lost), ("gained", &summary.gained)] {
-        for absentee in absentees {
-            let row = record(&summary.name, scope).with_name(&absentee.name);
-            write(row.with_note(absentee.reason.as_deref().unwrap_or_default()));
+    for (scope, unpaired_rows) in [("lost", &summary.lost), ("gained", &summary.gained)] {
+        for unpaired in unpaired_rows {
+            let row = record(&summary.name, scope).with_name(&unpaired.name);
+            write(row.with_note(unpaired.reason.as_deref().unwrap_or_default()));
         }
     }
     for note in [&summary.overview].into_iter().chain(&summary.notes) {

@@ -2,38 +2,38 @@
 
 use super::figures::movement;
 use super::markup::escaped;
-use super::verdict::{culprits, sentence};
-use crate::gate::{Check, Ruling, Status};
+use super::verdict::{failing_rows, sentence};
+use crate::gate::{Check, GateResult, Status};
 use crate::summary::Summary;
 use crate::text::on_platform;
 
-pub fn render(summaries: &[Summary], ruling: &Ruling) -> String {
-    let failures = ruling.checks.iter().filter(|c| c.status == Status::Fail);
+pub fn render(summaries: &[Summary], result: &GateResult) -> String {
+    let failures = result.checks.iter().filter(|c| c.status == Status::Fail);
     let counts = format!(
         r#"name="shaderstat" tests="{}" failures="{}" errors="{}""#,
-        ruling.checks.len() + 1,
+        result.checks.len() + 1,
         failures.count(),
-        usize::from(!ruling.doubts.is_empty())
+        usize::from(!result.doubts.is_empty())
     );
     let mut xml = String::new();
     say!(xml, r#"<?xml version="1.0" encoding="UTF-8"?>"#);
     say!(xml, "<testsuites {counts}>\n<testsuite {counts}>");
-    let doubts = match ruling.doubts.first() {
-        Some(first) => problem("error", first, &ruling.doubts.join("\n")),
+    let doubts = match result.doubts.first() {
+        Some(first) => problem("error", first, &result.doubts.join("\n")),
         None => String::new(),
     };
     xml += &case("", "the results can be judged", &doubts);
-    for check in ruling.checks {
+    for check in result.checks {
         // CI systems follow a case from run to run by its name, so the name has no figures.
         let name = format!("{} (limit {})", check.title(), check.limit);
         xml += &case(&check.platform, &name, &outcome(check));
     }
 
-    let mut output = format!("gate: {}\n", ruling.headline());
-    for warning in &ruling.warnings {
+    let mut output = format!("gate: {}\n", result.headline());
+    for warning in &result.warnings {
         say!(output, "warning: {warning}");
     }
-    for waiver in &ruling.waivers {
+    for waiver in &result.waivers {
         say!(output, "waived: {}", waiver.sentence());
     }
     for summary in summaries {
@@ -57,7 +57,7 @@ fn case(platform: &str, name: &str, inside: &str) -> String {
 
 fn outcome(check: &Check) -> String {
     let message = sentence(check);
-    let text = format!("{}: {message}\n{}", check.status.word(), culprits(check));
+    let text = format!("{}: {message}\n{}", check.status.word(), failing_rows(check));
     match check.status {
         Status::Fail => problem("failure", &message, &text),
         Status::Warn | Status::Pass => format!("<system-out>{}</system-out>", lines(&text)),

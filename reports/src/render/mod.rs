@@ -8,6 +8,7 @@ macro_rules! say {
     }};
 }
 
+mod colours;
 pub mod csv;
 pub mod figures;
 mod fossil_db;
@@ -18,20 +19,19 @@ mod lists;
 pub mod markdown;
 mod markup;
 mod nv;
-mod paint;
 mod shader_db;
 pub mod verdict;
 
 pub use lists::extremes;
 
 use crate::compare::Comparison;
-use crate::platforms::Movement;
+use crate::platforms::ChangeProfile;
 use crate::{Error, Format, Options};
 
 /// The report on one platform.
-pub struct Body {
+pub struct PlatformReport {
     pub text: String,
-    pub movement: Movement,
+    pub profile: ChangeProfile,
 }
 
 /// Renders one of Mesa's formats.
@@ -40,7 +40,7 @@ pub fn render(
     format: Format,
     options: &Options,
     notes: &mut Vec<String>,
-) -> Result<Body, Error> {
+) -> Result<PlatformReport, Error> {
     // The nv format has a rule of its own for what one side lacks.
     if format != Format::Nv {
         comparison.note_metrics(notes);
@@ -60,7 +60,7 @@ pub fn render(
         body.text.push('\n');
     }
     body.text += &lists;
-    // Its percentages are inflated, and a note on stderr would not follow it into a commit message.
+    // Such a report inflates percentages. The note goes in its text, which is what gets pasted.
     if let Some(partial) = comparison.partial().filter(|_| comparison.is_only_affected()) {
         body.text.insert_str(0, &format!("Note: {partial}.\n\n"));
     }

@@ -1,15 +1,16 @@
 //! The format of Mesa's `nv-report.py`.
 
-use super::Body;
+use super::PlatformReport;
 use super::figures::total;
 use crate::Options;
-use crate::compare::{AFTER, BEFORE, Comparison, Series, Totals, find};
-use crate::number::Number;
-use crate::platforms::Movement;
+use crate::compare::{AFTER, BEFORE, Comparison, Series, find};
+use crate::number::{Number, Totals};
+use crate::platforms::ChangeProfile;
 use crate::text::counted;
 
 const METRICS: [&str; 7] = ["inst", "gpr", "ugpr", "local", "shared", "bytes", "cached"];
 
+/// The figures of one metric.
 #[derive(Default)]
 struct Column {
     name: &'static str,
@@ -20,7 +21,11 @@ struct Column {
     one_sided: usize,
 }
 
-pub fn render(comparison: &Comparison, options: &Options, notes: &mut Vec<String>) -> Body {
+pub fn render(
+    comparison: &Comparison,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> PlatformReport {
     let sides = [BEFORE, AFTER].map(|side| comparison.series(side));
     let cycles = comparison.metric("cycles").map(|_| "cycles");
     let columns: Vec<_> =
@@ -52,7 +57,7 @@ pub fn render(comparison: &Comparison, options: &Options, notes: &mut Vec<String
     say!(text, "{}", row("helped", |column| column.helped.to_string()));
     say!(text, "{}", row("hurt", |column| column.hurt.to_string()));
     let totals = columns.iter().map(|column| (column.name, column.totals));
-    Body { text, movement: Movement::new(comparison, totals) }
+    PlatformReport { text, profile: ChangeProfile::new(comparison, totals) }
 }
 
 fn column(comparison: &Comparison, sides: &[Vec<Series>; 2], name: &'static str) -> Column {

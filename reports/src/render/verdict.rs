@@ -1,20 +1,20 @@
 //! The gate's verdict as plain text.
 
-use crate::gate::{Check, Ruling};
+use crate::gate::{Check, GateResult};
 
-pub fn render(ruling: &Ruling) -> String {
-    let mut text = format!("gate: {}\n\n", ruling.headline());
-    for doubt in &ruling.doubts {
+pub fn render(result: &GateResult) -> String {
+    let mut text = format!("gate: {}\n\n", result.headline());
+    for doubt in &result.doubts {
         say!(text, "cannot tell: {doubt}");
     }
-    for check in ruling.gravest_first() {
+    for check in result.checks_by_severity() {
         say!(text, "{}: {}", check.status.word(), sentence(check));
-        text += &culprits(check);
+        text += &failing_rows(check);
     }
-    for warning in &ruling.warnings {
+    for warning in &result.warnings {
         say!(text, "warning: {warning}");
     }
-    for waiver in &ruling.waivers {
+    for waiver in &result.waivers {
         say!(text, "waived: {}", waiver.sentence());
     }
     text
@@ -27,10 +27,10 @@ pub fn sentence(check: &Check) -> String {
 }
 
 /// An indented line for each of the worst shaders.
-pub fn culprits(check: &Check) -> String {
+pub fn failing_rows(check: &Check) -> String {
     let mut text = String::new();
-    for culprit in &check.worst {
-        say!(text, "    {}: {}", culprit.name, culprit.detail);
+    for failing_row in &check.worst {
+        say!(text, "    {}: {}", failing_row.name, failing_row.detail);
     }
     if check.others > 0 {
         say!(text, "    and {} more", check.others);

@@ -1,7 +1,8 @@
 //! Figures by application and by stage.
 
 use super::MetricSummary;
-use crate::compare::{BEFORE, Comparison, Totals};
+use crate::compare::{BEFORE, Comparison};
+use crate::number::Totals;
 use crate::stage;
 use crate::text::printable;
 use serde::Serialize;
@@ -10,7 +11,7 @@ use serde::ser::SerializeStruct;
 /// What happened to one metric in some rows.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Figures {
-    /// Those that have the metric on both sides.
+    /// The number of rows that have the metric on both sides.
     pub rows: usize,
     pub totals: Totals,
     pub helped: usize,
@@ -37,6 +38,7 @@ impl Serialize for Figures {
     }
 }
 
+/// The figures of one application or stage.
 #[derive(Debug, Serialize)]
 pub struct Group {
     pub name: String,
@@ -46,6 +48,7 @@ pub struct Group {
     pub metrics: Vec<Cell>,
 }
 
+/// The figures of one metric in a group.
 #[derive(Debug, Serialize)]
 pub struct Cell {
     pub metric: String,
@@ -53,7 +56,7 @@ pub struct Cell {
     pub figures: Figures,
 }
 
-/// A division of a comparison's pairs.
+/// Assigns each pair of a comparison to an application, or to a stage.
 pub struct Grouping {
     pub names: Vec<String>,
     /// For each pair, an index of `names`.
@@ -98,7 +101,8 @@ impl Grouping {
             name: self.names[index].clone(),
             rows: self.sizes[index].0,
             affected: self.sizes[index].1,
-            metrics: (columns.clone())
+            metrics: columns
+                .clone()
                 .map(|(metric, figures)| Cell {
                     metric: metric.id.clone(),
                     figures: figures[index],
@@ -115,10 +119,12 @@ impl Group {
     /// The `most` groups with the largest changes, still in order of name, and how many others
     /// changed.
     pub fn most_changed(groups: &[Self], most: usize) -> (Vec<&Self>, usize) {
-        let mut changed: Vec<_> = (groups.iter().enumerate())
+        let mut changed: Vec<_> = groups
+            .iter()
+            .enumerate()
             .filter(|(_, group)| group.affected > 0)
             .map(|(place, group)| {
-                let sizes = (group.metrics.iter()).map(|cell| cell.figures.totals.growth().abs());
+                let sizes = group.metrics.iter().map(|cell| cell.figures.totals.growth().abs());
                 (sizes.fold(0.0, f64::max), place)
             })
             .collect();

@@ -1,13 +1,14 @@
 //! Picks the shaders in which a metric changed most.
 
 use super::RowName;
-use crate::compare::{BEFORE, Comparison, Metric, Pair, Totals};
-use crate::number::Number;
+use crate::compare::{BEFORE, Comparison, Metric, Pair};
+use crate::number::{Number, Totals};
 use crate::statistics::least;
 use indexmap::IndexSet;
 use serde::Serialize;
 use std::cmp::Reverse;
 
+/// One row's values of a metric.
 #[derive(Debug, Serialize)]
 pub struct ShaderChange {
     #[serde(flatten)]
@@ -41,7 +42,8 @@ impl Changes<'_> {
         )
     }
 
-    /// Takes in turn from four rankings, so that many helped shaders cannot crowd out a HURT one.
+    /// The largest changes, taken in turn from the absolute and the relative rises and falls, so
+    /// that a HURT shader is listed however many were helped.
     pub fn largest(&self, count: usize) -> Vec<ShaderChange> {
         let rankings = [1.0, -1.0].map(|way: f64| {
             let step = move |values: Totals| (values.after - values.before).to_f64() * way;
@@ -51,7 +53,7 @@ impl Changes<'_> {
                 self.highest(count, |values| Number::Decimal(share(values))),
             ]
         });
-        let in_turn = |rank| (rankings.as_flattened().iter()).filter_map(move |of| of.get(rank));
+        let in_turn = |rank| rankings.as_flattened().iter().filter_map(move |of| of.get(rank));
         let places: IndexSet<usize> = (0..count).flat_map(in_turn).copied().collect();
         self.named(places.into_iter().take(count))
     }

@@ -5,8 +5,8 @@ use super::largest::{Changes, ShaderChange};
 use super::plots::Plots;
 use super::remarks;
 use crate::catalogue::Better;
-use crate::compare::{Comparison, Metric, Totals};
-use crate::number::Number;
+use crate::compare::{Comparison, Metric};
+use crate::number::{Number, Totals};
 use crate::statistics::{Cluster, Interval, clustered_mean};
 use crate::{Format, Options};
 use serde::Serialize;
@@ -16,9 +16,10 @@ const LISTED: usize = 10;
 /// How many changes the page's table holds for a platform, over all its metrics.
 const ON_PAGE: usize = 80_000;
 
+/// The figures of one metric on one platform.
 #[derive(Debug, Serialize)]
 pub struct MetricSummary {
-    /// The same for every driver.
+    /// The catalogue's name for it, which is the same for every driver.
     pub id: String,
     pub name: String,
     pub better: Better,
@@ -31,15 +32,15 @@ pub struct MetricSummary {
     pub remarks: Vec<String>,
     pub most_helped: Vec<ShaderChange>,
     pub most_hurt: Vec<ShaderChange>,
-    /// For the page alone.
+    /// Only for the HTML page.
     #[serde(skip)]
     pub plots: Option<Plots>,
-    /// For the page alone. Any start of it has the largest changes each way, absolute and relative.
+    /// Only for the HTML page. Any prefix has the largest rises and falls, absolute and relative.
     #[serde(skip)]
     pub largest: Vec<ShaderChange>,
 }
 
-/// Of after over before, in the rows that are above zero on both sides.
+/// The geometric mean of after over before, in the rows that are above zero on both sides.
 #[derive(Debug, Serialize)]
 pub struct GeometricMean {
     pub ratio: f64,
@@ -48,6 +49,7 @@ pub struct GeometricMean {
     pub applications: usize,
 }
 
+/// What the total and the interval together say of a metric.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Conclusion {
@@ -59,7 +61,8 @@ pub enum Conclusion {
 }
 
 impl MetricSummary {
-    /// Also gives its figures for each application and each stage. It is one of `metrics`.
+    /// Also gives the figures for each application and each stage. `metrics` is the number of
+    /// metrics that share the HTML page.
     pub(super) fn new(
         comparison: &Comparison,
         metric: &Metric,
@@ -67,8 +70,7 @@ impl MetricSummary {
         options: &Options,
         metrics: usize,
     ) -> (Self, [Vec<Figures>; 2]) {
-        let mut by_group =
-            (groupings.each_ref()).map(|by| vec![Figures::default(); by.names.len()]);
+        let mut by_group = groupings.each_ref().map(|by| vec![Figures::default(); by.names.len()]);
         let mut clusters = vec![Cluster::default(); groupings[0].names.len()];
         let (mut total, mut affected) = (Figures::default(), Totals::default());
         let (mut changed, mut without_ratio) = (Vec::new(), 0);
@@ -99,7 +101,7 @@ impl MetricSummary {
         }
 
         let changes = Changes { comparison, metric, pairs: &changed };
-        // If it left out every change, it would say with certainty that nothing changed.
+        // A mean that leaves out every change would wrongly say that nothing changed.
         let sees_a_change = changed.is_empty() || without_ratio < changed.len();
         let geometric_mean = GeometricMean::new(clusters).filter(|_| sees_a_change);
         let listed = if options.summary_only { 0 } else { LISTED };
@@ -158,7 +160,8 @@ impl GeometricMean {
 }
 
 impl Conclusion {
-    /// The total must agree with the interval, which knows nothing of sizes or of rows from zero.
+    /// Helped or HURT only if the total and the interval agree, because the interval ignores the
+    /// shaders' sizes and the rows that start from zero.
     fn new(metric: &Metric, total: Figures, mean: Option<&GeometricMean>) -> Self {
         let Totals { before, after } = total.totals;
         match mean.and_then(|mean| mean.interval) {

@@ -25,8 +25,9 @@ use side::Side;
 use std::collections::HashMap;
 
 /// How many lost rows, and how many gained, are named.
-const ABSENTEES: usize = 1000;
+const UNPAIRED_ROWS: usize = 1000;
 
+/// The figures of one platform.
 #[derive(Debug, Serialize)]
 pub struct Summary {
     pub name: String,
@@ -40,13 +41,14 @@ pub struct Summary {
     pub metrics: Vec<MetricSummary>,
     pub applications: Vec<Group>,
     pub stages: Vec<Group>,
-    pub lost: Vec<Absentee>,
-    pub gained: Vec<Absentee>,
+    pub lost: Vec<UnpairedRow>,
+    pub gained: Vec<UnpairedRow>,
     pub notes: Vec<String>,
     /// Every shader with a row that is affected, lost or gained. Only `json` needs it.
     pub affected_shaders: Vec<String>,
 }
 
+/// Counts of rows.
 #[derive(Debug, Serialize)]
 pub struct Rows {
     pub shared: usize,
@@ -57,6 +59,7 @@ pub struct Rows {
     pub gained: usize,
 }
 
+/// The names by which a report shows a row.
 #[derive(Debug, Serialize)]
 pub struct RowName {
     pub shader: String,
@@ -65,15 +68,16 @@ pub struct RowName {
     pub application: String,
 }
 
+/// A row that was lost or gained.
 #[derive(Debug, Serialize)]
-pub struct Absentee {
+pub struct UnpairedRow {
     #[serde(flatten)]
     pub name: RowName,
     pub reason: Option<String>,
 }
 
 impl Summary {
-    /// Adds to `notes`, and keeps a copy.
+    /// Summarises a comparison. It adds its own notes to `notes`, and keeps a copy of them all.
     pub fn new(
         platform: &str,
         comparison: &Comparison,
@@ -98,13 +102,15 @@ impl Summary {
         });
 
         let (rows, reasons) = (&comparison.rows, HashMap::<_, _>::from_iter(comparison.why_lost()));
-        let absentees = |side, rows: &[u32]| {
-            let absentee = |row: &u32| Absentee {
+        let unpaired_rows = |side, rows: &[u32]| {
+            let unpaired = |row: &u32| UnpairedRow {
                 name: RowName::new(comparison, side, *row),
-                reason: (reasons.get(row).filter(|_| side == BEFORE))
+                reason: reasons
+                    .get(row)
+                    .filter(|_| side == BEFORE)
                     .map(|failure| comparison.naming.failure(failure)),
             };
-            rows.iter().take(ABSENTEES).map(absentee).collect()
+            rows.iter().take(UNPAIRED_ROWS).map(unpaired).collect()
         };
         let notes: IndexSet<String> = notes.iter().map(|note| printable(note).into()).collect();
         let mut summary = Self {
@@ -123,8 +129,8 @@ impl Summary {
             metrics,
             applications,
             stages,
-            lost: absentees(BEFORE, &rows.lost),
-            gained: absentees(AFTER, &rows.gained),
+            lost: unpaired_rows(BEFORE, &rows.lost),
+            gained: unpaired_rows(AFTER, &rows.gained),
             notes: Vec::from_iter(notes),
             affected_shaders: match options.wants(Format::Json) {
                 true => affected_shaders(comparison, &marks),
@@ -189,8 +195,8 @@ fn code_only(comparison: &Comparison) -> usize {
 
 fn affected_shaders(comparison: &Comparison, marks: &[bool]) -> Vec<String> {
     let (rows, [before, after]) = (&comparison.rows, comparison.tables);
-    let changed = (rows.pairs.iter().zip(marks)).filter(|(_, mark)| **mark);
-    let old = (changed.map(|(pair, _)| &pair.before)).chain(&rows.lost);
+    let changed = rows.pairs.iter().zip(marks).filter(|(_, mark)| **mark);
+    let old = changed.map(|(pair, _)| &pair.before).chain(&rows.lost);
     let new = rows.gained.iter().map(|&row| after.shader(row));
     let names: IndexSet<&str> = old.map(|&row| before.shader(row)).chain(new).collect();
     let shown = names.iter().map(|name| comparison.naming.shader(name));

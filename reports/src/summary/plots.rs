@@ -1,14 +1,15 @@
 //! The data of a metric's plots. Every changed row is in them, yet their size is bounded.
 
-use crate::compare::Totals;
+use crate::number::Totals;
 
 /// The bounds between the sizes of relative changes that are counted together.
 pub const BIN_EDGES: [f64; 7] = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5];
 const BINS: usize = BIN_EDGES.len() + 1;
 
-/// Before against after has this many cells each way.
+/// The scatter plot has this many cells each way.
 pub const GRID: usize = 160;
 
+/// A histogram of relative changes, and a scatter plot of before against after.
 #[derive(Debug)]
 pub struct Plots {
     /// How many rows fell by each size of change, the smallest first.
@@ -22,9 +23,9 @@ pub struct Plots {
 }
 
 impl Plots {
-    /// There must be a change.
+    /// `changes` must not be empty.
     pub fn new(changes: impl Iterator<Item = Totals> + Clone) -> Self {
-        let values = (changes.clone()).flat_map(|c| [c.before.to_f64(), c.after.to_f64()]);
+        let values = changes.clone().flat_map(|c| [c.before.to_f64(), c.after.to_f64()]);
         let mut plots = Self {
             falls: [0; BINS],
             rises: [0; BINS],

@@ -1,19 +1,18 @@
 //! What a reader could miss behind a metric's figures.
 
 use super::{Conclusion, Figures, MetricSummary};
-use crate::compare::Totals;
-use crate::number::Number;
-use crate::render::figures::signed;
+use crate::number::text::signed;
+use crate::number::{Number, Totals};
 use crate::statistics::{FEWEST_CLUSTERS, least};
 use crate::text::counted;
 use std::cmp::Reverse;
 
-/// How many shaders are few.
+/// The most shaders of which a remark says that they make most of a change.
 const FEW: usize = 5;
 
 /// How far each part moves in the direction in which the total moved. Shares are of the sum of
 /// these, because a share of a net change near zero means nothing.
-fn pushes(total: Totals, parts: impl Iterator<Item = Totals>) -> impl Iterator<Item = f64> {
+fn contributions(total: Totals, parts: impl Iterator<Item = Totals>) -> impl Iterator<Item = f64> {
     let direction = match total.moved() {
         true => (total.after - total.before).to_f64().signum(),
         false => 0.0,
@@ -27,9 +26,10 @@ fn share(part: f64, whole: f64, total: Totals) -> String {
 }
 
 pub fn one_application(total: Totals, names: &[String], each: &[Figures]) -> Option<String> {
-    let pushes: Vec<f64> = pushes(total, each.iter().map(|figures| figures.totals)).collect();
-    let whole: f64 = pushes.iter().sum();
-    let place = pushes.iter().position(|push| push * 2.0 > whole)?;
+    let contributions: Vec<f64> =
+        contributions(total, each.iter().map(|figures| figures.totals)).collect();
+    let whole: f64 = contributions.iter().sum();
+    let place = contributions.iter().position(|contribution| contribution * 2.0 > whole)?;
     let rest = Totals {
         before: total.before - each[place].totals.before,
         after: total.after - each[place].totals.after,
@@ -38,20 +38,21 @@ pub fn one_application(total: Totals, names: &[String], each: &[Figures]) -> Opt
         format!(
             "one application, `{}`, makes {}; without it the change is {}",
             names[place],
-            share(pushes[place], whole, total),
+            share(contributions[place], whole, total),
             signed(rest.growth())
         )
     })
 }
 
 pub fn few_shaders(total: Figures, rows: impl Iterator<Item = Totals> + Clone) -> Option<String> {
-    let whole: f64 = pushes(total.totals, rows.clone()).sum();
-    let ranked = pushes(total.totals, rows).map(|push| Reverse(Number::Decimal(push)));
+    let whole: f64 = contributions(total.totals, rows.clone()).sum();
+    let ranked = contributions(total.totals, rows)
+        .map(|contribution| Reverse(Number::Decimal(contribution)));
     let mut part = 0.0;
     // In a small corpus, a few shaders are a fair share.
     let few = FEW.min(total.rows / 10);
-    let count = 1 + least(few, ranked).into_iter().position(|push| {
-        part += push.0.to_f64();
+    let count = 1 + least(few, ranked).into_iter().position(|contribution| {
+        part += contribution.0.to_f64();
         part * 2.0 > whole
     })?;
     let verb = if count == 1 { "makes" } else { "make" };
@@ -59,7 +60,8 @@ pub fn few_shaders(total: Figures, rows: impl Iterator<Item = Totals> + Clone) -
     Some(format!("{shaders} {verb} {share}"))
 }
 
-/// If the whole corpus has too few, the platform's overview says so once.
+/// Says that this metric is in too few applications for an interval. If the whole corpus has too
+/// few, the platform's overview says so instead.
 pub fn few_applications(metric: &MetricSummary, each: &[Figures]) -> Option<String> {
     let usable = metric.geometric_mean.as_ref()?.applications;
     (metric.conclusion == Conclusion::NoInterval && applications(each) >= FEWEST_CLUSTERS)

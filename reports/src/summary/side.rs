@@ -7,9 +7,12 @@ use crate::text::{clipped, printable};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-/// Two unlike compilers differ in every option, and the first few tell the reader enough.
+/// The length to which the list of differing settings is cut. Different compilers differ in all.
 const SETTINGS_CHARACTERS: usize = 150;
 
+type Settings = IndexMap<String, String>;
+
+/// The name of a side's results, and where they came from.
 #[derive(Debug, Serialize)]
 pub struct Side {
     pub name: String,
@@ -29,14 +32,23 @@ impl Side {
         }
     }
 
-    /// All that chose its compiler and steered it.
-    fn settings(&self) -> IndexMap<&str, &str> {
-        let Provenance { compiler, version, target, options, details } = &self.provenance;
-        let named = [("compiler", compiler), ("version", version), ("target", target)];
-        let named = named.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?)));
-        let steers = |key: &str| matches!(key, "revision" | "command") || key.starts_with("env.");
-        let listed = details.iter().filter(|(key, _)| steers(key)).chain(options);
-        named.chain(listed.map(|(key, value)| (&**key, &**value))).collect()
+    /// The settings that chose and configured this side's compiler, by name.
+    fn settings(&self) -> Settings {
+        let Provenance { compiler, version, target, options, .. } = self.provenance.clone();
+        let run = self.provenance.run();
+        let known = |(key, value): (&str, Option<String>)| Some((key.to_owned(), value?));
+        let first = [
+            ("compiler", compiler),
+            ("version", version),
+            ("target", target),
+            ("command", run.command),
+        ];
+        let mut settings = Settings::from_iter(first.into_iter().filter_map(known));
+        let variables = run.environment.into_iter();
+        settings.extend(variables.map(|(name, value)| (format!("env.{name}"), value)));
+        settings.extend(known(("revision", run.revision)));
+        settings.extend(options);
+        settings
     }
 }
 
@@ -45,7 +57,7 @@ impl Summary {
     /// both sides record theirs.
     pub fn differences(&self) -> Option<[String; 2]> {
         let [before, after] = [&self.before, &self.after].map(Side::settings);
-        let only = |own: &IndexMap<&str, &str>, other: &IndexMap<&str, &str>| {
+        let only = |own: &Settings, other: &Settings| {
             let own = own.iter().filter(|&(key, value)| other.get(key) != Some(value));
             let words: Vec<_> = own.map(|(key, value)| format!("{key}={value}")).collect();
             match words.is_empty() {

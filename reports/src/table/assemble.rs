@@ -1,4 +1,4 @@
-//! What a table holds beside its rows, for those who make one table from parts of others.
+//! What callers need to build one table from parts of others, as `merge` does.
 
 use super::Table;
 use crate::Error;

@@ -2,6 +2,7 @@
 
 use crate::number::Number;
 
+/// The value of one metric in one row.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
     Missing,
@@ -37,7 +38,7 @@ impl Cell {
     }
 }
 
-/// A column may be shorter than its table: the rows past its end have no value.
+/// The values of one metric. It may be shorter than its table: the rows past its end have none.
 #[derive(Clone, Debug)]
 pub enum Column {
     Narrow(Vec<u32>),

@@ -14,7 +14,7 @@ use crate::{Error, Outcome, Provenance};
 
 /// The most rows that a table holds.
 const MAX_ROWS: usize = 50_000_000;
-/// The most metrics that a table holds. The wordiest driver prints about 40.
+/// The most metrics that a table holds. No driver prints more than about 40.
 pub(crate) const MAX_METRICS: usize = 250;
 
 /// The columns that every table starts with, under their names in a CSV file.
@@ -51,9 +51,10 @@ pub struct Table {
     pub(crate) incomplete: bool,
     pub(crate) warnings: Vec<String>,
     /// The warnings for an anonymous report.
-    pub(crate) warning_gists: Vec<&'static str>,
+    pub(crate) anonymous_warnings: Vec<&'static str>,
 }
 
+/// A row that did not compile.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub row: u32,
@@ -89,7 +90,7 @@ impl Table {
             is_csv: false,
             incomplete: false,
             warnings: Vec::new(),
-            warning_gists: Vec::new(),
+            anonymous_warnings: Vec::new(),
         }
     }
 
@@ -187,7 +188,7 @@ impl Table {
     pub(crate) fn append(&mut self, other: Self) -> Result<(), Error> {
         self.check_room(other.len())?;
         let start = self.len();
-        let labels = self.labels.absorb(&other.labels);
+        let labels = self.labels.intern_all(&other.labels);
         for (metric, column) in other.metrics.iter().zip(&other.columns) {
             let index = self.column_for(metric)?;
             self.columns[index].append(start, column, &labels);
@@ -195,7 +196,7 @@ impl Table {
         let shaders = self.shaders.len() as u32;
         self.shaders.append(&other.shaders);
         self.shader_ids.extend(other.shader_ids.iter().map(|&id| shaders + id));
-        let stages = self.stages.absorb(&other.stages);
+        let stages = self.stages.intern_all(&other.stages);
         self.stage_ids.extend(other.stage_ids.iter().map(|&id| stages[id as usize]));
         self.failures.extend(other.failures.into_iter().map(|mut failure| {
             failure.row += start as u32;

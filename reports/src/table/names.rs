@@ -6,6 +6,7 @@ use hashbrown::HashTable;
 use std::hash::BuildHasher;
 use std::ops::Deref;
 
+/// A list of distinct strings, with an index to find each.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     strings: Strings,
@@ -38,7 +39,7 @@ impl Names {
     }
 
     /// Adds the names of `other`, and gives the id that each of them has here.
-    pub fn absorb(&mut self, other: &Self) -> Vec<u32> {
+    pub fn intern_all(&mut self, other: &Self) -> Vec<u32> {
         other.iter().map(|name| self.intern(name)).collect()
     }
 }

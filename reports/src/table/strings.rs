@@ -1,5 +1,6 @@
 //! A list of strings in one allocation.
 
+/// Strings stored end to end, and found by their position in the list.
 #[derive(Clone, Debug, Default)]
 pub struct Strings {
     text: String,

@@ -1,11 +1,10 @@
 //! Fossilize's columns, quoted where they need it.
 
 use super::log::text;
-use crate::read::csv::cells::FORMULA_STARTS;
 use crate::read::csv::layout::{DATABASE, EXECUTABLE, PIPELINE_HASH, PIPELINE_TYPE};
-use crate::stage::{self, Stage};
+use crate::spreadsheet::escape_cell;
+use crate::stage::{self, StageKey};
 use crate::table::{CONTENT_HASH, CPU_NS, FIXED_COLUMNS};
-use crate::text::printable;
 use crate::{Table, Value, fossil};
 use std::io::{self, Write};
 
@@ -21,7 +20,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
     let metrics: Vec<&str> = DURATIONS.into_iter().chain([SUBGROUP_SIZE]).chain(others).collect();
     let columns: Vec<_> = metrics.iter().map(|metric| table.column(metric)).collect();
     let kinds: Vec<_> = (0..table.stages.len() as u32)
-        .map(|id| match Stage::new(table.stage_by_id(id).0, "").name.as_str() {
+        .map(|id| match StageKey::new(table.stage_by_id(id).0, "").name.as_str() {
             "cs" | "cl" => "COMPUTE",
             _ => "GRAPHICS",
         })
@@ -29,10 +28,10 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
 
     let mut csv = csv::Writer::from_writer(to);
     let mut record = |key: [&str; 3], executable: &str, mut values: Vec<String>| {
-        values.insert(DURATIONS.len(), guarded(executable));
-        csv.write_record(key.map(guarded).into_iter().chain(values)).map_err(io_error)
+        values.insert(DURATIONS.len(), escape_cell(executable));
+        csv.write_record(key.map(escape_cell).into_iter().chain(values)).map_err(io_error)
     };
-    let headings = metrics.iter().map(|metric| guarded(metric)).collect();
+    let headings = metrics.iter().map(|metric| escape_cell(metric)).collect();
     record([DATABASE, PIPELINE_TYPE, PIPELINE_HASH], EXECUTABLE, headings)?;
     for row in (0..table.len() as u32).filter(|&row| table.failure(row).is_none()) {
         let shader = table.shader(row);
@@ -41,7 +40,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
             match column.and_then(|column| table.value(column.get(row))) {
                 None => String::new(),
                 Some(Value::Unsigned(hash)) if metric.contains(" hash") => format!("{hash:#018x}"),
-                Some(Value::Label(label)) => guarded(&label),
+                Some(Value::Label(label)) => escape_cell(&label),
                 Some(value) => text(&value),
             }
         });
@@ -49,12 +48,6 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
         record([database, kind, pipeline], &stage::label(table.stage(row)), values.collect())?;
     }
     csv.flush()
-}
-
-/// Keeps a spreadsheet from running a user's text as a formula.
-pub fn guarded(text: &str) -> String {
-    let is_formula = text.trim_start_matches('\'').starts_with(FORMULA_STARTS);
-    format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
 }
 
 /// Keeps the kind of an error, by which callers know a closed pipe.

@@ -1,16 +1,18 @@
 //! Shader-db lines, as Mesa's drivers print them and its scripts read them.
 
-use crate::read::fields::{NOUVEAU_STAGES, SCHEDULED};
+use crate::catalogue::SCHEDULED;
+use crate::read::fields::NOUVEAU_STAGES;
 use crate::text::printable;
 use crate::{Outcome, Row, Table, Value, stage};
 use std::io::{self, Write};
 
-/// How a row was compiled. No driver's line has these, and Mesa's script would add them up.
+/// Labels that say how a row was compiled. They are left out, because no driver prints them and
+/// Mesa's script would add them up.
 const NOT_IN_LINES: [&str; 2] = ["compile strategy", "compile attempts"];
 
 pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
     for mut row in table.rows().filter(|row| row.outcome == Outcome::Compiled) {
-        (row.metrics).retain(|(name, _)| !NOT_IN_LINES.contains(&name.as_str()));
+        row.metrics.retain(|(name, _)| !NOT_IN_LINES.contains(&name.as_str()));
         let message = nouveau(&row).unwrap_or_else(|| {
             let stage = stage::label((&row.stage, &row.variant));
             format!("{stage} shader: {}", fields(&row.metrics))
@@ -21,12 +23,12 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
     writeln!(to, "Thread 0 took {seconds:.6} seconds and compiled {rows} shaders")
 }
 
-/// nouveau's own layout, for a row that starts with its metrics.
+/// The message in nouveau's layout, if the row's first metrics are nouveau's.
 fn nouveau(row: &Row) -> Option<String> {
     let names = row.metrics.iter().map(|(name, _)| name.as_str());
     let is_nouveau = names.take(3).eq(["local", "shared", "gpr"]) && row.variant.is_empty();
-    let number = (NOUVEAU_STAGES.iter()).position(|&stage| is_nouveau && stage == row.stage)?;
-    let fields = (row.metrics.iter()).map(|(name, value)| format!(", {name}: {}", text(value)));
+    let number = NOUVEAU_STAGES.iter().position(|&stage| is_nouveau && stage == row.stage)?;
+    let fields = row.metrics.iter().map(|(name, value)| format!(", {name}: {}", text(value)));
     Some(format!("type: {number}{}", String::from_iter(fields)))
 }
 

@@ -1,6 +1,6 @@
 //! Writes a table as a results file.
 
-pub(crate) mod csv;
+mod csv;
 mod log;
 mod native;
 

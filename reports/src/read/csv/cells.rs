@@ -3,22 +3,14 @@
 use crate::catalogue::{Catalogue, Kind};
 use crate::read::fields::{Field, is_label};
 use crate::read::value::number;
+use crate::spreadsheet::unescape_cell;
 use crate::table::{CONTENT_HASH, Cell, FIXED_COLUMNS};
 use crate::text::excerpt;
 use csv::{Position, Reader, ReaderBuilder, StringRecord};
 use std::collections::HashMap;
 use std::io::{Cursor, SeekFrom};
 
-/// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe
-/// comes first.
-pub const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
-
-pub fn unguarded(cell: &str) -> &str {
-    let guarded = |text: &&str| text.trim_start_matches('\'').starts_with(FORMULA_STARTS);
-    cell.strip_prefix('\'').filter(guarded).unwrap_or(cell)
-}
-
-/// Splits single lines. It keeps its readers, which are slow to build.
+/// Splits one line at a time into cells. It keeps its readers, which are slow to build.
 #[derive(Default)]
 pub struct Splitter {
     readers: HashMap<u8, Reader<Cursor<Vec<u8>>>>,
@@ -41,7 +33,8 @@ impl Splitter {
     }
 }
 
-pub enum Damage {
+/// Why a cell gives no value.
+pub enum CellError {
     /// A spreadsheet took the text for a number and dropped digits.
     Rounded,
     Unreadable(String),
@@ -58,7 +51,7 @@ pub fn value<'a>(
     text: &'a str,
     delimiter: u8,
     catalogue: &Catalogue,
-) -> Result<Field<'a>, Damage> {
+) -> Result<Field<'a>, CellError> {
     if let Ok(value) = text.parse()
         && metric != FIXED_COLUMNS[CONTENT_HASH]
     {
@@ -66,30 +59,30 @@ pub fn value<'a>(
     }
     let kind = catalogue.entry(metric).kind;
     let unreadable =
-        |why| Err(Damage::Unreadable(format!("{} under {metric} {why}", excerpt(text))));
+        |why| Err(CellError::Unreadable(format!("{} under {metric} {why}", excerpt(text))));
     let pointed = text.replace(',', ".");
     let usual_sign = if delimiter == b';' { ',' } else { '.' };
     let ambiguous = could_be_thousands(&pointed) && !text.contains(usual_sign);
     match (kind, number(&pointed)) {
         _ if text.is_empty() => Ok(Field::Number(Cell::Missing)),
-        _ if metric == FIXED_COLUMNS[CONTENT_HASH] => Ok(Field::Label(unguarded(text))),
+        _ if metric == FIXED_COLUMNS[CONTENT_HASH] => Ok(Field::Label(unescape_cell(text))),
         (Kind::Timing, cell) => Ok(Field::Number(cell.unwrap_or(Cell::Missing))),
         (Kind::Hash | Kind::CodeHash, Some(Cell::Decimal(value))) => match value.fract() == 0.0 {
             true if value < 1e15 && !is_rounded(text) => {
                 Ok(Field::Number(Cell::Unsigned(value as u64)))
             }
-            _ => Err(Damage::Rounded),
+            _ => Err(CellError::Rounded),
         },
         (_, Some(Cell::Decimal(value))) if is_rounded(text) => match value {
             // Spreadsheets turn to exponents by themselves, and round, from twelve digits on.
-            1e11.. => Err(Damage::Rounded),
+            1e11.. => Err(CellError::Rounded),
             1.0.. if value.fract() == 0.0 => Ok(Field::Number(Cell::Unsigned(value as u64))),
             _ => Ok(Field::Number(Cell::Decimal(value))),
         },
-        (Kind::Hash | Kind::CodeHash, None) if is_rounded(text) => Err(Damage::Rounded),
+        (Kind::Hash | Kind::CodeHash, None) if is_rounded(text) => Err(CellError::Rounded),
         _ if ambiguous => unreadable("may have a thousands separator; save numbers without one"),
         (_, Some(cell)) => Ok(Field::Number(cell)),
-        (_, None) if is_label(metric, text, catalogue) => Ok(Field::Label(unguarded(text))),
+        (_, None) if is_label(metric, text, catalogue) => Ok(Field::Label(unescape_cell(text))),
         (_, None) => unreadable("is not a plain number, with no separator or unit"),
     }
 }

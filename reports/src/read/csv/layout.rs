@@ -1,7 +1,8 @@
 //! What a header line says about the rows below it.
 
-use super::cells::{Splitter, unguarded};
+use super::cells::Splitter;
 use crate::Error;
+use crate::spreadsheet::unescape_cell;
 
 pub const DATABASE: &str = "Database";
 pub const PIPELINE_TYPE: &str = "Pipeline type";
@@ -11,6 +12,7 @@ pub const EXECUTABLE: &str = "Executable name";
 /// Fossilize writes commas; spreadsheets may write the others.
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
+/// What a column holds.
 #[derive(Clone, PartialEq)]
 pub enum Role {
     Database,
@@ -22,6 +24,7 @@ pub enum Role {
     Unnamed,
 }
 
+/// The delimiter and columns that a header declares.
 #[derive(PartialEq)]
 pub struct Layout {
     pub delimiter: u8,
@@ -72,7 +75,7 @@ pub fn is_pipeline_type(cell: &str) -> bool {
 
 fn role(heading: &str) -> Role {
     // Joining files leaves the byte-order mark of each in front of its header.
-    let heading = unguarded(heading.trim_start_matches('\u{feff}').trim());
+    let heading = unescape_cell(heading.trim_start_matches('\u{feff}').trim());
     let known = [
         (DATABASE, Role::Database),
         (PIPELINE_TYPE, Role::PipelineType),

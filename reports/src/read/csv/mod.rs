@@ -1,19 +1,20 @@
 //! The CSV of `fossilize-replay --enable-pipeline-stats`. Its header repeats, with columns that
 //! may differ, because scripts join one file for each fossil.
 
-pub mod cells;
+mod cells;
+mod fast;
 pub mod layout;
-mod plain;
 
 use super::blocks::lines;
 use super::fields::{Field, Fields};
 use super::{Finding, Parser, Part};
+use crate::spreadsheet::unescape_cell;
 use crate::table::Table;
 use crate::text::excerpt;
 use crate::{Catalogue, Error, fossil, stage};
-use cells::{Damage, Splitter, is_rounded, unguarded};
+use cells::{CellError, Splitter, is_rounded};
+use fast::FastReader;
 use layout::{Layout, Role, is_pipeline_type};
-use plain::Plain;
 use std::sync::Arc;
 
 pub fn recognises(start: &str) -> bool {
@@ -21,6 +22,7 @@ pub fn recognises(start: &str) -> bool {
     lines(start).any(|line| Layout::of(line, &mut splitter).is_some())
 }
 
+/// The parser of CSV files. It remembers the latest header.
 #[derive(Clone, Default, PartialEq)]
 pub struct Csv {
     layout: Option<Arc<Layout>>,
@@ -52,11 +54,11 @@ impl Parser for Csv {
         catalogue: &Catalogue,
     ) -> Result<(), Error> {
         let mut splitter = Splitter::default();
-        let plain = self.layout.as_ref().map(|layout| Plain::new(layout, &mut part.table));
-        let mut plain = plain.transpose()?.flatten();
+        let fast = self.layout.as_ref().map(|layout| FastReader::new(layout, &mut part.table));
+        let mut fast = fast.transpose()?.flatten();
         loop {
-            if let Some(plain) = &mut plain {
-                text = plain.rows(text, part);
+            if let Some(fast) = &mut fast {
+                text = fast.rows(text, part);
             }
             if text.is_empty() {
                 return Ok(());
@@ -65,7 +67,7 @@ impl Parser for Csv {
             (line, text) = text.split_once('\n').unwrap_or((text, ""));
             part.line += 1;
             if let Some(layout) = Layout::of(line, &mut splitter).transpose()? {
-                plain = Plain::new(&layout, &mut part.table)?;
+                fast = FastReader::new(&layout, &mut part.table)?;
                 self.layout = Some(Arc::new(layout));
             } else if let Some(layout) = &self.layout {
                 let cells: Vec<_> = splitter.split(line, layout.delimiter).iter().collect();
@@ -116,11 +118,11 @@ fn general_row(
                 at += shift;
             }
             Role::PipelineHash => pipeline = cell,
-            Role::Executable => executable = unguarded(cell),
+            Role::Executable => executable = unescape_cell(cell),
             Role::Metric(metric) => match cells::value(metric, cell, layout.delimiter, catalogue) {
                 Ok(field) => fields.push((metric, field)),
-                Err(Damage::Rounded) => rounded = Some((metric, cell)),
-                Err(Damage::Unreadable(why)) => {
+                Err(CellError::Rounded) => rounded = Some((metric, cell)),
+                Err(CellError::Unreadable(why)) => {
                     part.unreadable(&why);
                     return Ok(());
                 }
@@ -140,12 +142,12 @@ fn general_row(
         );
         part.note(Finding::RoundedValue, &message);
     }
-    let key = Key { database: unguarded(database.trim()), pipeline: &pipeline, executable };
+    let key = Key { database: unescape_cell(database.trim()), pipeline: &pipeline, executable };
     let row = key.add_to(&mut part.table, &mut String::new());
     Field::store(&fields, &mut part.table, row)
 }
 
-/// The hash as Fossilize wrote it, or else a finding.
+/// The hash as Fossilize wrote it. A damaged one is noted in `part`, and gives `None`.
 fn pipeline_hash(cell: &str, part: &mut Part) -> Option<String> {
     if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         // A spreadsheet drops the leading zeros of a hash that has no letter.

@@ -2,12 +2,12 @@
 
 mod table;
 
+use super::colours::{Colours, signed_percent};
 use super::figures::total;
-use super::paint::{Paint, signed_percent};
-use super::{Body, lists};
-use crate::compare::{AFTER, BEFORE, Comparison, MetricTally, Totals};
-use crate::number::Number;
-use crate::platforms::Movement;
+use super::{PlatformReport, lists};
+use crate::compare::{AFTER, BEFORE, Comparison, MetricTally};
+use crate::number::{Number, Totals};
+use crate::platforms::ChangeProfile;
 use crate::text::{printable, some_of};
 use crate::{Error, Options};
 use std::collections::BTreeSet;
@@ -16,26 +16,26 @@ pub fn render(
     comparison: &Comparison,
     options: &Options,
     notes: &mut Vec<String>,
-) -> Result<Body, Error> {
+) -> Result<PlatformReport, Error> {
     let tally = lists::tally(comparison, options, notes)?;
-    let paint = Paint { colour: options.colour };
+    let colours = Colours { colour: options.colour };
     let mut text = one_sided(comparison, AFTER, &comparison.rows.gained);
     text += &one_sided(comparison, BEFORE, &comparison.rows.lost);
 
     say!(text, "Totals:");
-    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.all, paint)));
+    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.all, colours)));
     let (affected, shared) = (tally.affected_count, comparison.rows.pairs.len());
     let share = affected as f64 / shared as f64 * 100.0;
     say!(text, "\nTotals from {affected} ({share:.2}% of {shared}) affected shaders:");
-    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.affected, paint)));
+    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.affected, colours)));
     text.push('\n');
 
     text += &lists::changes(comparison, &tally, options, notes)?;
     if !options.hide_table {
-        text += &table::render(comparison, &tally, paint);
+        text += &table::render(comparison, &tally, colours);
     }
     let totals = tally.metrics.iter().map(|tally| (tally.metric.entry.id.as_str(), tally.all));
-    Ok(Body { text, movement: Movement::new(comparison, totals) })
+    Ok(PlatformReport { text, profile: ChangeProfile::new(comparison, totals) })
 }
 
 /// Names the shaders that only `side` has.
@@ -57,12 +57,12 @@ fn one_sided(comparison: &Comparison, side: usize, rows: &[u32]) -> String {
     text
 }
 
-fn line(tally: &MetricTally, totals: Totals, paint: Paint) -> Option<String> {
+fn line(tally: &MetricTally, totals: Totals, colours: Colours) -> Option<String> {
     if !tally.all.moved() {
         return None;
     }
     let MetricTally { metric, helped, hurt, .. } = *tally;
-    let percent = |totals| paint.change(metric, totals, &signed_percent(totals));
+    let percent = |totals| colours.change(metric, totals, &signed_percent(totals));
     let (name, before, after) =
         (printable(metric.display()), total(totals.before), total(totals.after));
     let mut text = format!("{name}: {before} -> {after} ({})", percent(totals));

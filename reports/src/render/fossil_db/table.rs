@@ -1,14 +1,15 @@
 //! The table of percentage changes by application.
 
-use crate::compare::{Comparison, MetricTally, Tally, Totals};
-use crate::render::paint::{Paint, signed_percent};
+use crate::compare::{Comparison, MetricTally, Tally};
+use crate::number::Totals;
+use crate::render::colours::{Colours, signed_percent};
 use crate::text::printable;
 
 const CORNER: &str = "PERCENTAGE DELTAS";
 /// The legend repeats about this often.
 const ROWS_PER_LEGEND: usize = 20;
 
-pub fn render(comparison: &Comparison, tally: &Tally, paint: Paint) -> String {
+pub fn render(comparison: &Comparison, tally: &Tally, colours: Colours) -> String {
     let names = comparison.applications().names.iter().map(|name| printable(name));
     let rows: Vec<_> = names.enumerate().filter(|(index, _)| tally.sizes[*index] > 0).collect();
     let name_width =
@@ -25,7 +26,7 @@ pub fn render(comparison: &Comparison, tally: &Tally, paint: Paint) -> String {
         let mut row = start(name, &size.to_string());
         row.extend(columns.clone().map(|column| {
             let totals = totals(column);
-            paint.change(column.metric, totals, &centred(column, &signed_percent(totals)))
+            colours.change(column.metric, totals, &centred(column, &signed_percent(totals)))
         }));
         row
     };
@@ -36,7 +37,7 @@ pub fn render(comparison: &Comparison, tally: &Tally, paint: Paint) -> String {
     let rule = "-".repeat(legend.chars().count());
     let mut text = String::new();
     for rows in rows.chunks(rows.len().div_ceil((rows.len() / ROWS_PER_LEGEND).max(1))) {
-        say!(text, "{}", paint.heading(&legend));
+        say!(text, "{}", colours.heading(&legend));
         for (index, name) in rows {
             say!(
                 text,

@@ -8,7 +8,7 @@ mod shaders;
 mod verdict;
 
 use super::markup::escaped;
-use crate::gate::Ruling;
+use crate::gate::GateResult;
 use crate::summary::Summary;
 use crate::text::{clipped, counted};
 
@@ -42,7 +42,7 @@ impl Detail {
 }
 
 /// A ruling that is not binding is the default policy's, which nobody asked for.
-pub fn render(summaries: &[Summary], ruling: &Ruling, is_binding: bool) -> String {
+pub fn render(summaries: &[Summary], ruling: &GateResult, is_binding: bool) -> String {
     let verdict = verdict::render(ruling, is_binding);
     let mut detail = Detail::FULL;
     loop {

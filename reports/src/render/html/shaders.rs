@@ -3,7 +3,7 @@
 use super::{Detail, folded, hint, left_out, list, plots, text};
 use crate::catalogue::Better;
 use crate::number::Number;
-use crate::summary::{Absentee, RowName, Summary};
+use crate::summary::{RowName, Summary, UnpairedRow};
 use crate::text::{clipped, counted};
 use indexmap::IndexSet;
 use serde::Serialize;
@@ -66,12 +66,12 @@ pub fn render(summary: &Summary, detail: Detail) -> String {
 }
 
 pub fn absentees(summary: &Summary, most: usize) -> String {
-    let line = |absentee: &Absentee| {
+    let line = |absentee: &UnpairedRow| {
         let RowName { shader, stage, .. } = &absentee.name;
         let reason = absentee.reason.as_ref().map(|why| format!(": {}", text(why)));
         format!("<code>{} {}</code>{}", text(shader), text(stage), reason.unwrap_or_default())
     };
-    let part = |word, named: &[Absentee], count: usize| {
+    let part = |word, named: &[UnpairedRow], count: usize| {
         let rest = left_out(count - named.len().min(most), "more row");
         folded(&format!("{count} {word}"), &(list(named.iter().take(most).map(line)) + &rest))
     };

@@ -1,7 +1,7 @@
 //! The gate's verdict, at the top of the page.
 
 use super::{folded, hint, left_out, list, prose, text};
-use crate::gate::{Check, Ruling, Status, Verdict};
+use crate::gate::{Check, GateResult, Status, Verdict};
 use crate::text::counted;
 
 /// The most lines of one sort.
@@ -9,7 +9,7 @@ const LINES: usize = 200;
 /// Broken rules past these are folded, so that the figures stay in sight.
 const IN_SIGHT: usize = 6;
 
-pub fn render(ruling: &Ruling, is_binding: bool) -> String {
+pub fn render(ruling: &GateResult, is_binding: bool) -> String {
     let (class, sign) = match ruling.verdict {
         Verdict::Pass => ("helped", "✓"),
         Verdict::Fail => ("hurt", "✕"),
@@ -28,7 +28,7 @@ pub fn render(ruling: &Ruling, is_binding: bool) -> String {
     };
     html += &labelled("cannot tell", &ruling.doubts);
     let (held, broken): (Vec<_>, Vec<_>) =
-        (ruling.gravest_first().into_iter()).partition(|check| check.status == Status::Pass);
+        (ruling.checks_by_severity().into_iter()).partition(|check| check.status == Status::Pass);
     let (first, rest) = broken.split_at(broken.len().min(IN_SIGHT));
     html += &rules(first, broken.len() <= 2);
     html += &folded(&counted(rest.len(), "more broken rule"), &rules(rest, false));

@@ -1,10 +1,10 @@
 //! The shaders and applications that changed most.
 
 use super::{LENGTH, least};
-use crate::compare::{BEFORE, Comparison, Metric, MetricTally, Pair, Tally, Totals};
-use crate::number::Number;
+use crate::compare::{BEFORE, Comparison, Metric, MetricTally, Pair, Tally};
+use crate::number::{Number, Totals};
+use crate::render::colours::{Colours, signed_percent};
 use crate::render::figures::total;
-use crate::render::paint::{Paint, signed_percent};
 use crate::text::{padded, printable};
 use crate::{Error, Options};
 use std::cmp::Reverse;
@@ -18,7 +18,7 @@ pub fn changes(
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<String, Error> {
-    let paint = Paint { colour: options.colour };
+    let colours = Colours { colour: options.colour };
     let code =
         ["code size", "instructions", "dw"].into_iter().find_map(|name| comparison.metric(name));
     let size = |pair| {
@@ -44,12 +44,12 @@ pub fn changes(
             for (direction, helped) in [("IMPROVEMENTS", true), ("REGRESSIONS", false)] {
                 let title = format!("{sort} {direction} - {}", printable(name));
                 let rows = metric.map(|metric| largest(comparison, metric, helped, measure));
-                text += &list(comparison, &title, &rows.unwrap_or_default(), paint);
+                text += &list(comparison, &title, &rows.unwrap_or_default(), colours);
             }
         }
     }
     if options.affected {
-        say!(text, "{}", paint.heading(" AFFECTED SHADERS"));
+        say!(text, "{}", colours.heading(" AFFECTED SHADERS"));
         let pairs =
             comparison.rows.pairs.iter().zip(&tally.affected).filter(|(_, affected)| **affected);
         let sized =
@@ -61,7 +61,7 @@ pub fn changes(
         text.push('\n');
     }
     if options.affected_applications {
-        say!(text, "{}", paint.heading(" AFFECTED APPLICATIONS"));
+        say!(text, "{}", colours.heading(" AFFECTED APPLICATIONS"));
         for (index, name) in comparison.applications().names.iter().enumerate() {
             if tally.metrics.iter().any(|metric| metric.by_application[index].moved()) {
                 say!(text, " {}", printable(name));
@@ -122,19 +122,19 @@ fn largest<'a>(
     least(LENGTH, changes).into_iter().map(change).collect()
 }
 
-fn list(comparison: &Comparison, title: &str, changes: &[Change], paint: Paint) -> String {
+fn list(comparison: &Comparison, title: &str, changes: &[Change], colours: Colours) -> String {
     let names: Vec<_> =
         changes.iter().map(|change| comparison.short_name(BEFORE, change.row)).collect();
     let widths = names.iter().map(String::as_str).chain([title]).map(|text| text.chars().count());
     let width = widths.fold(32, usize::max) + 5;
     let heading = format!(" {}Before     After      Delta      Percentage", padded(title, width));
-    let mut text = paint.heading(&heading) + "\n";
+    let mut text = colours.heading(&heading) + "\n";
     for (name, &Change { metric, totals, .. }) in names.iter().zip(changes) {
         let Totals { before, after } = totals;
         let delta =
             format!("{}{}", if after > before { '+' } else { '-' }, total((after - before).abs()));
         let change =
-            paint.change(metric, totals, &format!("{delta:<11}{:<11}", signed_percent(totals)));
+            colours.change(metric, totals, &format!("{delta:<11}{:<11}", signed_percent(totals)));
         say!(text, " {}{:<11}{:<11}{change}", padded(name, width), total(before), total(after));
     }
     text + "\n"

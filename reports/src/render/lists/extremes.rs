@@ -4,8 +4,8 @@ use super::{LENGTH, least, sort};
 use crate::catalogue::{Better, Kind};
 use crate::compare::{BEFORE, Comparison, Series, find};
 use crate::number::Number;
+use crate::render::colours::Colours;
 use crate::render::figures::total;
-use crate::render::paint::Paint;
 use crate::text::{padded, printable};
 use crate::{Error, Options};
 
@@ -46,7 +46,7 @@ pub fn extremes(
         for (name, series) in lists {
             let heading = format!(" {title} SHADERS - {}", printable(name));
             let rows = series.map(|series| list(comparison, series, worst)).unwrap_or_default();
-            say!(text, "{}\n{rows}", Paint { colour: options.colour }.heading(&heading));
+            say!(text, "{}\n{rows}", Colours { colour: options.colour }.heading(&heading));
         }
     }
     Ok(text)

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 const COLUMNS: usize = 12;
 const GROUPS: usize = 40;
 const SHADERS_A_METRIC: usize = 5;
-const ABSENTEES: usize = 20;
+const UNPAIRED_ROWS: usize = 20;
 
 /// The most useful first.
 pub fn sections(summary: &Summary) -> [String; 6] {
@@ -19,7 +19,7 @@ pub fn sections(summary: &Summary) -> [String; 6] {
         folded("Most helped shaders", &shaders(summary, |m| &m.most_helped)),
         folded("By application", &groups(summary, "Application", &summary.applications)),
         folded("By stage", &groups(summary, "Stage", &summary.stages)),
-        folded("LOST and GAINED", &absentees(summary)),
+        folded("LOST and GAINED", &unpaired_rows(summary)),
         folded("Notes", &list(summary.notes.iter().map(|note| format!("note: {}", prose(note))))),
     ]
 }
@@ -34,7 +34,7 @@ pub fn by_platform(summaries: &[Summary]) -> String {
             metric.map_or(String::new(), |m| signed(m.total.totals.growth()))
         };
         let start = [prose(&summary.name), share(summary.rows.affected, summary.rows.shared)];
-        (start.into_iter().chain(metrics.keys().map(change))).collect()
+        start.into_iter().chain(metrics.keys().map(change)).collect()
     };
     wide("Platform", metrics.values().cloned(), summaries.iter().map(row))
 }
@@ -47,7 +47,7 @@ fn groups(summary: &Summary, kind: &str, all: &[Group]) -> String {
     let row = |group: &Group| {
         let change = |(index, _): (usize, _)| signed(group.metrics[index].figures.totals.growth());
         let start = [code(&group.name), share(group.affected, group.rows)];
-        (start.into_iter().chain(summary.changed().map(change))).collect()
+        start.into_iter().chain(summary.changed().map(change)).collect()
     };
     let metrics = summary.changed().map(|(_, metric)| prose(&metric.name));
     let mut text = wide(kind, metrics, shown.into_iter().map(row));
@@ -80,7 +80,7 @@ fn wide(
 }
 
 fn shaders(summary: &Summary, of: fn(&MetricSummary) -> &Vec<ShaderChange>) -> String {
-    // With many metrics, each names fewer shaders rather than the last naming none.
+    // With many metrics, each lists fewer shaders, so that the last one still has room.
     let each = (50 / summary.changed().count().max(1)).clamp(1, SHADERS_A_METRIC);
     let rows = summary.metrics.iter().flat_map(|metric| {
         of(metric).iter().take(each).map(|change| {
@@ -102,19 +102,19 @@ fn shaders(summary: &Summary, of: fn(&MetricSummary) -> &Vec<ShaderChange>) -> S
     }
 }
 
-fn absentees(summary: &Summary) -> String {
+fn unpaired_rows(summary: &Summary) -> String {
     let mut lines = Vec::new();
     for (word, named, count) in [
         ("LOST", &summary.lost, summary.rows.lost),
         ("GAINED", &summary.gained, summary.rows.gained),
     ] {
-        for absentee in named.iter().take(ABSENTEES) {
-            let (shader, stage) = (code(&absentee.name.shader), prose(&absentee.name.stage));
-            let reason = absentee.reason.as_ref().map(|why| format!(": {}", prose(why)));
+        for unpaired in named.iter().take(UNPAIRED_ROWS) {
+            let (shader, stage) = (code(&unpaired.name.shader), prose(&unpaired.name.stage));
+            let reason = unpaired.reason.as_ref().map(|why| format!(": {}", prose(why)));
             lines.push(format!("{word} {shader} {stage}{}", reason.unwrap_or_default()));
         }
-        if count > ABSENTEES {
-            lines.push(format!("{word}: {} more", count - ABSENTEES));
+        if count > UNPAIRED_ROWS {
+            lines.push(format!("{word}: {} more", count - UNPAIRED_ROWS));
         }
     }
     list(lines)

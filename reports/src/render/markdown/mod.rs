@@ -4,7 +4,7 @@ mod details;
 mod syntax;
 
 use super::figures::{precise, signed};
-use crate::gate::{Check, Ruling, Status};
+use crate::gate::{Check, GateResult, Status};
 use crate::summary::{Conclusion, MetricSummary, Summary};
 use crate::text::counted;
 use syntax::{code, folded, list, prose, table};
@@ -12,10 +12,10 @@ use syntax::{code, folded, list, prose, table};
 /// Under 60,000 characters with the closing line. GitHub's comments end at 65,536.
 const MAX_BYTES: usize = 59_000;
 
-pub fn render(summaries: &[Summary], gate: Option<&Ruling>) -> String {
+pub fn render(summaries: &[Summary], gate: Option<&GateResult>) -> String {
     // Each part has a rank, and those of the lowest ranks are kept if not all fit.
     let mut parts = vec![match gate {
-        Some(ruling) => (0, verdict(ruling)),
+        Some(result) => (0, verdict(result)),
         None => (0, "## Shader statistics\n\n".into()),
     }];
     if summaries.len() > 1 {
@@ -48,15 +48,15 @@ pub fn render(summaries: &[Summary], gate: Option<&Ruling>) -> String {
     text.trim_end().to_owned() + "\n"
 }
 
-fn verdict(ruling: &Ruling) -> String {
-    let mut text = format!("## Shader gate: {}\n\n", ruling.headline());
+fn verdict(result: &GateResult) -> String {
+    let mut text = format!("## Shader gate: {}\n\n", result.headline());
     let labelled = |label: &str, text: &str| format!("**{label}:** {}", prose(text));
-    text += &list(ruling.doubts.iter().map(|why| labelled("cannot tell", why)));
+    text += &list(result.doubts.iter().map(|why| labelled("cannot tell", why)));
     let (held, broken): (Vec<_>, Vec<_>) =
-        (ruling.gravest_first().into_iter()).partition(|check| check.status == Status::Pass);
+        result.checks_by_severity().into_iter().partition(|check| check.status == Status::Pass);
     text += &list(broken.into_iter().map(broken_rule));
-    let warnings = ruling.warnings.iter().map(|text| labelled("warning", text));
-    let waivers = (ruling.waivers.iter()).map(|waiver| labelled("waived", &waiver.sentence()));
+    let warnings = result.warnings.iter().map(|text| labelled("warning", text));
+    let waivers = result.waivers.iter().map(|waiver| labelled("waived", &waiver.sentence()));
     text += &list(warnings.chain(waivers));
     let title = format!("{} within the limit", counted(held.len(), "rule"));
     let lines = held.iter().map(|check| prose(&super::verdict::sentence(check)));
@@ -66,8 +66,8 @@ fn verdict(ruling: &Ruling) -> String {
 fn broken_rule(check: &Check) -> String {
     let sentence = prose(&super::verdict::sentence(check));
     let mut text = format!("**{}:** {sentence}", check.status.word());
-    for culprit in &check.worst {
-        text += &format!("\n  - {}: {}", code(&culprit.name), prose(&culprit.detail));
+    for failing_row in &check.worst {
+        text += &format!("\n  - {}: {}", code(&failing_row.name), prose(&failing_row.detail));
     }
     if check.others > 0 {
         text += &format!("\n  - and {} more", check.others);
@@ -101,7 +101,7 @@ fn platform(summary: &Summary) -> String {
         ];
         text += &table(&headings, summary.changed().map(|(_, metric)| row(metric)));
     }
-    let unchanged = (summary.metrics.iter()).filter(|metric| metric.total.changed() == 0);
+    let unchanged = summary.metrics.iter().filter(|metric| metric.total.changed() == 0);
     let unchanged: Vec<_> = unchanged.map(|metric| metric.name.as_str()).collect();
     if !unchanged.is_empty() {
         say!(text, "Unchanged: {}.\n", prose(&unchanged.join(", ")));

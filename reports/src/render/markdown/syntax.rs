@@ -48,8 +48,8 @@ pub fn prose(text: &str) -> String {
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let line = |cells: Vec<&str>| format!("| {} |", cells.join(" | "));
     let names = headings.iter().map(|name| name.trim_end_matches(':'));
-    let rules = (headings.iter()).map(|name| if name.ends_with(':') { "--:" } else { "---" });
-    let rows = (rows.into_iter()).map(|row| line(row.iter().map(String::as_str).collect()));
+    let rules = headings.iter().map(|name| if name.ends_with(':') { "--:" } else { "---" });
+    let rows = rows.into_iter().map(|row| line(row.iter().map(String::as_str).collect()));
     let (names, rules) = (line(names.collect()), line(rules.collect()));
     format!("{names}\n{rules}\n{}", bounded(rows))
 }

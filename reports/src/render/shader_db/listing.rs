@@ -35,6 +35,7 @@ pub fn render(comparison: &Comparison, sections: &[Section]) -> String {
     text
 }
 
+/// The metrics that a shader's line mentions besides its own.
 struct Context<'a> {
     comparison: &'a Comparison<'a>,
     spills: Option<(&'a Metric<'a>, &'a Metric<'a>)>,
@@ -44,7 +45,8 @@ struct Context<'a> {
 impl Context<'_> {
     fn list(&self, section: &Section, word: &str, pairs: &[Pair], sign: f64) -> String {
         let Section { name, metric, .. } = section;
-        let mut rows: Vec<_> = (pairs.iter())
+        let mut rows: Vec<_> = pairs
+            .iter()
             .filter_map(|&pair| {
                 let (old, new) = metric.values(pair)?;
                 let key =

@@ -3,12 +3,12 @@
 mod listing;
 mod summary;
 
-use super::Body;
+use super::PlatformReport;
 use super::figures::change;
+use crate::catalogue::{COMPACTED, PROMOTED};
 use crate::compare::{BEFORE, Changes, Comparison, Metric, Pair};
 use crate::number::Number;
-use crate::platforms::Movement;
-use crate::read::fields::{COMPACTED, PROMOTED};
+use crate::platforms::ChangeProfile;
 use crate::table::Cell;
 use crate::text::{counted, printable, some_of};
 use crate::{Error, Options, Style};
@@ -25,7 +25,7 @@ pub fn render(
     comparison: &Comparison,
     options: &Options,
     notes: &mut Vec<String>,
-) -> Result<Body, Error> {
+) -> Result<PlatformReport, Error> {
     let sections = sections(comparison, options, notes)?;
     let full = options.style == Style::Full;
     let changes_only = options.changes_only || !full;
@@ -58,7 +58,7 @@ pub fn render(
     }
     let totals =
         sections.iter().map(|section| (section.metric.entry.id.as_str(), section.changes.shared));
-    Ok(Body { text, movement: Movement::new(comparison, totals) })
+    Ok(PlatformReport { text, profile: ChangeProfile::new(comparison, totals) })
 }
 
 fn sections<'a>(
@@ -71,9 +71,10 @@ fn sections<'a>(
         metrics.retain(|metric| ![PROMOTED, COMPACTED].contains(&metric.name));
     }
     let all = &comparison.rows.pairs;
-    let steady = if options.ignore_loops { None } else { steady_pairs(comparison, notes) };
+    let same_loops =
+        if options.ignore_loops { None } else { pairs_with_same_loops(comparison, notes) };
     let section = |metric: &'a Metric| {
-        let pairs = steady.as_ref().filter(|_| metric.entry.id != "loops").unwrap_or(all);
+        let pairs = same_loops.as_ref().filter(|_| metric.entry.id != "loops").unwrap_or(all);
         let name = match metric.name {
             "inst" => "instructions",
             PROMOTED => "promoted",
@@ -85,13 +86,13 @@ fn sections<'a>(
     Ok(metrics.into_par_iter().map(section).collect())
 }
 
-/// The pairs whose loop count is the same, if any other exists. Unrolling a loop adds instructions
-/// that make a shader faster, so its other metrics would mislead.
-fn steady_pairs(comparison: &Comparison, notes: &mut Vec<String>) -> Option<Vec<Pair>> {
+/// The pairs whose loop count is the same; `None` if that is all of them.
+/// Unrolling a loop adds instructions that make a shader faster, so its other metrics mislead.
+fn pairs_with_same_loops(comparison: &Comparison, notes: &mut Vec<String>) -> Option<Vec<Pair>> {
     let loops = comparison.metric("loops")?;
-    let is_steady = |pair: &Pair| loops.values(*pair).is_none_or(|(old, new)| old == new);
+    let has_same_loops = |pair: &Pair| loops.values(*pair).is_none_or(|(old, new)| old == new);
     let pairs = comparison.rows.pairs.iter().copied();
-    let changed: Vec<Pair> = pairs.clone().filter(|pair| !is_steady(pair)).collect();
+    let changed: Vec<Pair> = pairs.clone().filter(|pair| !has_same_loops(pair)).collect();
     if changed.is_empty() {
         return None;
     }
@@ -100,5 +101,5 @@ fn steady_pairs(comparison: &Comparison, notes: &mut Vec<String>) -> Option<Vec<
         counted(changed.len(), "row"),
         some_of(changed.iter().map(|pair| comparison.row_name(BEFORE, pair.before)))
     ));
-    Some(pairs.filter(is_steady).collect())
+    Some(pairs.filter(has_same_loops).collect())
 }

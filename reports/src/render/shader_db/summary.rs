@@ -77,7 +77,7 @@ fn statistics(min: &str, max: &str, mean: &str, median: &str) -> String {
     format!("min: {min} max: {max} x\u{304}: {mean} x\u{303}: {median}")
 }
 
-/// Where a float no longer holds two decimals of a mean, the mean in exact hundredths.
+/// The mean in exact hundredths, if it is too large for a float to hold two decimals.
 fn huge_mean(sum: Number, count: usize) -> Option<i128> {
     let (Number::Integer(sum), count) = (sum, count as i128) else {
         return None;

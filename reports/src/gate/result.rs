@@ -1,7 +1,7 @@
 //! What the gate found. Every format shows this, and its JSON form is part of the `json` format.
 
 use super::policy::{Level, Scope};
-use crate::compare::Totals;
+use crate::number::Totals;
 use serde::Serialize;
 
 /// May the change land?
@@ -16,21 +16,23 @@ pub enum Verdict {
     CannotTell,
 }
 
+/// The verdict, with all its reasons.
 #[derive(Debug, Serialize)]
-pub struct Ruling<'a> {
+pub struct GateResult<'a> {
     pub verdict: Verdict,
     /// Why the gate cannot tell.
     pub doubts: Vec<String>,
     pub warnings: Vec<String>,
-    pub waivers: Vec<Waived>,
+    pub waivers: Vec<WaiverSummary>,
     pub checks: &'a [Check],
 }
 
+/// A waiver as reports show it.
 #[derive(Debug, Serialize)]
-pub struct Waived {
+pub struct WaiverSummary {
     pub covers: String,
     pub reason: String,
-    /// How many rows it forgave.
+    /// How many rows it was applied to.
     pub rows: usize,
 }
 
@@ -45,20 +47,22 @@ pub struct Check {
     pub limit: String,
     pub status: Status,
     pub figures: String,
-    /// Of the metric, with waived rows counted as unchanged.
+    /// The sums of the metric, with waived rows counted as unchanged.
     pub totals: Option<Totals>,
     /// The worst first. Empty unless the rule is broken.
-    pub worst: Vec<Culprit>,
+    pub worst: Vec<FailingRow>,
     /// How many more there are.
     pub others: usize,
 }
 
+/// A row that breaks a rule, or adds to a total that does.
 #[derive(Debug, Serialize)]
-pub struct Culprit {
+pub struct FailingRow {
     pub name: String,
     pub detail: String,
 }
 
+/// The outcome of a check, the most severe first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -93,7 +97,7 @@ impl Check {
     }
 }
 
-impl Ruling<'_> {
+impl GateResult<'_> {
     /// `FAIL: 2 of 9 rules broken`.
     pub fn headline(&self) -> String {
         let with = |status| self.checks.iter().filter(|c| c.status == status).count();
@@ -110,14 +114,14 @@ impl Ruling<'_> {
     }
 
     /// Failures, then warnings, then the rules that hold.
-    pub fn gravest_first(&self) -> Vec<&Check> {
+    pub fn checks_by_severity(&self) -> Vec<&Check> {
         let mut checks = Vec::from_iter(self.checks);
         checks.sort_by_key(|check| check.status);
         checks
     }
 }
 
-impl Waived {
+impl WaiverSummary {
     pub fn sentence(&self) -> String {
         let rows = crate::text::counted(self.rows, "row");
         format!("{} ({rows}): {}", self.covers, self.reason)

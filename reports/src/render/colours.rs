@@ -1,14 +1,15 @@
 //! Percentages and colours as `report-fossil.py` shows them.
 
-use crate::compare::{Metric, Totals};
-use crate::number::Number;
+use crate::compare::Metric;
+use crate::number::{Number, Totals};
 
+/// Adds terminal colours to text, if they are wanted.
 #[derive(Clone, Copy)]
-pub struct Paint {
+pub struct Colours {
     pub colour: bool,
 }
 
-impl Paint {
+impl Colours {
     fn with(self, code: &str, text: &str) -> String {
         if self.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
     }

@@ -1,5 +1,5 @@
-//! Mends lines that stderr has torn. With `2>&1`, stdout is flushed in blocks and stderr at once,
-//! so a message can land in the middle of a line of statistics, whose end follows later.
+//! Recognises lines that stderr has interrupted. With `2>&1`, stdout is flushed in blocks and
+//! stderr at once, so a message can land in the middle of a line of statistics, whose end follows.
 
 use super::fields::Fields;
 use memchr::memmem;
@@ -13,15 +13,15 @@ pub fn find_message(text: &str) -> Option<usize> {
     MESSAGES.iter().filter_map(|start| memmem::find(text.as_bytes(), start.as_bytes())).min()
 }
 
-/// What the first whole line of statistics was like. A mended line must be alike, so that stray
-/// text is never taken for the rest of one.
+/// The folder and metrics of the first whole line of statistics. A rejoined line must have the
+/// same metrics, so that stray text is never taken for the rest of a line.
 #[derive(Clone, PartialEq)]
-pub struct Pattern {
+pub struct LineShape {
     folder: String,
     metrics: Vec<String>,
 }
 
-impl Pattern {
+impl LineShape {
     pub fn new(shader: &str, fields: &Fields) -> Self {
         let folder = shader
             .char_indices()

@@ -1,5 +1,10 @@
 //! Arithmetic that stays exact for as long as its operands are integers.
 
+pub mod text;
+mod totals;
+
+pub use totals::Totals;
+
 use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Sub};
 
@@ -119,7 +124,7 @@ impl PartialEq for Number {
 
 impl Eq for Number {}
 
-/// What the loops over millions of rows add up: `i64` where that is enough, else [`Number`].
+/// The type in which loops over millions of rows add: `i64` where that is enough, else [`Number`].
 pub trait Amount: Copy + Default + Ord + AddAssign + Sub<Output = Self> + Into<Number> {}
 
 impl Amount for i64 {}

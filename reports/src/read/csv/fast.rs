@@ -8,7 +8,7 @@ use crate::read::value::leading_digits;
 use crate::table::{CONTENT_HASH, Table};
 
 /// Reads the rows below one header.
-pub struct Plain {
+pub struct FastReader {
     delimiter: u8,
     steps: Vec<Step>,
     /// The table's column for each number in a row.
@@ -19,6 +19,7 @@ pub struct Plain {
     name: String,
 }
 
+/// What to read next in a row.
 #[derive(Clone, Copy)]
 enum Step {
     Numbers(usize),
@@ -28,7 +29,7 @@ enum Step {
     Skip,
 }
 
-impl Plain {
+impl FastReader {
     /// Adds the header's metrics to `table`. Some headers have no fast path.
     pub fn new(layout: &Layout, table: &mut Table) -> Result<Option<Self>, Error> {
         let (mut steps, mut columns) = (Vec::new(), Vec::new());
@@ -123,7 +124,8 @@ impl Plain {
     }
 }
 
-/// The value of 16 hexadecimal digits in lower case. It has no branch for random digits to defeat.
+/// The value of 16 hexadecimal digits in lower case. It does not branch on the digits, which are
+/// random and so would be mispredicted.
 #[inline(always)]
 fn hexadecimal(bytes: &[u8]) -> Option<u64> {
     let digits = bytes.first_chunk::<16>()?;

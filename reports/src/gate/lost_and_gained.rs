@@ -1,12 +1,12 @@
-//! Sorts the rows that only one side has: shaders lost or new, and SIMD widths lost or gained.
+//! Classifies the rows that only one side has: shaders lost or new, and SIMD widths lost or gained.
 
 use super::policy::{CountRule, Event};
-use super::ruling::{Check, Culprit, Status};
+use super::result::{Check, FailingRow, Status};
 use super::waivers::Waivers;
 use crate::Outcome;
 use crate::compare::{AFTER, BEFORE, Comparison, stages};
 use crate::number::Number;
-use crate::stage::Stage;
+use crate::stage::StageKey;
 use crate::table::Failure;
 use crate::text::{EXAMPLES, counted, some_of};
 use foldhash::{HashMap, HashSet};
@@ -22,28 +22,28 @@ impl Event {
     }
 }
 
-/// A name and a stage, whatever the width.
+/// A shader's name and stage, without its SIMD width.
 type Shader<'a> = (&'a str, &'a str);
 
 /// A row, and why the after side has no statistics for it, if that is known.
-type Absence<'a> = (u32, Option<&'a Failure>);
+type RowAndFailure<'a> = (u32, Option<&'a Failure>);
 
-/// No list holds a row that is waived.
-pub struct Roster<'a> {
+/// The rows that only one side has, less the waived ones.
+pub struct LostAndGained<'a> {
     comparison: &'a Comparison<'a>,
-    stages: [Vec<Stage>; 2],
-    lost: Vec<Absence<'a>>,
-    lost_widths: Vec<Absence<'a>>,
+    stages: [Vec<StageKey>; 2],
+    lost: Vec<RowAndFailure<'a>>,
+    lost_widths: Vec<RowAndFailure<'a>>,
     gained_widths: usize,
     /// Rows of the after side that were not miscompiled before.
-    miscompiled: Vec<Absence<'a>>,
+    miscompiled: Vec<RowAndFailure<'a>>,
     /// A row of the after side for each shader that has no baseline.
     new: Vec<u32>,
 }
 
-impl<'a> Roster<'a> {
+impl<'a> LostAndGained<'a> {
     pub fn new(comparison: &'a Comparison<'a>, waivers: &mut Waivers) -> Self {
-        let mut roster = Self {
+        let mut lost_and_gained = Self {
             comparison,
             stages: stages(comparison.tables),
             lost: Vec::new(),
@@ -52,19 +52,19 @@ impl<'a> Roster<'a> {
             miscompiled: newly_miscompiled(comparison),
             new: Vec::new(),
         };
-        roster.sort_rows();
+        lost_and_gained.classify_rows();
         for (event, side, rows) in [
-            (Event::Lost, BEFORE, &mut roster.lost),
-            (Event::SimdWidths, BEFORE, &mut roster.lost_widths),
-            (Event::Miscompiled, AFTER, &mut roster.miscompiled),
+            (Event::Lost, BEFORE, &mut lost_and_gained.lost),
+            (Event::SimdWidths, BEFORE, &mut lost_and_gained.lost_widths),
+            (Event::Miscompiled, AFTER, &mut lost_and_gained.miscompiled),
         ] {
-            rows.retain(|&(row, _)| !waivers.forgive_event(event, side, row));
+            rows.retain(|&(row, _)| !waivers.waive_event(event, side, row));
         }
-        (roster.new).retain(|&row| !waivers.forgive_event(Event::NewShaders, AFTER, row));
-        roster
+        lost_and_gained.new.retain(|&row| !waivers.waive_event(Event::NewShaders, AFTER, row));
+        lost_and_gained
     }
 
-    fn sort_rows(&mut self) {
+    fn classify_rows(&mut self) {
         let Comparison { tables, rows, .. } = self.comparison;
         let stage = |side: usize, row: u32| {
             &self.stages[side][tables[side].stage_ids[row as usize] as usize]
@@ -99,7 +99,7 @@ impl<'a> Roster<'a> {
         }
         let mut seen = HashSet::default();
         for &row in &rows.gained {
-            let Stage { name, variant } = stage(AFTER, row);
+            let StageKey { name, variant } = stage(AFTER, row);
             // Without stages, one more row under a known name is one more shader.
             if name.is_empty() {
                 self.new.push(row);
@@ -111,7 +111,7 @@ impl<'a> Roster<'a> {
         }
     }
 
-    /// A baseline that was cut off would leave the shaders past its end unjudged.
+    /// A doubt if many shaders have no baseline, as when the before side is cut off.
     pub fn doubt(&self) -> Option<String> {
         if self.new.is_empty() {
             return None;
@@ -123,7 +123,7 @@ impl<'a> Roster<'a> {
             (after.shader(row), stage, stage.is_empty().then_some(row))
         });
         let (new, all) = (self.new.len(), shaders.collect::<HashSet<_>>().len());
-        let names = (self.new.iter()).map(|&row| self.comparison.row_name(AFTER, row));
+        let names = self.new.iter().map(|&row| self.comparison.row_name(AFTER, row));
         (new * 100 > all).then(|| {
             format!(
                 "{new} of the after side's {all} shaders have no baseline, which is over 1%: {}. \
@@ -134,7 +134,7 @@ impl<'a> Roster<'a> {
         })
     }
 
-    /// There is none for SIMD widths if the driver has no such thing.
+    /// Applies a rule. There is no check of SIMD widths for a driver that reports none.
     pub fn check(&self, rule: CountRule) -> Option<Check> {
         let (side, rows, offset) = match rule.event {
             Event::Lost => (BEFORE, &self.lost, 0),
@@ -146,11 +146,11 @@ impl<'a> Roster<'a> {
         };
         let all = self.comparison.tables[BEFORE].compiled_count();
         let number = |count: usize| Number::Integer(count as i128);
-        let is_broken = (rule.limit).is_exceeded(number(rows.len()) - number(offset), number(all));
-        let culprits = if is_broken { rows.as_slice() } else { &[] };
-        let mut ranked = culprits.to_vec();
+        let is_broken = rule.limit.is_exceeded(number(rows.len()) - number(offset), number(all));
+        let failing_rows = if is_broken { rows.as_slice() } else { &[] };
+        let mut ranked = failing_rows.to_vec();
         ranked.sort_by_key(|(_, failure)| std::cmp::Reverse(failure.map(|f| f.outcome)));
-        let culprit = |&(row, failure): &Absence| Culprit {
+        let failing_row = |&(row, failure): &RowAndFailure| FailingRow {
             name: self.comparison.row_name(side, row),
             detail: failure.map_or("not in the after side's results".into(), |failure| {
                 self.comparison.naming.failure(failure)
@@ -165,13 +165,13 @@ impl<'a> Roster<'a> {
                 Event::SimdWidths => format!("{count} lost and {offset} gained, of {all}"),
                 _ => format!("{count} of {all}"),
             },
-            worst: ranked.iter().take(EXAMPLES).map(culprit).collect(),
-            others: culprits.len().saturating_sub(EXAMPLES),
+            worst: ranked.iter().take(EXAMPLES).map(failing_row).collect(),
+            others: failing_rows.len().saturating_sub(EXAMPLES),
             ..Check::default()
         })
     }
 
-    /// The change is not to blame for these, but nobody should miss them.
+    /// A warning about the rows that were already miscompiled before the change.
     pub fn warning(&self) -> Option<String> {
         let after = self.comparison.tables[AFTER];
         let new = newly_miscompiled(self.comparison).len();
@@ -181,10 +181,10 @@ impl<'a> Roster<'a> {
 }
 
 fn miscompiles(failures: &[Failure]) -> impl Iterator<Item = &Failure> {
-    (failures.iter()).filter(|failure| failure.outcome == Outcome::Miscompiled)
+    failures.iter().filter(|failure| failure.outcome == Outcome::Miscompiled)
 }
 
-fn newly_miscompiled<'a>(comparison: &Comparison<'a>) -> Vec<Absence<'a>> {
+fn newly_miscompiled<'a>(comparison: &Comparison<'a>) -> Vec<RowAndFailure<'a>> {
     let [before, after] = comparison.tables;
     let mut known: HashMap<_, usize> = HashMap::default();
     for old in miscompiles(&before.failures) {
