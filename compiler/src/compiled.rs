@@ -5,8 +5,9 @@ use std::hash::{Hash, Hasher};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::pipeline::Output;
-use crate::statistics::{Metric, Program};
+use crate::statistics::Program;
 use crate::strategy::{Attempt, Rung};
+use crate::target::Metric;
 
 /// Final code for one variant of a shader.
 pub struct Compiled {
@@ -22,7 +23,7 @@ impl Compiled {
     pub(crate) fn new(output: Output) -> Self {
         crate::pass::enter("statistics");
         let Output { program, part, width, rung, attempts, .. } = output;
-        let measure = |metric: &Metric| Some((metric.name, metric.measure(&program)?));
+        let measure = |metric: &Metric| Some((metric.name, program.measure(metric)?));
         let metrics = program.target.metrics.iter().filter_map(measure).collect();
         let stage = part.name(program.code.stage, program.target);
         Self { program, stage, variant: width.name, metrics, rung, attempts }

@@ -8,8 +8,8 @@ use crate::split::{self, Part};
 use crate::statistics::{Program, cycles};
 use crate::strategy::{self, Attempt, Candidate, Front, Rung};
 use crate::target::Width;
-use crate::verify::Verification;
-use crate::{emit, trace, verify};
+use crate::verify::{Verification, check, clock};
+use crate::{emit, trace};
 
 /// Final code for one part of a shader at one width, and how it came about.
 pub struct Output {
@@ -84,11 +84,11 @@ impl Output {
         let Program { code, target, cycles, .. } = &self.program;
         if let ([block], Some(estimate)) = (&code.blocks[..], *cycles) {
             enter("cycle-estimate");
-            let counted = verify::clock::count(block, &target.timing, self.width.issue_cycles);
+            let counted = clock::count(block, &target.timing, self.width.issue_cycles);
             assert_eq!(estimate, counted, "the estimate is not the simulator's count");
         }
         enter("verify");
         let Stages { scheduled, allocated } = self.stages.as_ref().expect("it was validated");
-        verify::check(&self.part.of(shader.clone()), scheduled, allocated, &self.program)
+        check(&self.part.of(shader.clone()), scheduled, allocated, &self.program)
     }
 }

@@ -1,5 +1,11 @@
 //! Register allocation: spill until the pressure fits, then assign in dominance order.
 //!
+//! The two phases are those of Hack, Grund and Goos, "Register Allocation for Programs in
+//! SSA-Form" (CC 2006). Values that block a run are moved aside on the spot, like the repairs of
+//! Colombet et al., "Graph-Coloring and Treescan Register Allocation Using Repairing" (CASES 2011).
+//! Unlike either, a moved value stays in its new register, and edges copy to agree. There is no
+//! coalescing pass, only the preferences in `hints`.
+//!
 //! Every value is one register wide, and runs exist only at the instruction that needs them. So
 //! once no point needs more registers than there are, assignment cannot fail: it may move any
 //! value out of the way.

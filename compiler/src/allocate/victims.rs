@@ -4,6 +4,11 @@
 //! the pressure anywhere, so one walk that relieves each point in turn leaves all of them fitting.
 //! The victim is the live value with the lowest cost, weighted by loop depth, for the length of
 //! life that it has left.
+//!
+//! The cost, and spilling a value everywhere, are from Chaitin, "Register Allocation and Spilling
+//! via Graph Coloring" (1982). He divides by the degree in an interference graph. There is no graph
+//! here, so the divisor is the distance to the end of the value's interval, by which Poletto and
+//! Sarkar choose in "Linear Scan Register Allocation" (1999). A life is never split.
 
 use super::intervals::Intervals;
 use crate::error::{Error, Result};

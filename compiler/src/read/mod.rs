@@ -44,10 +44,10 @@ use self::module::Module;
 use self::values::Entry;
 pub use self::variables::Binding;
 use self::variables::Variables;
-use crate::Source;
 use crate::error::{Result, within_limit};
 use crate::ir::tree::Destination;
 use crate::ir::{Emitter, ResourceId, Shader};
+use crate::source::Source;
 
 /// Bounds time and memory, however calls and large values multiply a small module.
 const MOST_OPERATIONS: usize = 2_000_000;

@@ -4,6 +4,11 @@
 //! has, an order that puts pressure first replaces it when it is better. Then instructions move up
 //! to hide latency, as far as spare registers allow. The fallback scheduler is the order that puts
 //! pressure first, and nothing else.
+//!
+//! Both are list schedulers, and the pair answers to the two modes of Goodman and Hsu, "Code
+//! Scheduling and Register Allocation in Large Basic Blocks" (ICS 1988). They switch mode at each
+//! instruction by the number of free registers, and rank by the critical path. Here the modes are
+//! separate passes, the one for pressure works from the bottom, and both rank by the given order.
 
 mod graph;
 mod latency;

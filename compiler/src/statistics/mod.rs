@@ -6,7 +6,7 @@ pub mod cycles;
 pub mod registers;
 
 use crate::ir::{Reg, Shader};
-use crate::target::Target;
+use crate::target::{Count, Metric, Target};
 
 /// Final code, and what it was made for.
 pub struct Program {
@@ -19,29 +19,37 @@ pub struct Program {
     pub cycles: Option<u64>,
 }
 
-/// One field of a driver's line.
-pub struct Metric {
-    pub name: &'static str,
-    /// `None` for the cycle estimate.
-    count: Option<fn(&Program) -> usize>,
-    /// If set, the count is divided by this, and printed as a decimal.
-    pub divisor: Option<u32>,
-}
-
-impl Metric {
-    pub const CYCLES: Metric = Metric { name: "cycles", count: None, divisor: None };
-
-    pub const fn whole(name: &'static str, count: fn(&Program) -> usize) -> Self {
-        Metric { name, count: Some(count), divisor: None }
-    }
-
-    pub const fn per(self, divisor: u32) -> Self {
-        Metric { divisor: Some(divisor), ..self }
-    }
-
-    pub fn measure(&self, program: &Program) -> Option<f64> {
-        let count = self.count.map_or(program.cycles, |count| Some(count(program) as u64))? as f64;
+impl Program {
+    pub fn measure(&self, metric: &Metric) -> Option<f64> {
+        let count = self.count(metric.count)? as f64;
         // Six decimals, as the driver prints, so that every result format holds the same number.
-        Some(self.divisor.map_or(count, |divisor| (count * 1e6 / f64::from(divisor)).round() / 1e6))
+        let divided = |divisor: u32| (count * 1e6 / f64::from(divisor)).round() / 1e6;
+        Some(metric.divisor.map_or(count, divided))
+    }
+
+    fn count(&self, count: Count) -> Option<u64> {
+        let counter = match count {
+            Count::EstimatedCycles => return self.cycles,
+            Count::Operations => counts::operations,
+            Count::Words => counts::words,
+            Count::GroupedBytes => counts::grouped_bytes,
+            Count::Threads => counts::threads,
+            Count::Loops => counts::loops,
+            Count::Uniforms => counts::uniforms,
+            Count::Spills => counts::spills,
+            Count::Fills => counts::fills,
+            Count::TextureRequests => counts::texture_requests,
+            Count::MemoryRequests => counts::memory_requests,
+            Count::Sends => counts::sends,
+            Count::SharedBytes => counts::shared_bytes,
+            Count::ScratchBytes => counts::scratch_bytes,
+            Count::SpecialFunctionStalls => counts::special_function_stalls,
+            Count::Clauses => clauses::clauses,
+            Count::Quadwords => clauses::quadwords,
+            Count::ArithmeticTuples => clauses::arithmetic_tuples,
+            Count::RegistersUsed => registers::used,
+            Count::MostLive => registers::most_live,
+        };
+        Some(counter(self) as u64)
     }
 }

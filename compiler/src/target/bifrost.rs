@@ -1,8 +1,7 @@
 //! A model of Arm's Bifrost, such as the Mali-G52.
 
-use super::{Bundling, Occupancy, Target, Timing, UniformRule, Width};
+use super::{Bundling, Count, Metric, Occupancy, Target, Timing, UniformRule, Width};
 use crate::ir::{Op, Operand, Unit};
-use crate::statistics::{Metric, clauses, counts};
 
 pub const BIFROST: Target = Target {
     name: "bifrost",
@@ -27,19 +26,19 @@ pub const BIFROST: Target = Target {
     },
     bundling: Some(Bundling { slots, read_ports: 3, constants_take_a_port: false, forwards: true }),
     metrics: &[
-        Metric::whole("inst", counts::operations),
-        Metric::whole("tuples", counts::words),
-        Metric::whole("clauses", clauses::clauses),
-        Metric::CYCLES.per(24),
+        Metric::whole("inst", Count::Operations),
+        Metric::whole("tuples", Count::Words),
+        Metric::whole("clauses", Count::Clauses),
+        Metric::whole("cycles", Count::EstimatedCycles).per(24),
         // A core does 24 tuples, two texels or one memory access in a cycle.
-        Metric::whole("arith", clauses::arithmetic_tuples).per(24),
-        Metric::whole("texture", counts::texture_requests).per(2),
-        Metric::whole("ldst", counts::memory_requests).per(1),
-        Metric::whole("quadwords", clauses::quadwords),
-        Metric::whole("threads", counts::threads),
-        Metric::whole("loops", counts::loops),
-        Metric::whole("spills", counts::spills),
-        Metric::whole("fills", counts::fills),
+        Metric::whole("arith", Count::ArithmeticTuples).per(24),
+        Metric::whole("texture", Count::TextureRequests).per(2),
+        Metric::whole("ldst", Count::MemoryRequests).per(1),
+        Metric::whole("quadwords", Count::Quadwords),
+        Metric::whole("threads", Count::Threads),
+        Metric::whole("loops", Count::Loops),
+        Metric::whole("spills", Count::Spills),
+        Metric::whole("fills", Count::Fills),
     ],
 };
 

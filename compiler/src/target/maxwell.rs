@@ -1,8 +1,7 @@
 //! A model of NVIDIA's Maxwell, as nouveau drives it.
 
-use super::{Occupancy, Target, Timing, UniformRule, Width};
+use super::{Count, Metric, Occupancy, Target, Timing, UniformRule, Width};
 use crate::ir::{Op, Operand, Unit};
-use crate::statistics::{Metric, counts, registers};
 
 pub const MAXWELL: Target = Target {
     name: "maxwell",
@@ -30,12 +29,12 @@ pub const MAXWELL: Target = Target {
     },
     bundling: None,
     metrics: &[
-        Metric::whole("local", counts::scratch_bytes),
-        Metric::whole("shared", counts::shared_bytes),
-        Metric::whole("gpr", registers::used),
-        Metric::whole("inst", counts::operations),
-        Metric::whole("bytes", counts::grouped_bytes),
-        Metric::CYCLES,
+        Metric::whole("local", Count::ScratchBytes),
+        Metric::whole("shared", Count::SharedBytes),
+        Metric::whole("gpr", Count::RegistersUsed),
+        Metric::whole("inst", Count::Operations),
+        Metric::whole("bytes", Count::GroupedBytes),
+        Metric::whole("cycles", Count::EstimatedCycles),
     ],
 };
 

@@ -2,11 +2,12 @@
 
 mod bifrost;
 mod maxwell;
+mod metric;
 mod v3d;
 mod xe;
 
+pub use self::metric::{Count, Metric};
 use crate::ir::{Inst, Op, Operand, Place, Stage};
-use crate::statistics::Metric;
 
 /// The first is the default.
 pub const TARGETS: &[&Target] = &[&v3d::V3D, &bifrost::BIFROST, &xe::XE, &maxwell::MAXWELL];

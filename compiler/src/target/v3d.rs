@@ -1,8 +1,7 @@
 //! A model of Broadcom's V3D, the GPU of the Raspberry Pi 4.
 
-use super::{Bundling, Occupancy, Target, Timing, UniformRule, Width};
+use super::{Bundling, Count, Metric, Occupancy, Target, Timing, UniformRule, Width};
 use crate::ir::{Op, Operand, Unit};
-use crate::statistics::{Metric, counts, registers};
 
 pub const V3D: Target = Target {
     name: "v3d",
@@ -28,15 +27,15 @@ pub const V3D: Target = Target {
     },
     bundling: Some(Bundling { slots, read_ports: 2, constants_take_a_port: true, forwards: false }),
     metrics: &[
-        Metric::whole("inst", counts::words),
-        Metric::whole("threads", counts::threads),
-        Metric::whole("loops", counts::loops),
-        Metric::whole("uniforms", counts::uniforms),
-        Metric::whole("max-temps", registers::most_live),
-        Metric::whole("spills", counts::spills),
-        Metric::whole("fills", counts::fills),
-        Metric::whole("sfu-stalls", counts::special_function_stalls),
-        Metric::CYCLES,
+        Metric::whole("inst", Count::Words),
+        Metric::whole("threads", Count::Threads),
+        Metric::whole("loops", Count::Loops),
+        Metric::whole("uniforms", Count::Uniforms),
+        Metric::whole("max-temps", Count::MostLive),
+        Metric::whole("spills", Count::Spills),
+        Metric::whole("fills", Count::Fills),
+        Metric::whole("sfu-stalls", Count::SpecialFunctionStalls),
+        Metric::whole("cycles", Count::EstimatedCycles),
     ],
 };
 

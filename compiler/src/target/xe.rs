@@ -1,8 +1,7 @@
 //! A model of Intel's Xe, as in Tiger Lake.
 
-use super::{Occupancy, Target, Timing, UniformRule, Width};
+use super::{Count, Metric, Occupancy, Target, Timing, UniformRule, Width};
 use crate::ir::{Op, Operand, Unit};
-use crate::statistics::{Metric, counts};
 
 pub const XE: Target = Target {
     name: "xe",
@@ -44,12 +43,12 @@ pub const XE: Target = Target {
     },
     bundling: None,
     metrics: &[
-        Metric::whole("inst", counts::operations),
-        Metric::whole("loops", counts::loops),
-        Metric::CYCLES,
-        Metric::whole("spills", counts::spills),
-        Metric::whole("fills", counts::fills),
-        Metric::whole("sends", counts::sends),
+        Metric::whole("inst", Count::Operations),
+        Metric::whole("loops", Count::Loops),
+        Metric::whole("cycles", Count::EstimatedCycles),
+        Metric::whole("spills", Count::Spills),
+        Metric::whole("fills", Count::Fills),
+        Metric::whole("sends", Count::Sends),
     ],
 };
 

@@ -7,13 +7,12 @@ mod checker;
 pub mod clock;
 mod cross_lane;
 mod encoding;
-mod environment;
-mod execute;
+pub mod environment;
+pub mod execute;
 mod hazards;
 mod inputs;
 mod memory;
 mod search;
-pub mod simulator;
 mod storage;
 mod trials;
 

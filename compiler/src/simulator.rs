@@ -7,17 +7,17 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::Mask;
-use super::environment::{Address, Environment};
-use super::execute::{Machine, Stop};
 use crate::ir::texture::TextureMode;
 use crate::ir::{BUILT_IN_BASE, BUILT_IN_STRIDE, DataHint, Op, ResourceId, Space};
 use crate::read::{Binding, read_with_bindings};
 use crate::target::TARGETS;
+use crate::verify::Mask;
+use crate::verify::environment::{Address, Environment};
+use crate::verify::execute::{Machine, Stop};
 use crate::{Compiled, Error, Options, Source, Stage};
 
 /// How many invocations run in step. As pixels, they are two wide and four high.
-pub const LANES: usize = super::LANES;
+pub const LANES: usize = crate::verify::LANES;
 
 const MOST_LOOP_ROUNDS: u64 = 20_000_000;
 
