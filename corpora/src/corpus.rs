@@ -2,18 +2,9 @@
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
-use rayon::prelude::*;
+use shaderstat_common::text::printable;
 
-use crate::{
-    Error, Options, Shader,
-    error::one_line,
-    fetch,
-    formats::{Listed, Listing, Source},
-    shader::ShaderFile,
-    starter,
-    translate::Translator,
-    walk::{self, Found},
-};
+use crate::{Error, Options, Shader, fetch, listing, starter, translate::Translator, walk};
 
 /// Shaders in a stable order: by argument, then by path, then as their file has them.
 #[derive(Debug)]
@@ -48,16 +39,12 @@ impl Corpus {
                 }
                 found => found?,
             };
-            let listed_before = shaders.len();
-            let files: Vec<_> =
-                found.into_par_iter().map(|found| list_file(found, &translator)).collect();
-            for (its_shaders, its_notes) in files {
-                shaders.extend(its_shaders);
-                notes.extend(its_notes);
-            }
-            if shaders.len() == listed_before {
+            let (its_shaders, its_notes) = listing::list(found, &translator);
+            if its_shaders.is_empty() {
                 return Err(Error::Empty(argument.to_owned()));
             }
+            shaders.extend(its_shaders);
+            notes.extend(its_notes);
         }
         check_names(&shaders)?;
         Ok(Self { shaders, notes, translator: Some(translator) })
@@ -76,29 +63,8 @@ impl Corpus {
     /// What the user should be told once, on stderr. Loading can add to it, so ask after the run.
     pub fn notes(&self) -> Vec<String> {
         let from_loading = self.translator.iter().flat_map(|translator| translator.notes());
-        self.notes.iter().chain(from_loading).map(|note| one_line(note)).collect()
+        self.notes.iter().chain(from_loading).map(|note| printable(note).into_owned()).collect()
     }
-}
-
-fn list_file(
-    Found { name, path, depth, format }: Found,
-    translator: &Arc<Translator>,
-) -> (Vec<Shader>, Vec<String>) {
-    let file = ShaderFile { name, path, depth, translator: translator.clone() };
-    let listing = format.and_then(|format| format.list(&file)).unwrap_or_else(|problem| Listing {
-        shaders: vec![Listed { suffix: None, stage: None, source: Source::Refused(problem) }],
-        notes: Vec::new(),
-    });
-    let file = Arc::new(file);
-    let shader = |Listed { suffix, stage, source }| {
-        let name = match suffix {
-            Some(suffix) => format!("{}:{suffix}", file.name),
-            None => file.name.clone(),
-        };
-        Shader::new(&name, stage, source, Some(file.clone()))
-    };
-    let notes = listing.notes.iter().map(|note| format!("{}: {note}", file.name));
-    (listing.shaders.into_iter().map(shader).collect(), notes.collect())
 }
 
 fn check_names(shaders: &[Shader]) -> Result<(), Error> {

@@ -2,7 +2,13 @@
 
 use std::{io, path::PathBuf};
 
-use crate::{Stage, formats};
+use shaderstat_common::text::printable;
+
+use crate::Stage;
+
+/// The extensions of shader files, for messages.
+pub(crate) const EXTENSIONS: &str =
+    ".spv, .wgsl, .shader_test, .foz, or a GLSL stage such as .vert, .frag or .comp";
 
 /// Why a corpus cannot be used at all.
 #[derive(Debug, thiserror::Error)]
@@ -21,7 +27,7 @@ pub enum Error {
         cause: io::Error,
     },
     /// An argument holds no shader.
-    #[error("{}: no shaders in it; shader files end in {}", .0.display(), formats::EXTENSIONS)]
+    #[error("{}: no shaders in it; shader files end in {}", .0.display(), EXTENSIONS)]
     Empty(PathBuf),
     /// An argument names a public corpus that is not in the cache.
     #[error("the corpus `{0}` has not been fetched; run `shaderstat corpus fetch {0}`")]
@@ -86,7 +92,7 @@ impl Problem {
         Self {
             kind: ProblemKind::Failed,
             is_transient: false,
-            reason: one_line(&reason.to_string()),
+            reason: printable(&reason.to_string()).into_owned(),
         }
     }
 
@@ -108,7 +114,7 @@ impl Problem {
         Self {
             kind: self.kind,
             is_transient: self.is_transient,
-            reason: one_line(&format!("{part}: {}", self.reason)),
+            reason: printable(&format!("{part}: {}", self.reason)).into_owned(),
         }
     }
 
@@ -127,17 +133,4 @@ impl From<io::Error> for Problem {
     fn from(cause: io::Error) -> Self {
         Self::failed(format!("cannot be read: {cause}"))
     }
-}
-
-/// Escapes control characters, so that users' text cannot forge a line of output or drive a terminal.
-pub(crate) fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
-        }
-    }
-    line
 }

@@ -13,18 +13,18 @@
 //! # Ok::<(), shaderstat_corpora::Problem>(())
 //! ```
 
+mod binary;
 mod corpus;
 mod error;
 mod fetch;
 mod files;
 mod formats;
 mod glsl;
-mod input;
+mod listing;
 mod module;
 mod options;
 mod preprocess;
 mod shader;
-mod stage;
 mod starter;
 mod translate;
 mod walk;
@@ -32,9 +32,9 @@ mod walk;
 pub use corpus::Corpus;
 pub use error::{Error, Problem, ProblemKind};
 pub use fetch::{FetchStep, Fetched, Manifest};
-pub use input::Fingerprint;
+pub use formats::Fingerprint;
 pub use module::{ContentHash, Module};
 pub use options::{Options, default_cache_folder};
 pub use shader::Shader;
-pub use stage::Stage;
+pub use shaderstat_common::Stage;
 pub use translate::naga::serve_translation;

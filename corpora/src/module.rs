@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use shaderstat_common::system::digest::{Digest, digest};
+
 use crate::Stage;
 
 /// One entry point of a SPIR-V module, with its specialisation.
@@ -60,16 +62,11 @@ impl Module {
 
 /// A BLAKE3 hash. It prints as 64 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ContentHash(blake3::Hash);
+pub struct ContentHash(pub(crate) Digest);
 
 impl ContentHash {
-    /// Each field goes in with its length, so that moving bytes between fields changes the hash.
     pub(crate) fn of(fields: &[&[u8]]) -> Self {
-        let mut hasher = blake3::Hasher::new();
-        for field in fields {
-            hasher.update(&(field.len() as u64).to_le_bytes()).update(field);
-        }
-        Self(hasher.finalize())
+        Self(digest(fields))
     }
 
     /// The hash as bytes.

@@ -1,24 +1,13 @@
 //! A listed shader, not yet loaded.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::Path, sync::Arc};
+
+use shaderstat_common::text::printable;
 
 use crate::{
-    Fingerprint, Module, Problem, Stage, error::one_line, formats::Source, input::Input,
-    translate::Translator,
+    Fingerprint, Module, Problem, Stage,
+    formats::{Input, ShaderFile, Source},
 };
-
-/// A file of a corpus, shared by the shaders in it.
-#[derive(Debug)]
-pub(crate) struct ShaderFile {
-    pub name: String,
-    pub path: PathBuf,
-    /// How many of the folders that hold it belong to the corpus.
-    pub depth: usize,
-    pub translator: Arc<Translator>,
-}
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.
 #[derive(Clone, Debug)]
@@ -36,7 +25,7 @@ impl Shader {
         source: Source,
         file: Option<Arc<ShaderFile>>,
     ) -> Self {
-        Self { name: one_line(name), stage, source, file }
+        Self { name: printable(name).into_owned(), stage, source, file }
     }
 
     /// The name of its rows, such as `shaders/0ad/6.shader_test`. Control characters are escaped.
@@ -56,7 +45,7 @@ impl Shader {
 
     /// The name of that file, which is the shader's own less any `:ENTRY`.
     pub fn file_name(&self) -> Option<String> {
-        self.file.as_deref().map(|file| one_line(&file.name))
+        self.file.as_deref().map(|file| printable(&file.name).into_owned())
     }
 
     /// Reads the shader and translates it to SPIR-V. Nothing is kept in memory between calls.

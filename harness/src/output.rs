@@ -6,11 +6,41 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shaderstat_common::system::write_atomically;
+use shaderstat_reports::{ResultFormat, Table};
 
 static RESERVED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// How a command that did its job ends. One that could not returns an error instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done,
+    /// The compiler under test is at fault, as when `--verify` finds a miscompile.
+    Failed,
+}
+
+/// A file for results, which was found writable before the work began.
+pub struct ResultFile<'a> {
+    path: &'a Path,
+    format: ResultFormat,
+}
+
+impl<'a> ResultFile<'a> {
+    pub fn new(path: &'a Path) -> Result<Self> {
+        let format = ResultFormat::from_path(path)?;
+        reserve(path)?;
+        Ok(Self { path, format })
+    }
+
+    pub fn save(&self, table: &Table) -> Result<()> {
+        write(Some(self.path), |out| table.write(self.format, out))
+    }
+}
 
 /// Writes a command's result to `path`, or to standard output without one.
 ///
@@ -60,27 +90,41 @@ pub fn wants_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// Escapes control characters, so that a text can neither start a line nor drive a terminal.
-pub fn printable(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
-        }
-    }
-    line
-}
-
 /// Prints a line on standard error. Unlike `eprintln!`, it survives a closed pipe.
 pub fn note(message: impl Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
+/// Formats a line for [`note()`].
+macro_rules! note_macro {
+    ($($format:tt)*) => { $crate::output::note(format_args!($($format)*)) };
+}
+pub(crate) use note_macro as note;
+
 /// Prints an error and its causes on standard error.
 pub fn error(error: &anyhow::Error) {
-    note(format_args!("error: {error:#}"));
+    note!("error: {error:#}");
+}
+
+/// Shows what a compiler printed on its standard error.
+pub fn relay(subject: &str, printed: &[u8]) {
+    let text = String::from_utf8_lossy(printed);
+    note!("the compiler's output {subject}:\n{}", text.trim_matches('\n'));
+}
+
+/// ` (before)`, to follow what is true of only these sides.
+pub fn side_suffix(sides: &[&str]) -> String {
+    if sides.is_empty() { String::new() } else { format!(" ({})", sides.join(", ")) }
+}
+
+/// A bar that is drawn on standard error, if that is a terminal.
+pub fn progress_bar(count: usize, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {elapsed}");
+    let bar = ProgressBar::new(count as u64).with_style(style.expect("the template is valid"));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+    bar.with_message(unit.to_owned()).with_finish(ProgressFinish::AndClear)
 }
 
 fn write_file(
@@ -91,9 +135,7 @@ fn write_file(
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return write_buffered(File::create(path)?, contents);
     }
-    let mut file = AtomicWriteFile::open(resolve(path)?)?;
-    write_buffered(&mut file, contents)?;
-    file.commit()
+    write_atomically(&resolve(path)?, |file| write_buffered(file, contents))
 }
 
 /// Follows the links in the path of a file that need not exist yet.

@@ -25,10 +25,11 @@ impl Stage {
     pub(crate) const ALL: [Stage; 3] = [Stage::Vertex, Stage::Fragment, Stage::Compute];
 
     pub(crate) fn name(self) -> &'static str {
+        use shaderstat_common::Stage as AnyStage;
         match self {
-            Stage::Vertex => "vertex",
-            Stage::Fragment => "fragment",
-            Stage::Compute => "compute",
+            Stage::Vertex => AnyStage::Vertex.name(),
+            Stage::Fragment => AnyStage::Fragment.name(),
+            Stage::Compute => AnyStage::Compute.name(),
         }
     }
 }

@@ -1,13 +1,13 @@
-//! Splits a SPIR-V binary into instructions, without copying or decoding their operands.
+//! The instructions of a SPIR-V binary, with checked access to their operands.
 
+use shaderstat_common::module::{self, Damage};
 use spirv::Op as Spv;
 
-use crate::error::{Error, Result, invalid, unsupported, within_limit};
+use crate::error::{Error, Result, unsupported, within_limit};
 
 /// The name of a SPIR-V type, value, block or function.
 pub type Id = u32;
 
-const HEADER_WORDS: usize = 5;
 const MOST_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy)]
@@ -32,8 +32,7 @@ impl<'a> Instruction<'a> {
     }
 
     pub fn string(&self, index: usize) -> String {
-        let bytes = self.rest(index).iter().flat_map(|word| word.to_le_bytes());
-        String::from_utf8_lossy(&bytes.take_while(|&byte| byte != 0).collect::<Vec<_>>()).into()
+        module::string(self.rest(index)).0
     }
 
     pub fn malformed(&self, problem: &str) -> Error {
@@ -45,36 +44,29 @@ impl<'a> Instruction<'a> {
     }
 }
 
-/// The words after the header, whichever byte order the module has.
-pub fn body_words(bytes: &[u8]) -> Result<Vec<u32>> {
+/// The words of a module, whichever byte order it has.
+pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
     within_limit(bytes.len(), MOST_BYTES, "bytes of SPIR-V")?;
-    let (chunks, odd_bytes) = bytes.as_chunks::<4>();
-    let decode = match chunks.first() {
-        Some(&magic) if magic == spirv::MAGIC_NUMBER.to_le_bytes() => u32::from_le_bytes,
-        Some(&magic) if magic == spirv::MAGIC_NUMBER.to_be_bytes() => u32::from_be_bytes,
-        _ => return invalid("it does not start with the magic number"),
-    };
-    match chunks.get(HEADER_WORDS..) {
-        Some(body) if odd_bytes.is_empty() => Ok(body.iter().copied().map(decode).collect()),
-        _ => invalid("the module is truncated"),
-    }
+    module::words(bytes).map_err(damaged)
 }
 
-pub fn instructions(mut words: &[u32]) -> Result<Vec<Instruction<'_>>> {
+pub fn instructions(words: &[u32]) -> Result<Vec<Instruction<'_>>> {
     let mut instructions = Vec::with_capacity(words.len() / 4);
-    while let Some(&first) = words.first() {
-        let (length, opcode) = (first as usize >> 16, first & 0xffff);
-        if length == 0 {
-            return invalid("an instruction has a length of zero");
-        }
-        let Some((whole, rest)) = words.split_at_checked(length) else {
-            return invalid("the module is truncated");
+    for found in module::instructions(words) {
+        let module::Instruction { op, operands, words } = found.map_err(damaged)?;
+        let Some(op) = op else {
+            return unsupported(format!("opcode {}", words[0] & 0xffff));
         };
-        let Some(op) = Spv::from_u32(opcode) else {
-            return unsupported(format!("opcode {opcode}"));
-        };
-        instructions.push(Instruction { op, operands: &whole[1..] });
-        words = rest;
+        instructions.push(Instruction { op, operands });
     }
     Ok(instructions)
+}
+
+fn damaged(damage: Damage) -> Error {
+    let problem = match damage {
+        Damage::Empty | Damage::NoMagicNumber => "it does not start with the magic number",
+        Damage::Truncated(_) => "the module is truncated",
+        Damage::ZeroLength => "an instruction has a length of zero",
+    };
+    Error::Invalid(problem.to_owned())
 }

@@ -69,7 +69,7 @@ pub fn read(source: &Source) -> Result<Shader> {
 
 /// Also says which resource stands for each thing that the application binds.
 pub fn read_with_bindings(source: &Source) -> Result<(Shader, FxHashMap<Binding, ResourceId>)> {
-    let words = binary::body_words(source.spirv)?;
+    let words = binary::words(source.spirv)?;
     let instructions = binary::instructions(&words)?;
     let module = Module::new(&instructions)?;
     let (function, stage) = module.entry_point(source.entry, source.stage)?;

@@ -10,6 +10,7 @@ use std::{
 };
 
 use sha2::{Digest, Sha256};
+use shaderstat_common::system::write_atomically;
 
 use super::{
     Fault, apt,
@@ -60,9 +61,10 @@ pub(super) fn download(package: &Package, scratch: &Path, destination: &Path) ->
         if checksum == package.sha256 {
             let folder = destination.parent().expect("it is inside the cache");
             fs::create_dir_all(folder)?;
-            let copy = scratch.join("verified");
-            fs::copy(candidate, &copy)?;
-            return Ok(fs::rename(copy, destination)?);
+            let mut archive = fs::File::open(candidate)?;
+            return Ok(write_atomically(destination, |file| {
+                io::copy(&mut archive, file).map(drop)
+            })?);
         }
         found = Some(checksum);
     }

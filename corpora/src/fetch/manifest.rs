@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, fmt, path::Path};
 
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
+use shaderstat_common::text::printable;
 
 use super::{Fault, store::RESERVED_NAMES};
-use crate::{ContentHash, Error, error::one_line, files};
+use crate::{ContentHash, Error, files};
 
 static PUBLIC: Dir = include_dir!("$CARGO_MANIFEST_DIR/manifests");
 
@@ -95,8 +96,10 @@ impl Manifest {
 
     /// Reads a manifest of the user's own. Its corpus has the file's name, less the extension.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let refuse =
-            |reason: &str| Error::Manifest { path: path.to_owned(), reason: one_line(reason) };
+        let refuse = |reason: &str| Error::Manifest {
+            path: path.to_owned(),
+            reason: printable(reason).into_owned(),
+        };
         let manifest = Self::parse(path, false, |path| Ok(files::read_text(path)?))
             .map_err(|fault| refuse(&fault.to_string()))?;
         if RESERVED_NAMES.contains(&manifest.name())

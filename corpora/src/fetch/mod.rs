@@ -12,12 +12,16 @@ use std::{
     fs::File,
     io::Write,
     path::Path,
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
 use rayon::prelude::*;
+use shaderstat_common::text::printable;
 
-use crate::{Corpus, Error, Options, Problem, Shader, Stage, error::one_line};
+use crate::{Error, Options, Problem, Shader, Stage, listing, translate::Translator, walk};
 use store::Store;
 
 pub use manifest::Manifest;
@@ -60,7 +64,7 @@ impl Manifest {
     ) -> Result<Fetched, Error> {
         self.build(options, &progress).map_err(|fault| Error::Fetch {
             name: self.name().to_owned(),
-            reason: one_line(&fault.to_string()),
+            reason: printable(&fault.to_string()).into_owned(),
         })
     }
 
@@ -85,7 +89,7 @@ impl Manifest {
         if let Some(fetched) = present() {
             return Ok(fetched);
         }
-        let workshop = store.workshop(self)?;
+        let work_folder = store.work_folder(self)?;
         // Another process may have built it while this one waited for the lock.
         if let Some(fetched) = present() {
             return Ok(fetched);
@@ -95,15 +99,15 @@ impl Manifest {
             let archive = store.archive(package);
             if clients::checksum(&archive).ok().as_ref() != Some(&package.sha256) {
                 progress(FetchStep::Downloading(&package.name));
-                clients::download(package, &workshop.folder("download")?, &archive)?;
+                clients::download(package, &work_folder.folder("download")?, &archive)?;
             }
             unpack::read(File::open(archive)?, &package.keep, &mut files)
                 .map_err(|fault| format!("{package}: {fault}"))?;
         }
-        let (sources, built) = (workshop.folder(self.name())?, workshop.folder(".built")?);
+        let (sources, built) = (work_folder.folder(self.name())?, work_folder.folder(".built")?);
         recipe::write(self, files, &sources)?;
         let fetched = translate(&sources, &built, options, progress)?;
-        store.install(self, &workshop, &built, fetched.shaders)?;
+        store.install(self, &work_folder, &built, fetched.shaders)?;
         Ok(fetched)
     }
 }
@@ -115,20 +119,21 @@ fn translate(
     options: &Options,
     progress: &(dyn Fn(FetchStep) + Sync),
 ) -> Result<Fetched, Fault> {
-    let corpus = Corpus::open(&[sources], options).map_err(|_| "the recipe makes no shader")?;
+    let translator = Arc::new(Translator::new(options));
+    let (shaders, _) = listing::list(walk::find(sources)?, &translator);
+    if shaders.is_empty() {
+        return Err("the recipe makes no shader".into());
+    }
     let done = AtomicUsize::new(0);
     let load = |shader: &Shader| {
         let module = shader.load();
-        progress(FetchStep::Translated(
-            done.fetch_add(1, Ordering::Relaxed) + 1,
-            corpus.shaders().len(),
-        ));
+        progress(FetchStep::Translated(done.fetch_add(1, Ordering::Relaxed) + 1, shaders.len()));
         module
     };
-    let modules: Vec<_> = corpus.shaders().par_iter().with_max_len(1).map(load).collect();
+    let modules: Vec<_> = shaders.par_iter().with_max_len(1).map(load).collect();
     let mut fetched = Fetched::default();
     let mut seen = HashSet::new();
-    for (shader, module) in corpus.shaders().iter().zip(modules) {
+    for (shader, module) in shaders.iter().zip(modules) {
         match module {
             Ok(module) if seen.insert(module.content_hash()) => {
                 let name = file_name(shader.name(), module.stage());
@@ -139,12 +144,8 @@ fn translate(
             Ok(_) => {}
             // The corpus is kept for good, so it must not lack a shader by mischance.
             Err(problem) if problem.is_transient() => {
-                return Err(corpus
-                    .notes()
-                    .into_iter()
-                    .next()
-                    .unwrap_or(format!("{}: {problem}", shader.name()))
-                    .into());
+                let note = translator.notes().next().cloned();
+                return Err(note.unwrap_or(format!("{}: {problem}", shader.name())).into());
             }
             Err(problem) => fetched.left_out.push((shader.name().to_owned(), problem)),
         }

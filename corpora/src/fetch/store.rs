@@ -23,7 +23,7 @@ pub(super) struct Store<'a> {
 }
 
 /// The folder in which one corpus is built, by one process at a time.
-pub(super) struct Workshop {
+pub(super) struct WorkFolder {
     root: PathBuf,
     _lock: File,
 }
@@ -62,7 +62,7 @@ impl<'a> Store<'a> {
     }
 
     /// Waits for any other process that builds this corpus, and clears what an interrupted one left.
-    pub fn workshop(&self, manifest: &Manifest) -> Result<Workshop, Fault> {
+    pub fn work_folder(&self, manifest: &Manifest) -> Result<WorkFolder, Fault> {
         let open = || {
             let parent = std::path::absolute(self.corpora().join(".work"))?;
             fs::create_dir_all(&parent)?;
@@ -70,7 +70,7 @@ impl<'a> Store<'a> {
             lock.lock()?;
             let root = parent.join(manifest.name());
             make_empty(&root)?;
-            io::Result::Ok(Workshop { root, _lock: lock })
+            io::Result::Ok(WorkFolder { root, _lock: lock })
         };
         Ok(open().map_err(|cause| format!("cannot write in {}: {cause}", self.cache.display()))?)
     }
@@ -78,7 +78,7 @@ impl<'a> Store<'a> {
     pub fn install(
         &self,
         manifest: &Manifest,
-        workshop: &Workshop,
+        work_folder: &WorkFolder,
         built: &Path,
         shaders: usize,
     ) -> io::Result<()> {
@@ -92,7 +92,7 @@ impl<'a> Store<'a> {
         let folder = self.folder(manifest);
         fs::create_dir_all(folder.parent().expect("it is inside the cache"))?;
         if folder.exists() {
-            fs::rename(&folder, workshop.root.join(".replaced"))?;
+            fs::rename(&folder, work_folder.root.join(".replaced"))?;
         }
         fs::rename(built, folder)
     }
@@ -109,7 +109,7 @@ fn make_empty(folder: &Path) -> io::Result<()> {
     fs::create_dir(folder)
 }
 
-impl Workshop {
+impl WorkFolder {
     /// An empty folder.
     pub fn folder(&self, name: &str) -> io::Result<PathBuf> {
         let folder = self.root.join(name);
@@ -117,7 +117,7 @@ impl Workshop {
     }
 }
 
-impl Drop for Workshop {
+impl Drop for WorkFolder {
     fn drop(&mut self) {
         // What stays is cleared by the next fetch.
         _ = fs::remove_dir_all(&self.root);

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::{Listed, Part, Source};
 use crate::{
     Problem, Stage, files,
+    formats::ShaderFile,
     glsl::{Includes, Program, Text, Version},
-    shader::ShaderFile,
 };
 
 pub(super) fn list(stage: Stage) -> Vec<Listed> {

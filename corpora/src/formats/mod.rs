@@ -2,19 +2,36 @@
 
 mod fossil;
 mod glsl;
+mod input;
 mod shader_test;
-pub(crate) mod spirv;
+mod spirv;
+pub(crate) mod variant;
 pub(crate) mod wgsl;
 
-use std::{collections::HashSet, path::Path, sync::Arc};
-
-use crate::{
-    Problem, Stage, glsl::stage_of_extension, input::Input, shader::ShaderFile, starter::Variant,
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
 
-/// The extensions that [`Format::of`] knows, for messages.
-pub(crate) const EXTENSIONS: &str =
-    ".spv, .wgsl, .shader_test, .foz, or a GLSL stage such as .vert, .frag or .comp";
+pub use input::Fingerprint;
+pub(crate) use input::Input;
+
+use crate::{
+    Problem, Stage, binary::EntryPoint, error::EXTENSIONS, glsl::stage_of_extension,
+    translate::Translator,
+};
+use variant::Variant;
+
+/// A file of a corpus, shared by the shaders in it.
+#[derive(Debug)]
+pub(crate) struct ShaderFile {
+    pub name: String,
+    pub path: PathBuf,
+    /// How many of the folders that hold it belong to the corpus.
+    pub depth: usize,
+    pub translator: Arc<Translator>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Format {
@@ -107,12 +124,6 @@ impl Part {
             Self::Fossil(code) => Input::Spirv(code.read(&file.path, stage)?),
         })
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct EntryPoint {
-    pub stage: Stage,
-    pub name: String,
 }
 
 fn by_entry_point(

@@ -5,20 +5,9 @@ use std::collections::BTreeSet;
 use super::{Listed, Part, Source};
 use crate::{
     Problem, Stage, files,
+    formats::ShaderFile,
     glsl::{Program, Text, Version},
-    shader::ShaderFile,
 };
-
-const STAGES: [(&str, Stage); 8] = [
-    ("vertex", Stage::Vertex),
-    ("tessellation control", Stage::TessellationControl),
-    ("tessellation evaluation", Stage::TessellationEvaluation),
-    ("geometry", Stage::Geometry),
-    ("fragment", Stage::Fragment),
-    ("compute", Stage::Compute),
-    ("task", Stage::Task),
-    ("mesh", Stage::Mesh),
-];
 
 /// What `[vertex shader passthrough]` stands for.
 const PASSTHROUGH: &str =
@@ -106,10 +95,10 @@ impl Heading {
             "vertex shader passthrough" => return Some(Self::Passthrough),
             _ => {}
         }
-        let (stage, kind) = STAGES.iter().find_map(|&(name, stage)| {
-            Some((stage, title.strip_prefix(name)?.strip_prefix(' ')?))
-        })?;
-        match kind {
+        let after_name = |stage: Stage| title.strip_prefix(&(stage.name().replace('-', " ") + " "));
+        let is_opengl = |stage| stage <= Stage::Mesh && stage != Stage::Kernel;
+        let stage = Stage::find(|stage| is_opengl(stage) && after_name(stage).is_some())?;
+        match after_name(stage)? {
             "shader" if matches!(stage, Stage::Task | Stage::Mesh) => {
                 Some(Self::Foreign(stage, "OpenGL's task and mesh shaders"))
             }

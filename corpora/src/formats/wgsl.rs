@@ -2,10 +2,10 @@
 
 use std::iter;
 
-use super::EntryPoint;
+use crate::binary::EntryPoint;
 use crate::{
     Module, Problem, Stage, files,
-    shader::ShaderFile,
+    formats::ShaderFile,
     translate::{Output, Translator, naga},
 };
 

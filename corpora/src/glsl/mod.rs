@@ -16,19 +16,9 @@ use crate::{
 pub(crate) use includes::Includes;
 pub(crate) use version::Version;
 
-/// glslang's names for stages, which are also the extensions of GLSL files.
-const STAGES: [(&str, Stage); 6] = [
-    ("vert", Stage::Vertex),
-    ("tesc", Stage::TessellationControl),
-    ("tese", Stage::TessellationEvaluation),
-    ("geom", Stage::Geometry),
-    ("frag", Stage::Fragment),
-    ("comp", Stage::Compute),
-];
-
 pub(crate) fn stage_of_extension(extension: &str) -> Option<Stage> {
-    let found = STAGES.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
-    found.map(|&(_, stage)| stage)
+    let stage = Stage::find(|stage| extension.eq_ignore_ascii_case(stage.glslang_extension()));
+    stage.filter(|&stage| stage <= Stage::Compute)
 }
 
 /// Source text, and where the user will find it.
@@ -59,10 +49,7 @@ impl Program {
     }
 
     fn job(&self) -> Job {
-        let &(stage, _) = STAGES
-            .iter()
-            .find(|(_, stage)| *stage == self.stage)
-            .expect("GLSL is listed with these stages");
+        let stage = self.stage.glslang_extension();
         let mut job = Job { stage, units: Vec::new(), headers: Vec::new() };
         for unit in &self.units {
             let upgrade = upgrade::Upgrade::plan(self, unit);

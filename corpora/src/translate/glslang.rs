@@ -2,8 +2,8 @@
 
 use std::{fs, io, path::Path, process::Command};
 
-use super::{Output, process};
-use crate::{ContentHash, Problem, formats::spirv};
+use super::{Output, program::run};
+use crate::{ContentHash, Problem, binary};
 
 /// Vulkan SPIR-V under relaxed rules, with the bindings and locations that OpenGL leaves out.
 const FLAGS: [&str; 8] =
@@ -38,20 +38,15 @@ impl Job {
         let mut command = Command::new(program);
         command.args(FLAGS).args(["-o", "/dev/stderr"]);
         let mut finished = if let ([unit], []) = (&self.units[..], &self.headers[..]) {
-            process::run(
-                "glslang",
-                command.args(["--stdin", "-S", self.stage]),
-                unit.as_bytes(),
-                &STATUSES,
-            )?
+            run("glslang", command.args(["--stdin", "-S", self.stage]), unit.as_bytes(), &STATUSES)?
         } else {
             let folder = self.write_files(&mut command).map_err(|cause| {
                 Problem::failed(format!("cannot write glslang's input: {cause}"))
             })?;
-            process::run("glslang", command.current_dir(&folder), &[], &STATUSES)?
+            run("glslang", command.current_dir(&folder), &[], &STATUSES)?
         };
-        if finished.status == 0 {
-            return spirv::normalize(finished.stderr).map(Output::Spirv);
+        if finished.status.is_ok_and(|status| status.success()) {
+            return binary::normalize(finished.stderr).map(Output::Spirv);
         }
         finished.stdout.truncate(MAX_LOG_BYTES);
         Ok(Output::Refusal(String::from_utf8_lossy(&finished.stdout).into_owned()))

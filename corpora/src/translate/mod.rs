@@ -1,9 +1,8 @@
 //! Runs glslang and naga, but only for source that they have not seen before.
 
-mod cache;
 pub(crate) mod glslang;
 pub(crate) mod naga;
-mod process;
+mod program;
 
 use std::{
     collections::HashMap,
@@ -13,8 +12,9 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
+use shaderstat_common::system::store::Store;
+
 use crate::{ContentHash, Options, Problem};
-use cache::Cache;
 
 const MISSING: &str = "GLSL needs the glslangValidator program";
 const ADVICE: &str = "install it, on Debian or Ubuntu with `apt-get install glslang-tools`, or give its path in SHADERSTAT_GLSLANG";
@@ -28,13 +28,22 @@ pub(crate) enum Output {
 #[derive(Debug)]
 pub(crate) struct Translator {
     helper: Vec<OsString>,
-    cache: Option<Cache>,
+    cache_folder: Option<PathBuf>,
+    /// By [`Cached`]. Each is opened when the first shader needs it.
+    stores: [OnceLock<Store>; 2],
     program: Option<PathBuf>,
     /// Looked for when the first GLSL shader is loaded. The error is a note for the user.
     tool: OnceLock<Result<Tool, String>>,
     cache_fault: OnceLock<String>,
-    /// A lock for each job under way, so that its twins wait for the cache.
+    /// A lock for each job under way, so that identical jobs wait for the cache.
     running: Mutex<HashMap<ContentHash, Arc<Mutex<()>>>>,
+}
+
+/// What is kept between runs.
+#[derive(Clone, Copy)]
+enum Cached {
+    Translation,
+    ToolVersion,
 }
 
 #[derive(Debug)]
@@ -45,12 +54,10 @@ struct Tool {
 
 impl Translator {
     pub fn new(options: &Options) -> Self {
+        let cache_folder = options.cache_folder.as_ref().filter(|_| options.cache_translations);
         Self {
-            cache: options
-                .cache_folder
-                .as_deref()
-                .filter(|_| options.cache_translations)
-                .map(Cache::new),
+            cache_folder: cache_folder.map(|folder| folder.join("translations-v1")),
+            stores: Default::default(),
             program: options.glslang.clone(),
             helper: options.helper.clone(),
             tool: OnceLock::new(),
@@ -88,7 +95,7 @@ impl Translator {
         let running = || self.running.lock().unwrap_or_else(PoisonError::into_inner);
         let lock = running().entry(key).or_default().clone();
         let _turn = lock.lock();
-        let bytes = self.cached(key, || run().map(Output::into_bytes));
+        let bytes = self.cached(Cached::Translation, key, || run().map(Output::into_bytes));
         running().remove(&key);
         bytes.map(Output::from_bytes).map_err(Problem::transient)
     }
@@ -112,24 +119,29 @@ impl Translator {
     fn version(&self, path: &Path) -> io::Result<Vec<u8>> {
         let file = fs::metadata(path)?;
         let identity = format!("{:?} {} {:?}", path.canonicalize()?, file.len(), file.modified()?);
-        self.cached(ContentHash::of(&[identity.as_bytes()]), || glslang::version(path))
+        self.cached(Cached::ToolVersion, ContentHash::of(&[identity.as_bytes()]), || {
+            glslang::version(path)
+        })
     }
 
     fn cached<E>(
         &self,
+        what: Cached,
         key: ContentHash,
         make: impl FnOnce() -> Result<Vec<u8>, E>,
     ) -> Result<Vec<u8>, E> {
-        let Some(cache) = &self.cache else {
+        let Some(folder) = &self.cache_folder else {
             return make();
         };
-        if let Some(value) = cache.get(key) {
+        let cache = self.stores[what as usize]
+            .get_or_init(|| Store::open(folder.join(["shaders", "tools"][what as usize])));
+        if let Some(value) = cache.get(key.0).next() {
             return Ok(value);
         }
         let value = make()?;
-        if let Err(cause) = cache.put(key, &value) {
+        if let Err(cause) = cache.put(key.0, &value) {
             self.cache_fault.get_or_init(|| {
-                format!("translations cannot be kept in {}: {cause}", cache.folder().display())
+                format!("translations cannot be kept in {}: {cause}", folder.display())
             });
         }
         Ok(value)

@@ -16,7 +16,7 @@ use naga::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Output, process};
+use super::{Output, program::run};
 use crate::{ContentHash, Problem};
 
 /// naga recurses once for each operator of an expression and each `else if`.
@@ -59,7 +59,7 @@ impl Job {
         arguments: &[OsString],
     ) -> Result<Output, Problem> {
         let request = serde_json::to_vec(self).expect("strings serialise");
-        let finished = process::run("naga", Command::new(program).args(arguments), &request, &[0])?;
+        let finished = run("naga", Command::new(program).args(arguments), &request, &[0])?;
         Ok(Output::from_bytes(finished.stdout))
     }
 

@@ -76,7 +76,8 @@ fn compiler(args: &Args, scratch: &Path) -> Result<()> {
     let [two, one] = measure::fastest(args.rounds, [run("-j2"), run("-j1")])?;
 
     let table = Table::read(&results, &Catalogue::builtin())?;
-    let mut times: Vec<_> = (table.rows())
+    let mut times: Vec<_> = table
+        .rows()
         .filter(|row| row.outcome == Outcome::Compiled)
         .filter_map(|row| Some((row.cpu_ns?, row.shader)))
         .collect();

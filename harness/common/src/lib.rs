@@ -4,8 +4,15 @@
 
 #[cfg(feature = "glob")]
 pub mod glob;
+pub mod module;
+#[cfg(feature = "worker")]
+pub mod protocol;
 pub mod row;
 mod stage;
+#[cfg(feature = "system")]
+pub mod system;
 pub mod text;
+#[cfg(feature = "worker")]
+pub mod worker;
 
 pub use stage::Stage;

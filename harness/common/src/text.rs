@@ -24,3 +24,8 @@ pub fn shortened(text: &str, characters: usize) -> String {
         None => text.to_owned(),
     }
 }
+
+/// The start of a compiler's output, short enough for a message.
+pub fn excerpt(text: &str) -> String {
+    shortened(text, 200)
+}

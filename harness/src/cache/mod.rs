@@ -1,14 +1,14 @@
 //! What is kept between runs.
 
-mod store;
+mod results;
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use shaderstat_corpora::default_cache_folder;
 
-pub use store::Store;
+pub use results::ResultCache;
 
 /// A folder of the cache that can be made again. Fetched corpora are not among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -37,19 +37,15 @@ impl Part {
     pub fn folder(self) -> Result<PathBuf> {
         Ok(folder()?.join(format!("{}-v1", self.name())))
     }
+}
 
-    /// Makes its folder, and gives a path to it that holds from anywhere.
-    pub fn create(self) -> Result<PathBuf> {
-        let folder = self.folder()?;
-        let create = || {
-            fs::create_dir_all(&folder)?;
-            // CI keeps caches inside the checkout, where they must not count as changes to it.
-            let ignore = folder.join(".gitignore");
-            if fs::metadata(&ignore).map_or(true, |found| found.len() == 0) {
-                fs::write(ignore, "*\n")?;
-            }
-            folder.canonicalize()
-        };
-        create().with_context(|| format!("cannot write to {}", folder.display()))
+/// Makes a folder that git ignores, and gives its absolute path. CI keeps caches inside the
+/// checkout, where they must not count as changes to it.
+pub fn create_ignored_folder(folder: &Path) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let ignore = folder.join(".gitignore");
+    if fs::metadata(&ignore).map_or(true, |found| found.len() == 0) {
+        fs::write(ignore, "*\n")?;
     }
+    folder.canonicalize()
 }

@@ -1,19 +1,20 @@
 //! The environment of a compiler's process.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
-use std::process::Command;
+use std::ffi::OsString;
 
-use crate::digest::{Digest, digest};
+use shaderstat_common::system::digest::{Digest, digest};
 
-/// These differ between two terminals or two CI jobs. A name that ends in `*` is a prefix.
-const OF_THE_SESSION: &str = "_ OLDPWD PWD SHLVL COLUMNS LINES HOSTNAME WINDOWID STY TMUX* \
+use crate::build::words::is_among;
+
+/// These differ between two terminals or two CI jobs.
+const SESSION_VARIABLES: &str = "_ OLDPWD PWD SHLVL COLUMNS LINES HOSTNAME WINDOWID STY TMUX* \
     TERM_* VSCODE_* KITTY_* WEZTERM_* ALACRITTY_* KONSOLE_* GNOME_TERMINAL_* SSH_* XDG_SESSION_* \
     INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID CI_* GITLAB_* GITHUB_* RUNNER_* ACTIONS_* \
     SLURM_* SLURMD_*";
 
-/// These choose a GPU or change its code in Mesa's drivers. A `*` stands for any start or end.
-const OF_DRIVERS: &str = "*_DEBUG *_PERFTEST MESA_* RADV_* INTEL_* *_GPU_ID";
+/// These choose a GPU or change its code in Mesa's drivers.
+const DRIVER_VARIABLES: &str = "*_DEBUG *_PERFTEST MESA_* RADV_* INTEL_* *_GPU_ID";
 
 /// Without these, Mesa's drivers put off compiling until a draw, or print no statistics.
 const MESA_SWITCHES: [(&str, &str); 7] = [
@@ -26,7 +27,7 @@ const MESA_SWITCHES: [(&str, &str); 7] = [
     ("allow_glsl_extension_directive_midshader", "true"),
 ];
 
-/// Likewise, for the variables that hold a list of flags.
+/// Drivers need these flags too. Each is added to a list that the user may have started.
 const MESA_FLAGS: [(&str, &str); 8] = [
     ("ASAHI_MESA_DEBUG", "precompile"),
     ("ETNA_MESA_DEBUG", "shaderdb"),
@@ -38,67 +39,38 @@ const MESA_FLAGS: [(&str, &str); 8] = [
     ("ZINK_DEBUG", "shaderdb"),
 ];
 
-/// Every variable that the process has.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Environment(BTreeMap<OsString, OsString>);
+type Variables = BTreeMap<OsString, OsString>;
 
-impl Environment {
-    /// This process's variables. For a compiler whose results can be cached, those of the session
-    /// are left out: in the key they would miss every time, and what is not in it must not be seen.
-    pub fn inherited(for_cache: bool) -> Self {
-        let is_kept = |name: &OsStr| !for_cache || !is_among(name, OF_THE_SESSION);
-        Self(std::env::vars_os().filter(|(name, _)| is_kept(name)).collect())
-    }
-
-    pub fn set(
-        &mut self,
-        variables: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>,
-    ) {
-        for (name, value) in variables {
-            self.0.insert(name.as_ref().into(), value.as_ref().into());
+/// This process's variables, then Mesa's if `for_mesa`, then the side's `own`. Mesa's lists of flags
+/// are added to.
+///
+/// A compiler that `may_be_cached` is not given the session's variables: in the cache's key they
+/// would miss every time, and what is not in the key must not reach the compiler.
+pub fn variables(
+    own: BTreeMap<&String, OsString>,
+    may_be_cached: bool,
+    for_mesa: bool,
+) -> Variables {
+    let mut all: Variables = std::env::vars_os().collect();
+    all.retain(|name, _| !may_be_cached || !is_among(name, SESSION_VARIABLES));
+    all.extend(
+        MESA_SWITCHES.iter().filter(|_| for_mesa).map(|(name, value)| (name.into(), value.into())),
+    );
+    all.extend(own.into_iter().map(|(name, value)| (name.into(), value)));
+    for (name, flag) in MESA_FLAGS.iter().filter(|_| for_mesa) {
+        let list = all.entry(name.into()).or_default();
+        if !list.to_string_lossy().split(',').any(|old| old == *flag) {
+            list.push(if list.is_empty() { "" } else { "," });
+            list.push(flag);
         }
     }
-
-    /// Sets what Mesa's drivers need, and then the side's `own` variables. Lists are added to.
-    pub fn set_for_mesa(&mut self, own: &BTreeMap<String, OsString>) {
-        self.set(MESA_SWITCHES);
-        self.set(own);
-        for (name, flag) in MESA_FLAGS {
-            let list = self.0.entry(name.into()).or_default();
-            if !list.to_string_lossy().split(',').any(|old| old == flag) {
-                list.push(if list.is_empty() { "" } else { "," });
-                list.push(flag);
-            }
-        }
-    }
-
-    pub fn get(&self, name: &str) -> Option<&OsString> {
-        self.0.get(OsStr::new(name))
-    }
-
-    pub fn apply(&self, command: &mut Command) {
-        command.env_clear().envs(&self.0);
-    }
-
-    pub fn digest(&self) -> Digest {
-        self.digest_of(|_| true)
-    }
-
-    /// Covers only what must be the same on every machine of a sharded run.
-    pub fn digest_for_drivers(&self) -> Digest {
-        self.digest_of(|name| is_among(name, OF_DRIVERS))
-    }
-
-    fn digest_of(&self, is_covered: impl Fn(&OsStr) -> bool) -> Digest {
-        let covered = self.0.iter().filter(|(name, _)| is_covered(name));
-        digest(covered.flat_map(|(name, value)| [name, value].map(|text| text.as_encoded_bytes())))
-    }
+    all
 }
 
-fn is_among(name: &OsStr, patterns: &str) -> bool {
-    let name = name.to_string_lossy();
-    (patterns.split_whitespace()).any(|pattern| match pattern.split_once('*') {
-        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
-        None => name == pattern,
+/// A digest of all variables, and one of those that every machine of a sharded run must agree on.
+pub fn digests(variables: &Variables) -> [Digest; 2] {
+    ["*", DRIVER_VARIABLES].map(|patterns| {
+        let covered = variables.iter().filter(|(name, _)| is_among(name, patterns));
+        digest(covered.flat_map(|(name, value)| [name, value].map(|text| text.as_encoded_bytes())))
     })
 }

@@ -7,11 +7,10 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use shaderstat_common::system::digest::{self, Digest, digest};
 use walkdir::WalkDir;
 
-use crate::digest::{self, Digest, digest};
-
-/// A hash of their bytes. It is the same wherever they are and whenever they were written.
+/// A hash of a compiler's files. It is the same wherever they are and whenever they were written.
 pub struct Identity {
     pub digest: Digest,
     stamps: Vec<(PathBuf, Stamp)>,
@@ -25,9 +24,9 @@ fn stamp(found: &Metadata) -> Stamp {
 }
 
 impl Identity {
-    /// Covers these files, and all that is in these folders. Those of a finished build are `settled`:
-    /// nobody rebuilds them, but a compiler may write beside its sources, as Python does.
-    pub fn of(roots: &[PathBuf], settled: &[PathBuf]) -> Result<Self> {
+    /// Covers these files, and all that is in these folders. The `built` folders are not watched
+    /// for changes: nobody rebuilds them, but a compiler may write beside its sources, as Python does.
+    pub fn of(roots: &[PathBuf], built: &[PathBuf]) -> Result<Self> {
         let (mut fields, mut stamps) = (Vec::new(), Vec::new());
         // A file that has several names is read once.
         let mut contents = HashMap::new();
@@ -51,7 +50,7 @@ impl Identity {
         for root in roots {
             add(root).with_context(|| format!("cannot read the compiler's {}", root.display()))?;
         }
-        stamps.retain(|(path, _)| !settled.iter().any(|folder| path.starts_with(folder)));
+        stamps.retain(|(path, _)| !built.iter().any(|folder| path.starts_with(folder)));
         Ok(Self { digest: digest(fields), stamps })
     }
 

@@ -1,4 +1,4 @@
-//! The shared libraries that a compiler's programs are linked with.
+//! Finds the files that a compiler's process runs: its program and its shared libraries.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsStr;
@@ -12,15 +12,27 @@ use std::process::{Command, Stdio};
 use memchr::memmem;
 use walkdir::WalkDir;
 
-use super::environment::Environment;
+use crate::backend::Program;
+use crate::serve::this_program;
 
-/// Those that the loader would choose, in this environment and folder, for the programs and
-/// libraries among these files and folders. A library that is opened later cannot be found so.
-pub fn of(
-    roots: &[PathBuf],
-    environment: &Environment,
-    folder: &Path,
-) -> io::Result<BTreeSet<PathBuf>> {
+/// Adds to `files` the program, the arguments that name files, and the libraries of them all.
+pub fn with_program(mut files: Vec<PathBuf>, program: &Program) -> io::Result<Vec<PathBuf>> {
+    let Program { words, folder, variables } = program;
+    let found = which::which_in(&words[0], variables.get(OsStr::new("PATH")), folder);
+    let is_own = this_program()? == words[0];
+    if !is_own {
+        let named = words[1..].iter().map(|word| folder.join(word));
+        files.extend(found.into_iter().chain(named.filter(|path| path.is_file())));
+    }
+    files.extend(linked_libraries(&files, program)?);
+    files.extend(is_own.then(|| words[0].clone().into()));
+    Ok(files)
+}
+
+/// What the loader would choose, as this program is started, for the programs and libraries among
+/// these files and folders. A library that is opened later cannot be found so.
+fn linked_libraries(roots: &[PathBuf], program: &Program) -> io::Result<BTreeSet<PathBuf>> {
+    let Program { folder, variables, .. } = program;
     // Mesa installs one file under the names of dozens of drivers.
     let mut seen = HashSet::new();
     let mut is_new = |path: &Path| {
@@ -33,7 +45,7 @@ pub fn of(
     let mut libraries = BTreeSet::new();
     for programs in programs.chunks(256) {
         let mut ldd = Command::new(which::which("ldd").map_err(|_| io::Error::other(NO_LDD))?);
-        environment.apply(&mut ldd);
+        ldd.env_clear().envs(variables);
         // It fails for a program that needs no library, so its status says nothing.
         let listed = ldd.args(programs).current_dir(folder).stdin(Stdio::null()).output()?;
         let paths = listed.stdout.split(|&byte| byte == b'\n').filter_map(library);

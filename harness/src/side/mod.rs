@@ -1,27 +1,29 @@
-//! One side of a comparison: a compiler and its settings, or saved results.
+//! One side of a run: saved results, or a compiler. A compiler is a build, an environment and an
+//! interface, which its [`definition::Definition`] describes.
 
+pub mod config;
+mod definition;
 mod environment;
 mod identity;
 mod libraries;
 mod plan;
 mod prepare;
-mod program;
 mod spec;
 
-use shaderstat_corpora::Stage;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use shaderstat_common::system::digest::Digest;
 use shaderstat_reports::{Provenance, Table};
 
 pub use identity::Identity;
-pub use prepare::Workshop;
-pub use program::{Program, command_in};
+pub use prepare::SideOptions;
 pub use spec::{Setting, Spec};
 
-use crate::digest::Digest;
-use crate::runner::Runner;
-use crate::worker::protocol::Greeting;
-use crate::worker::{Launch, Worker};
+use crate::backend::Backend;
+use crate::build::Install;
 
-/// A side that is ready for shaders.
+/// A side that is ready for jobs.
 pub struct Side {
     /// What messages call it. The only side of a run needs no name.
     pub name: Option<String>,
@@ -35,31 +37,24 @@ pub enum Kind {
 
 /// A compiler that is built, and has accepted its settings.
 pub struct Compiler {
-    pub interface: Interface,
+    pub backend: Box<dyn Backend>,
     pub provenance: Provenance,
     /// Covers all that shards made on different machines must agree on.
     pub fingerprint: Digest,
-    /// Missing if results are not to be cached, or if the compiler's identity is unknown.
+    /// Covers all of its variables.
+    pub environment: Digest,
+    /// Missing if results are not to be cached, or if the compiler's files are not known.
     pub cache_key: Option<CacheKey>,
-    /// The compiler's variables, which tell two sides apart when nothing else does.
-    environment: Digest,
+    /// Keeps the build from being removed while it is in use.
+    pub _install: Option<Arc<Install>>,
 }
 
 pub struct CacheKey {
-    /// Covers everything but the shader that could change a result.
+    /// Where results are cached.
+    pub folder: PathBuf,
+    /// Covers everything but the job that could change a result.
     pub digest: Digest,
     pub identity: Identity,
-}
-
-pub enum Interface {
-    Worker(Server),
-    Command(Runner),
-}
-
-/// A compiler that speaks the worker protocol.
-pub struct Server {
-    launch: Launch,
-    greeting: Greeting,
 }
 
 impl Side {
@@ -70,28 +65,9 @@ impl Side {
         }
     }
 
-    pub fn server(&self) -> Option<&Server> {
-        match &self.compiler()?.interface {
-            Interface::Worker(server) => Some(server),
-            Interface::Command(_) => None,
-        }
-    }
-
     /// Whether both are one compiler with the same options, however those were given.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let traits = |side: &Self| side.compiler().map(|it| (it.fingerprint, it.environment));
-        traits(self).is_some() && traits(self) == traits(other)
-    }
-}
-
-impl Server {
-    pub fn worker(&self) -> Worker<'_> {
-        Worker::new(&self.launch, &self.greeting)
-    }
-
-    /// The name that the compiler's own rows have for this stage.
-    pub fn stage_name(&self, stage: Stage) -> &str {
-        let named = self.greeting.stages.get(stage.name());
-        named.map_or(stage.name(), String::as_str)
+        let digests = |side: &Self| side.compiler().map(|it| (it.fingerprint, it.environment));
+        digests(self).is_some() && digests(self) == digests(other)
     }
 }

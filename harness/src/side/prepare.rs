@@ -1,22 +1,29 @@
-//! Makes sides ready for shaders.
+//! Makes sides ready for jobs: builds each, sets its environment and opens its interface.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use shaderstat_common::protocol::{Hello, VERSION};
+use shaderstat_common::system::digest::digest;
+use shaderstat_common::system::process::Limits;
 use shaderstat_reports::{Provenance, Table};
 
-use super::environment::Environment;
-use super::plan::{self, Plan};
+use super::config::{self, Config};
+use super::definition::Definition;
+use super::plan::Plan;
 use super::spec::{Source, Spec};
-use super::{CacheKey, Compiler, Identity, Interface, Kind, Program, Server, Side};
-use crate::commands::report::catalogue;
-use crate::config::{self, Definition};
-use crate::digest::digest;
-use crate::output;
-use crate::revision::Builder;
-use crate::runner::{self, Runner};
-use crate::worker::{Launch, Limits, builtin, protocol};
+use super::{CacheKey, Compiler, Identity, Kind, Side, environment, libraries};
+use crate::backend::command::CommandBackend;
+use crate::backend::worker::WorkerBackend;
+use crate::backend::{Backend, Program};
+use crate::build::{Builder, Revision, words};
+use crate::cache::Part;
+use crate::{output, serve};
 
-/// What all sides of a command have in common.
-pub struct Workshop {
+/// The settings that hold for every side of a run.
+pub struct SideOptions {
     pub verify: bool,
     pub limits: Limits,
     pub uses_cache: bool,
@@ -24,153 +31,146 @@ pub struct Workshop {
     pub builder: Builder,
 }
 
-impl Workshop {
+/// A back end, and what it says of itself.
+struct Interface {
+    backend: Box<dyn Backend>,
+    provenance: Provenance,
+    /// As text, all of its description that could change a result.
+    settings: String,
+    /// More files that results depend on, if all of them are known.
+    files: Option<Vec<PathBuf>>,
+}
+
+impl SideOptions {
     /// Builds can take long, so the mistakes of every side are looked for before the first.
     pub fn sides(&self, specs: Vec<(Option<String>, Spec)>) -> Result<Vec<Side>> {
-        let mut planned = Vec::new();
+        let (mut plans, mut saved) = (Vec::new(), Vec::new());
         for (_, spec) in &specs {
-            planned.push(match &spec.source {
-                Source::Results(path) => {
-                    // A baseline that a failed gate had replaced would let the next one pass.
-                    ensure!(
-                        !output::is_reserved(path),
-                        "an output would overwrite the results in {}",
-                        path.display()
-                    );
-                    Planned::Saved(Box::new(Table::read(path, &catalogue()?)?))
-                }
-                _ => Planned::Compiler(self.plan(spec)?),
-            });
+            if let Source::Results(path) = &spec.source {
+                // A baseline that a failed gate had replaced would let the next one pass.
+                ensure!(
+                    !output::is_reserved(path),
+                    "an output would overwrite the results in {}",
+                    path.display()
+                );
+                saved.push(Table::read(path, &config::catalogue()?)?);
+            } else {
+                plans.push(self.plan(spec)?);
+            }
         }
-        let side = |((name, spec), planned)| {
-            let kind = match planned {
-                Planned::Saved(table) => Kind::Saved(table),
-                Planned::Compiler(plan) => Kind::Compiler(Box::new(self.compiler(&spec, &plan)?)),
-            };
-            Ok(Side { name, kind })
+        let side = |(name, spec): (Option<String>, Spec)| {
+            if !spec.compiles() {
+                return Ok(Side { name, kind: Kind::Saved(Box::new(saved.remove(0))) });
+            }
+            let compiler = self.compiler(name.as_deref(), &spec, &plans.remove(0))?;
+            Ok(Side { name, kind: Kind::Compiler(Box::new(compiler)) })
         };
-        specs.into_iter().zip(planned).map(side).collect()
+        specs.into_iter().map(side).collect()
     }
 
     pub fn plan(&self, spec: &Spec) -> Result<Plan> {
         let plan = Plan::new(spec)?;
         ensure!(
-            !self.verify || plan.command().is_none(),
+            !self.verify || !plan.definition.is_command(),
             "--verify needs a compiler that can check its code, and a command cannot"
         );
         Ok(plan)
     }
 
-    fn compiler(&self, spec: &Spec, plan: &Plan) -> Result<Compiler> {
-        let made = plan.make(spec, &self.builder)?;
-        let mut environment = Environment::inherited(made.identity.is_some());
-        match plan.command() {
-            Some(_) => environment.set_for_mesa(&made.env),
-            None => environment.set(&made.env),
-        }
-        let program = Program { start: made.start, environment, install: made.install };
-        let (interface, mut provenance) = match plan.command() {
-            Some(definition) => self.command(spec, definition, &program)?,
-            None => self.worker(spec, &program)?,
+    fn compiler(&self, name: Option<&str>, spec: &Spec, plan: &Plan) -> Result<Compiler> {
+        let Plan { definition, recipe } = plan;
+        let revision = spec.revision.as_ref().unwrap_or(&Revision::WorkingTree);
+        let install =
+            recipe.as_ref().map(|recipe| self.builder.build(recipe, revision)).transpose()?;
+        let mut values: Vec<_> =
+            install.iter().flat_map(|install| install.placeholders()).collect();
+        values.extend(spec.target().map(|target| ("{target}", OsStr::new(target))));
+        let expand = |word: &String| words::expand(word, &values);
+
+        let mut own: BTreeMap<_, OsString> =
+            definition.env.iter().map(|(name, value)| (name, expand(value))).collect();
+        own.extend(spec.env.iter().map(|(name, value)| (name, value.into())));
+        let listed = definition.listed_files();
+        let program = Program {
+            words: match definition.interface {
+                Some(worker) => worker.words()?,
+                None => definition.command.iter().chain(&definition.worker).map(expand).collect(),
+            },
+            folder: definition.folder.clone(),
+            variables: environment::variables(own, listed.is_some(), definition.is_command()),
         };
-        let mut files = made.identity;
-        if let Interface::Worker(Server { greeting, .. }) = &interface {
-            files = files.filter(|_| greeting.cacheable != Some(false));
-            files = files.map(|files| [files, greeting.files.clone()].concat());
-        }
+        let Interface { backend, mut provenance, settings, files } = match definition.is_command() {
+            true => command(name, spec, definition, &program)?,
+            false => self.worker(spec, &program)?,
+        };
+        provenance.edit_run(|run| {
+            run.environment.clone_from(&spec.env);
+            run.revision = install.as_ref().map(|install| install.revision.clone());
+        });
+
         let mut identity = None;
-        if let Some(mut files) = files.filter(|_| self.uses_cache || self.is_sharded) {
-            program.add_files(&mut files)?;
-            if plan.command().is_some() {
-                // A command's results are kept as this program read them, with this catalogue.
-                files.push(builtin::command()?.get_program().into());
-                files.extend(config::find()?);
-            }
-            let built: Vec<_> = program.install.iter().flat_map(|it| it.folders()).collect();
+        if let Some((listed, mut files)) =
+            listed.zip(files).filter(|_| self.uses_cache || self.is_sharded)
+        {
+            let built: Vec<_> = install.iter().flat_map(|install| install.folders()).collect();
+            let listed = listed.iter().map(|path| definition.folder.join(expand(path)));
+            files.extend(libraries::with_program(listed.chain(built.clone()).collect(), &program)?);
             identity = Some(Identity::of(&files, &built)?);
         }
-        let variables = spec.env.iter().map(|(name, value)| (format!("env.{name}"), value.clone()));
-        provenance.details.extend(variables);
-
-        let settings = match (plan, &interface) {
-            (Plan::Itself(_), Interface::Worker(server)) => format!("{:?}", server.greeting),
-            (Plan::Defined(it, _), Interface::Worker(server)) => {
-                format!("{:?}", (&it.build, &it.worker, &it.env, &server.greeting))
-            }
-            (_, Interface::Command(_)) => {
-                let definition = plan.command().map(|it| (&it.build, &it.env, it.batch));
-                format!("{:?}", (&provenance, definition))
-            }
-        };
+        let Definition { build, worker, env, .. } = definition;
+        let settings = format!("{:?}", (build, worker, env, settings));
         // Two machines that build one revision may get different bytes, and the same statistics.
-        let code = match (&program.install, &identity) {
-            (Some(install), _) => install.tree.clone(),
-            (None, Some(identity)) => identity.digest.to_string(),
-            (None, None) => String::new(),
-        };
-        let environment = program.environment.digest();
-        let for_drivers = program.environment.digest_for_drivers();
-        let cache_key = identity.filter(|_| self.uses_cache).map(|identity| {
-            let asked = format!("{:?}", (&spec.options, self.verify));
-            let hashes = [identity.digest, environment].map(|hash| hash.to_string());
-            let digest = digest(hashes.iter().chain([&settings, &asked]));
-            CacheKey { digest, identity }
+        let tree = install.as_ref().map(|install| install.tree.clone());
+        let code = tree.or(identity.as_ref().map(|identity| identity.digest.to_string()));
+        let [environment, for_drivers] = environment::digests(&program.variables);
+        let fingerprint = digest([&settings, &code.unwrap_or_default(), &for_drivers.to_string()]);
+        let cache_folder = Part::Results.folder().ok().filter(|_| self.uses_cache);
+        let cache_key = identity.zip(cache_folder).map(|(identity, folder)| {
+            let asked = format!("{:?}", (identity.digest, environment, &spec.options, self.verify));
+            CacheKey { folder, digest: digest([settings, asked]), identity }
         });
-        if let Some(install) = &program.install {
-            (provenance.details).insert("revision".to_owned(), install.revision.clone());
-        }
-        Ok(Compiler {
-            interface,
-            provenance,
-            fingerprint: digest([settings, code, for_drivers.to_string()]),
-            cache_key,
-            environment,
-        })
+        Ok(Compiler { backend, provenance, fingerprint, environment, cache_key, _install: install })
     }
 
-    /// Asks the compiler to check its settings.
-    fn worker(&self, spec: &Spec, program: &Program) -> Result<(Interface, Provenance)> {
-        let settings: Vec<_> = spec.options.iter().map(|s| (&*s.key, &*s.value)).collect();
-        let program = program.clone();
-        let launch = Launch {
-            command: Box::new(move || program.command()),
-            hello: protocol::hello(&settings, self.verify),
-            limits: self.limits,
-        };
-        let greeting = launch.greeting()?;
-        let mut provenance = Provenance::default();
+    fn worker(&self, spec: &Spec, program: &Program) -> Result<Interface> {
+        let settings = spec.options.iter().map(|it| (it.key.clone(), it.value.clone())).collect();
+        let hello = Hello { protocol: VERSION, settings, verify: self.verify };
+        let worker = WorkerBackend::new(program.clone(), hello, self.limits)?;
+        let (greeting, mut provenance) = (&worker.greeting, Provenance::default());
         provenance.compiler.clone_from(&greeting.compiler);
         provenance.version.clone_from(&greeting.version);
         provenance.target.clone_from(&greeting.target);
         provenance.options.clone_from(&greeting.options);
-        Ok((Interface::Worker(Server { launch, greeting }), provenance))
-    }
-
-    fn command(
-        &self,
-        spec: &Spec,
-        definition: &Definition,
-        program: &Program,
-    ) -> Result<(Interface, Provenance)> {
-        let mut provenance = Provenance::default();
-        provenance.compiler = Some(match &spec.source {
-            Source::Compiler(name) => name.clone(),
-            _ => "command".to_owned(),
-        });
-        provenance.target = plan::target(&spec.options).map(str::to_owned);
-        (provenance.details).insert("command".to_owned(), shell_words::join(&definition.command));
-        let runner = Runner {
-            program: program.clone(),
-            limits: self.limits,
-            batch: definition.batch,
-            writes_csv: definition.runs_with(runner::CSV),
-            catalogue: catalogue()?,
-        };
-        Ok((Interface::Command(runner), provenance))
+        let files = (greeting.cacheable != Some(false)).then(|| greeting.files.clone());
+        let settings = format!("{greeting:?}");
+        Ok(Interface { backend: Box::new(worker), provenance, settings, files })
     }
 }
 
-enum Planned {
-    Saved(Box<Table>),
-    Compiler(Plan),
+fn command(
+    side: Option<&str>,
+    spec: &Spec,
+    definition: &Definition,
+    program: &Program,
+) -> Result<Interface> {
+    let mut provenance = Provenance::default();
+    provenance.compiler = Some(match &spec.source {
+        Source::Compiler(name) => name.clone(),
+        _ => "command".to_owned(),
+    });
+    provenance.target = spec.target().map(str::to_owned);
+    provenance.edit_run(|run| run.command = Some(shell_words::join(&definition.command)));
+    let backend = Box::new(CommandBackend {
+        program: program.clone(),
+        batch: definition.batch,
+        catalogue: config::catalogue()?,
+        label: format!("the command{}", output::side_suffix(side.as_slice())),
+        has_given_rows: Default::default(),
+        losses_at_start: Default::default(),
+    });
+    // A command's results are kept as this program read them, with this catalogue.
+    let mut files = vec![serve::this_program()?];
+    files.extend(Config::find()?.map(|config| config.path));
+    let settings = format!("{:?}", (&provenance, definition.batch));
+    Ok(Interface { backend, provenance, settings, files: Some(files) })
 }

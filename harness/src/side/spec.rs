@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::revision::Revision;
+use crate::build::Revision;
 
 /// One `KEY=VALUE` of `--set`, `--before` or `--after`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,6 +60,7 @@ impl Source {
     }
 }
 
+/// What the user asked of one side.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     pub source: Source,
@@ -93,6 +94,11 @@ impl Spec {
             }
         }
         pair
+    }
+
+    pub fn target(&self) -> Option<&str> {
+        let last = self.options.iter().rfind(|option| option.key == Setting::TARGET);
+        last.map(|option| option.value.as_str())
     }
 
     pub fn compiles(&self) -> bool {

@@ -1,7 +1,6 @@
 //! `corpus fetch`.
 
 use std::fs;
-
 use std::process::Stdio;
 
 use crate::registry::{self, Server, package, sha256};

@@ -5,9 +5,10 @@ mod page;
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use desk::Desk;
 use page::Page;
-use rayon::prelude::*;
 
 /// Commands with these words need a network or a driver, so only their flags are checked.
 const NEED_OUTSIDE: [&str; 5] = ["corpus fetch", " public", "vulkan", "fossilize-", "shader-db/"];

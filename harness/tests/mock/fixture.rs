@@ -97,7 +97,8 @@ impl Fixture {
 
     /// What is in the folder, beside the corpus and the log.
     pub fn outputs(&self) -> Vec<String> {
-        let mut names: Vec<_> = (fs::read_dir(&self.0).unwrap())
+        let mut names: Vec<_> = fs::read_dir(&self.0)
+            .unwrap()
             .map(|entry| entry.unwrap().file_name().into_string().unwrap())
             .filter(|name| name != "shaders" && name != "log")
             .collect();

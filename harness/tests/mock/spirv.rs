@@ -6,7 +6,7 @@ pub fn module(entry: &str, size: usize) -> Vec<u8> {
     entry.resize(20, 0);
     let mut words = vec![0x0723_0203, 0x1_0000, 0, 4, 0];
     words.extend([8 << 16 | 15, 4, 1]); // OpEntryPoint
-    words.extend((entry.as_chunks().0.iter()).map(|word| u32::from_le_bytes(*word)));
+    words.extend(entry.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)));
     words.extend([5 << 16 | 54, 2, 1, 0, 3]); // OpFunction
     // Instructions of four words, as is usual in real shaders.
     while words.len() + 4 < size / 4 {

@@ -8,8 +8,9 @@ use std::{collections::HashMap, fs::File, path::Path, sync::Arc};
 
 use rayon::prelude::*;
 
-use super::{EntryPoint, Listed, Listing, Part, Source, spirv};
-use crate::{Module, Problem, Stage, files, shader::ShaderFile};
+use super::{Listed, Listing, Part, Source};
+use crate::binary::{self, EntryPoint};
+use crate::{Module, Problem, Stage, files, formats::ShaderFile};
 use archive::Entry;
 use link::{Key, Pipeline};
 
@@ -17,24 +18,6 @@ const MODULE_TAG: u64 = 4;
 /// Graphics, compute and ray tracing.
 const PIPELINE_TAGS: [u64; 3] = [6, 7, 9];
 const MAX_SHADERS: usize = 4_000_000;
-
-/// Indexed by the position of a stage's bit in `VkShaderStageFlags`.
-const STAGES: [Stage; 14] = [
-    Stage::Vertex,
-    Stage::TessellationControl,
-    Stage::TessellationEvaluation,
-    Stage::Geometry,
-    Stage::Fragment,
-    Stage::Compute,
-    Stage::Task,
-    Stage::Mesh,
-    Stage::RayGeneration,
-    Stage::AnyHit,
-    Stage::ClosestHit,
-    Stage::Miss,
-    Stage::Intersection,
-    Stage::Callable,
-];
 
 /// The way to one stage's code.
 #[derive(Debug)]
@@ -120,9 +103,7 @@ fn resolve(
     record: &payload::PipelineStage,
     modules: &HashMap<u64, &Entry>,
 ) -> Result<(Stage, Source), Problem> {
-    let stage = STAGES
-        .get(record.stage.trailing_zeros() as usize)
-        .filter(|_| record.stage.is_power_of_two());
+    let stage = Stage::find(|stage| stage.vulkan_flag() == record.stage && record.stage != 0);
     let stage = stage
         .ok_or_else(|| Problem::unsupported(format!("stage {:#x} is not known", record.stage)))?;
     let code = match (modules.get(&record.module.0), record.module.0) {
@@ -135,7 +116,7 @@ fn resolve(
         (None, hash) => Err(Problem::failed(format!("module {hash:016x} is not in the archive"))),
     };
     Ok((
-        *stage,
+        stage,
         code.map_or_else(Source::Refused, |code| Source::Stored(Part::Fossil(Arc::new(code)))),
     ))
 }
@@ -143,11 +124,12 @@ fn resolve(
 impl Code {
     pub(super) fn read(&self, path: &Path, stage: Stage) -> Result<Module, Problem> {
         let read = || {
-            let code = spirv::normalize(payload::spirv(
+            let code = binary::normalize(payload::spirv(
                 &self.module.read(files::open(path)?)?,
                 self.module.hash,
             )?)?;
-            if !spirv::entry_points(&code[..])?
+            if !binary::entry_points(&code)?
+                .0
                 .contains(&EntryPoint { stage, name: self.entry.clone() })
             {
                 return Err(Problem::failed(format!(

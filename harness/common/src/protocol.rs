@@ -1,0 +1,153 @@
+//! The messages of `docs/worker-protocol.md`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::row::{Outcome, Value, hexadecimal};
+use crate::text::excerpt;
+
+/// The newest version. The harness speaks every earlier one too.
+pub const VERSION: u32 = 1;
+
+/// The first message to a worker.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Hello {
+    pub protocol: u32,
+    pub settings: Vec<(String, String)>,
+    pub verify: bool,
+}
+
+/// A worker's answer to a [`Hello`].
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Greeting {
+    pub protocol: u32,
+    /// Why the worker refuses its settings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub compiler: Option<String>,
+    pub version: Option<String>,
+    pub target: Option<String>,
+    pub options: BTreeMap<String, String>,
+    /// The target's name for each of the protocol's stages.
+    pub stages: BTreeMap<String, String>,
+    /// Files that its results depend on, such as a driver that it has loaded.
+    pub files: Vec<PathBuf>,
+    /// False if there may be other such files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cacheable: Option<bool>,
+}
+
+/// The line before the bytes of a shader.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Request {
+    pub entry: String,
+    pub stage: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub specialization: Vec<(u32, u64)>,
+    pub size: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inspect: Option<Inspect>,
+}
+
+/// Asks also for the code as text, and for the steps that led to it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Inspect {
+    /// The step whose text is wanted, counted from zero.
+    pub step: Option<usize>,
+}
+
+/// A worker's answer to a [`Request`].
+#[derive(Default, Serialize, Deserialize)]
+pub struct Reply {
+    pub cpu_ns: Option<u64>,
+    pub rows: Vec<ReplyRow>,
+    /// When inspecting, the name of each step and a hash of the code after it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step_text: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ReplyRow {
+    pub stage: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    pub outcome: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub metrics: Vec<(String, Value)>,
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "hexadecimal")]
+    pub code_hash: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verification: Option<Verification>,
+    /// When inspecting, the final code as text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// Lines for the user.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Verification {
+    pub checked: bool,
+    /// Why the row is not checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub blocks: u32,
+    pub blocks_executed: u32,
+}
+
+impl Greeting {
+    pub fn parse(line: &[u8]) -> Result<Self, String> {
+        match parse::<Self>(line)? {
+            greeting if (1..=VERSION).contains(&greeting.protocol) => Ok(greeting),
+            Self { protocol, .. } => {
+                Err(format!("it speaks version {protocol}, and the newest known here is {VERSION}"))
+            }
+        }
+    }
+}
+
+impl Reply {
+    pub fn parse(line: &[u8]) -> Result<Self, String> {
+        let reply: Self = parse(line)?;
+        if reply.rows.is_empty() { Err("a reply with no row".to_owned()) } else { Ok(reply) }
+    }
+
+    /// The reply for a shader that did not compile.
+    pub fn failure(stage: &str, outcome: Outcome, reason: impl ToString) -> Self {
+        let row = ReplyRow::compiled(stage, Vec::new());
+        let rows = vec![ReplyRow { outcome, reason: Some(reason.to_string()), ..row }];
+        Self { rows, ..Self::default() }
+    }
+}
+
+impl ReplyRow {
+    pub fn compiled(stage: &str, metrics: Vec<(String, Value)>) -> Self {
+        let (stage, outcome, notes) = (stage.to_owned(), Outcome::Compiled, Vec::new());
+        let (variant, reason, code_hash, verification, code) = Default::default();
+        Self { stage, variant, outcome, reason, metrics, code_hash, verification, code, notes }
+    }
+}
+
+/// A message as it is sent.
+pub fn line(message: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(message).expect("a message has only text for keys and paths");
+    line.push(b'\n');
+    line
+}
+
+fn parse<Message: DeserializeOwned>(line: &[u8]) -> Result<Message, String> {
+    serde_json::from_slice(line).map_err(|cause| {
+        format!("{}, in `{}`", excerpt(&cause.to_string()), excerpt(&String::from_utf8_lossy(line)))
+    })
+}

@@ -1,0 +1,75 @@
+//! The ways in which a child process fails to answer.
+
+use std::fmt;
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use super::limits::Bytes;
+use crate::row::Outcome;
+use crate::text::excerpt;
+
+/// Why a process gave no answer. It cannot be used again.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("no answer within {} s (--timeout)", .0.as_secs_f64())]
+    TimedOut(Duration),
+    #[error("the compiler took more than {0} of memory (--memory-limit)")]
+    OutOfMemory(Bytes),
+    #[error("the compiler {0}")]
+    Ended(Ending),
+    #[error("the compiler broke the worker protocol: {0}")]
+    Protocol(String),
+    #[error("the compiler printed more than {0}")]
+    Flood(Bytes),
+    #[error("cannot talk to the compiler: {0}")]
+    Pipe(#[from] io::Error),
+}
+
+impl Fault {
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::TimedOut(_) => Outcome::TimedOut,
+            _ => Outcome::Crashed,
+        }
+    }
+}
+
+/// How a process ended, and the last line that it printed.
+#[derive(Debug)]
+pub struct Ending {
+    status: ExitStatus,
+    last_line: Option<String>,
+}
+
+impl Ending {
+    pub fn new(status: ExitStatus, stderr: &[u8]) -> Self {
+        // Rust's runtime follows the cause with a backtrace, or a note on how to get one.
+        let last_line = String::from_utf8_lossy(stderr)
+            .lines()
+            .take_while(|line| *line != "stack backtrace:")
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with("note: "))
+            .last()
+            .map(excerpt);
+        Self { status, last_line }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.status.code(), self.status.signal()) {
+            (Some(code), _) => write!(formatter, "exited with status {code}")?,
+            // Whether a core is dumped depends on the machine, so it stays out of the results.
+            (None, signal) => {
+                let without_core = signal.map_or(self.status, ExitStatus::from_raw);
+                write!(formatter, "was killed by {without_core}")?;
+            }
+        }
+        match &self.last_line {
+            Some(words) => write!(formatter, ": {words}"),
+            None => Ok(()),
+        }
+    }
+}

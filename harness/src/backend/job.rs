@@ -1,0 +1,178 @@
+//! The unit of work. The cache, time-outs, shards and lost work all go by job.
+
+use std::borrow::Cow;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use shaderstat_common::system::digest::{self, Digest, digest};
+use shaderstat_common::system::process::Fault;
+use shaderstat_common::worker::panic_message;
+use shaderstat_corpora::{Module, Problem, ProblemKind, Shader};
+use shaderstat_reports::{Outcome, Row};
+
+/// Files with these extensions include no others.
+const SELF_CONTAINED: [&str; 3] = ["shader_test", "spv", "foz"];
+
+/// What a back end takes as one job, from the smallest to the largest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unit {
+    /// One stage, as SPIR-V.
+    Stage,
+    /// One of the corpus's own files, by its path.
+    File,
+}
+
+/// Shaders that are compiled together. A job gives any number of rows.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    unit: Unit,
+    pub shaders: &'a [&'a Shader],
+}
+
+/// A job that is loaded.
+pub struct Input<'a> {
+    pub job: Job<'a>,
+    pub payload: Payload,
+    /// Changes when the shaders do.
+    pub content: Digest,
+    /// Jobs with the same key get the same answer.
+    pub key: Digest,
+}
+
+pub enum Payload {
+    Module(Module),
+    /// An absolute path, which cannot be taken for an option.
+    File(PathBuf),
+}
+
+/// Why a job has no answer.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub outcome: Outcome,
+    pub reason: String,
+}
+
+impl Unit {
+    /// The name of the job that holds this shader.
+    pub fn job_name(self, shader: &Shader) -> Cow<'_, str> {
+        match self {
+            Self::File => shader.file_name().map_or(shader.name().into(), Cow::Owned),
+            Self::Stage => shader.name().into(),
+        }
+    }
+
+    /// Divides shaders into jobs, and keeps their order.
+    pub fn jobs<'a>(self, shaders: &'a [&'a Shader]) -> Result<Vec<Job<'a>>> {
+        ensure!(
+            self != Self::File || shaders.iter().all(|shader| shader.path().is_some()),
+            "a command is given files, and the built-in corpus has none; name a folder of shaders"
+        );
+        let is_one_job =
+            |a: &&Shader, b: &&Shader| self != Self::Stage && self.job_name(a) == self.job_name(b);
+        Ok(shaders.chunk_by(is_one_job).map(|shaders| Job { unit: self, shaders }).collect())
+    }
+}
+
+impl<'a> Job<'a> {
+    pub fn name(&self) -> Cow<'a, str> {
+        self.unit.job_name(self.shaders[0])
+    }
+
+    /// Empty for the built-in corpus.
+    pub fn path(&self) -> &'a Path {
+        self.shaders[0].path().unwrap_or(Path::new(""))
+    }
+
+    /// The names of its shaders: the job's own, or one for each entry point or pipeline in it.
+    pub fn parts(&self) -> impl Iterator<Item = &'a str> {
+        self.shaders.chunk_by(|a, b| a.name() == b.name()).map(|same| same[0].name())
+    }
+
+    pub fn load(self) -> Result<Input<'a>, Failure> {
+        let (payload, content, key) = match self.unit {
+            Unit::Stage => {
+                let module = catching_panics(|| self.shaders[0].load())?;
+                let content = Digest::from_bytes(*module.content_hash().as_bytes());
+                (Payload::Module(module), content, content)
+            }
+            Unit::File => {
+                let unreadable = |cause| Failure::failed(format!("cannot be read: {cause}"));
+                if !self.path().metadata().map_err(unreadable)?.is_file() {
+                    return Err(Failure::failed("not a regular file"));
+                }
+                let content = self.with_includes(digest::of_file(self.path()).map_err(unreadable)?);
+                // A command may go by a file's name, as it does by the extension.
+                let key =
+                    digest([&*self.name(), &content.to_hex()].into_iter().chain(self.parts()));
+                (Payload::File(std::path::absolute(self.path()).map_err(unreadable)?), content, key)
+            }
+        };
+        Ok(Input { job: self, payload, content, key })
+    }
+
+    fn with_includes(&self, file: Digest) -> Digest {
+        let extension = self.path().extension().unwrap_or_default();
+        if SELF_CONTAINED.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            return file;
+        }
+        let sources = self.shaders.iter().flat_map(|shader| shader.fingerprint());
+        digest(sources.map(|source| *source.hash.as_bytes()).chain([*file.as_bytes()]))
+    }
+}
+
+impl Input<'_> {
+    /// Empty unless the job is a file.
+    pub fn path(&self) -> &Path {
+        if let Payload::File(path) = &self.payload { path } else { Path::new("") }
+    }
+
+    /// A compiler that reads the file itself may have seen a later version than this.
+    pub fn is_outdated(&self) -> bool {
+        matches!(self.payload, Payload::File(_))
+            && !self.job.load().is_ok_and(|now| now.key == self.key)
+    }
+}
+
+impl Failure {
+    pub fn failed(reason: impl ToString) -> Self {
+        Self { outcome: Outcome::Failed, reason: reason.to_string() }
+    }
+
+    pub fn row(&self, name: &str, stage: &str) -> Row {
+        let mut row = Row::new(name, stage);
+        (row.outcome, row.reason) = (self.outcome, self.reason.clone());
+        row
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self { outcome: fault.outcome(), reason: fault.to_string() }
+    }
+}
+
+/// The readers of shaders run in this process, so a panic in one would otherwise end the run.
+fn catching_panics<T>(load: impl FnOnce() -> Result<T, Problem>) -> Result<T, Failure> {
+    match panic::catch_unwind(AssertUnwindSafe(load)) {
+        Ok(Err(problem)) if problem.kind() == ProblemKind::Unsupported => {
+            Err(Failure { outcome: Outcome::Unsupported, reason: problem.to_string() })
+        }
+        Ok(loaded) => loaded.map_err(Failure::failed),
+        Err(panic) => {
+            Err(Failure::failed(format!("a panic while loading it: {}", panic_message(&*panic))))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_reason() {
+        let expected: Result<(), _> = Err(Failure::failed("a panic while loading it: no type 7"));
+        assert_eq!(catching_panics(|| panic!("no type 7")), expected);
+        assert_eq!(catching_panics(|| panic!("no type {}", "7".to_owned())), expected);
+    }
+}

@@ -1,0 +1,103 @@
+//! A compiler that speaks the worker protocol.
+
+use anyhow::{Result, anyhow, bail, ensure};
+use shaderstat_common::Stage;
+use shaderstat_common::protocol::{self, Greeting, Hello, Inspect, Reply, Request};
+use shaderstat_common::system::process::{Fault, Limits};
+use shaderstat_reports::{Outcome, Row};
+
+use super::{Answer, Attempt, Backend, Input, Job, JobRows, Payload, Program, Supervisor, Unit};
+
+pub struct WorkerBackend {
+    program: Program,
+    hello: Hello,
+    /// Every process must give the same greeting as the first.
+    pub greeting: Greeting,
+}
+
+impl WorkerBackend {
+    /// Starts a worker to learn what it is, and whether it accepts its settings.
+    pub fn new(program: Program, hello: Hello, limits: Limits) -> Result<Self> {
+        let mut backend = Self { program, hello, greeting: Greeting::default() };
+        backend.greeting = backend.start(&mut Supervisor::new(limits))?;
+        Ok(backend)
+    }
+
+    fn start(&self, supervisor: &mut Supervisor) -> Result<Greeting> {
+        let mut command = self.program.command(|word| vec![word.to_owned()]);
+        let line = supervisor.start_worker(&mut command, &protocol::line(&self.hello));
+        let greeting = line.and_then(|line| Ok(Greeting::parse(&line).map_err(Fault::Protocol)?));
+        // As plain text, because a `Fault` would be blamed on a job.
+        match greeting.map_err(|cause| anyhow!("cannot start the compiler: {cause}"))? {
+            Greeting { error: Some(refusal), .. } => bail!(refusal),
+            greeting => Ok(greeting),
+        }
+    }
+
+    /// The reply, and the line that it was read from.
+    fn ask(
+        &self,
+        input: &Input,
+        inspect: Option<Inspect>,
+        supervisor: &mut Supervisor,
+    ) -> Result<(Reply, Box<[u8]>)> {
+        if !supervisor.has_worker() {
+            ensure!(
+                self.start(supervisor)? == self.greeting,
+                "the compiler changed during the run"
+            );
+        }
+        let Payload::Module(module) = &input.payload else { bail!("a worker is not given files") };
+        let mut message = protocol::line(&Request {
+            entry: module.entry().into(),
+            stage: module.stage().name().into(),
+            specialization: module.specialization().into(),
+            size: module.spirv().len() as u64,
+            inspect,
+        });
+        message.extend_from_slice(module.spirv());
+        let line = supervisor.ask_worker(&message)?;
+        let reply = Reply::parse(&line).map_err(Fault::Protocol)?;
+        // A panic may have left state behind that would change the next job's code.
+        if reply.rows.iter().any(|row| row.outcome == Outcome::Crashed) {
+            supervisor.stop_worker();
+        }
+        Ok((reply, line))
+    }
+}
+
+impl Backend for WorkerBackend {
+    fn unit(&self) -> Unit {
+        Unit::Stage
+    }
+
+    fn compile(&self, batch: &[&Input], supervisor: &mut Supervisor) -> Result<Attempt> {
+        let (_, bytes) = self.ask(batch[0], None, supervisor)?;
+        let answer = Answer { bytes, is_cacheable: supervisor.has_worker() };
+        Ok(Attempt { finished: vec![(0, Ok(answer))], again: Vec::new() })
+    }
+
+    fn rows(&self, job: &Job, answer: &[u8]) -> Result<JobRows> {
+        let reply = Reply::parse(answer).map_err(Fault::Protocol)?;
+        let mut decoded = JobRows { cpu_ns: reply.cpu_ns, ..JobRows::default() };
+        for (index, replied) in reply.rows.into_iter().enumerate() {
+            let mut row = Row::new(job.name(), replied.stage);
+            row.variant = replied.variant.unwrap_or_default();
+            row.outcome = replied.outcome;
+            row.reason = replied.reason.unwrap_or_default();
+            row.metrics = replied.metrics;
+            row.code_hash = replied.code_hash;
+            decoded.notes.extend(replied.notes.into_iter().map(|note| (index, note)));
+            decoded.rows.push((row, replied.verification));
+        }
+        Ok(decoded)
+    }
+
+    fn stage_name(&self, stage: Stage) -> &str {
+        self.greeting.stages.get(stage.name()).map_or(stage.name(), String::as_str)
+    }
+
+    fn inspect(&self, input: &Input, what: Inspect, supervisor: &mut Supervisor) -> Result<Reply> {
+        Ok(self.ask(input, Some(what), supervisor)?.0)
+    }
+}

@@ -1,0 +1,25 @@
+//! `shaderstat bisect`: the first commit of a range that fails the gate.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{gate, series};
+use crate::output::Status;
+use crate::tasks::bisect;
+
+/// Find the first commit that fails the gate: exit 1 if there is one, 0 if not
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  shaderstat bisect origin/main..HEAD shaders")]
+pub struct Args {
+    #[command(flatten)]
+    range: series::Range,
+    /// Rules and waivers to add to the default policy
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    let policy = gate::policy(args.policy.as_deref())?;
+    bisect::run(&args.range.open()?, policy)
+}

@@ -1,0 +1,105 @@
+//! `shaderstat compare`: compiles a corpus before and after a change, and reports the difference.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use super::{flags, gate, report};
+use crate::output::{self, ResultFile, Status};
+use crate::side::{Setting, Spec};
+use crate::tasks::run::run;
+
+/// Compile shaders before and after a change, and report the difference
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  shaderstat compare shaders --before sink-uniforms=off -s",
+    mut_arg("output", |report| report.value_parser(reserved_path()))
+)]
+pub struct Args {
+    /// A setting for the before side only, such as rev=main or results=FILE
+    #[arg(long, value_name = "KEY=VALUE")]
+    before: Vec<Setting>,
+    /// A setting for the after side only
+    #[arg(long, value_name = "KEY=VALUE")]
+    after: Vec<Setting>,
+    /// The GPU to compile for; repeat it to compare on several
+    #[arg(long = "target", value_name = "TARGET")]
+    targets: Vec<String>,
+    /// Save the before side's results, as `run -o` would
+    #[arg(long, value_name = "FILE")]
+    save_before: Option<PathBuf>,
+    /// Save the after side's results, as `run -o` would
+    #[arg(long, value_name = "FILE")]
+    save_after: Option<PathBuf>,
+    #[command(flatten)]
+    flags: flags::Flags,
+    #[command(flatten)]
+    report: report::Flags,
+    #[command(flatten)]
+    gate: gate::Flags,
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    let mut report = args.gate.start(&args.report)?;
+    let [before_file, after_file] = [&args.save_before, &args.save_after]
+        .map(|path| path.as_deref().map(ResultFile::new).transpose());
+    let files = [before_file?, after_file?];
+    let platforms = flags::platforms(&args.targets)?;
+    let sides = args.sides(&platforms)?;
+    let session = args.flags.session(sides.iter().any(|(_, spec)| spec.compiles()))?;
+    let sides = session.options.sides(sides)?;
+    if sides.chunks(2).all(|pair| pair[0].is_same_as(&pair[1])) {
+        output::note(
+            "note: both sides have the same settings; change one with --before or --after",
+        );
+    }
+    run(&session, &sides, |tables| {
+        for (file, table) in files.iter().zip(tables) {
+            file.iter().try_for_each(|file| file.save(table))?;
+        }
+        for ((platform, _), pair) in platforms.iter().zip(tables.chunks(2)) {
+            report.add(platform, &pair[0], &pair[1])?;
+        }
+        args.report.print(&report)
+    })
+    .map(|status| gate::status(&report, status))
+}
+
+impl Args {
+    /// The before and after sides of each platform in turn.
+    fn sides(&self, platforms: &[(&str, Option<&str>)]) -> Result<Vec<(Option<String>, Spec)>> {
+        let is_single = platforms.len() == 1;
+        ensure!(
+            is_single || (self.save_before.is_none() && self.save_after.is_none()),
+            "a file holds the results of one target; to save them, give one --target at a time"
+        );
+        ensure!(
+            is_single
+                || self.before.iter().chain(&self.after).all(|own| own.key != Setting::TARGET),
+            "a side cannot have a target of its own when --target is repeated"
+        );
+        let mut sides = Vec::new();
+        for &(platform, target) in platforms {
+            let spec = |own| self.flags.spec(target, own);
+            let pair = Spec::pair([spec(&self.before)?, spec(&self.after)?]);
+            for (side, spec) in ["before", "after"].into_iter().zip(pair) {
+                ensure!(
+                    is_single || spec.compiles(),
+                    "a file holds the results of one target; give one --target with results="
+                );
+                let name = format!("{platform} {side}").trim_start().to_owned();
+                sides.push((Some(name), spec));
+            }
+        }
+        Ok(sides)
+    }
+}
+
+/// A report that cannot be written is refused now, not after the corpus is compiled.
+fn reserved_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match output::reserve(&path) {
+        Ok(()) => Ok(path),
+        Err(error) => Err(format!("{error:#}")),
+    })
+}

@@ -1,0 +1,109 @@
+//! `shaderstat diff`: shows what a change did to the code of one shader.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use clap::Arg;
+use shaderstat_common::Stage;
+use shaderstat_common::glob::name_and_files;
+
+use super::flags;
+use crate::backend::Job;
+use crate::output::{self, Status};
+use crate::side::{Setting, Spec};
+use crate::tasks::diff::{self, Shown, View};
+
+/// Show the code of one shader before and after a change
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  shaderstat diff blur.wgsl shaders --before sink-uniforms=off",
+    mut_arg("filters", not_for_one_shader),
+    mut_arg("only_affected", not_for_one_shader),
+    mut_arg("shard", not_for_one_shader),
+    mut_arg("verify", not_for_one_shader),
+    mut_arg("jobs", |jobs| jobs.hide(true))
+)]
+pub struct Args {
+    /// The shader's name as reports print it, or the end of that name
+    name: String,
+    /// A setting for the before side only, such as rev=main
+    #[arg(long, value_name = "KEY=VALUE")]
+    before: Vec<Setting>,
+    /// A setting for the after side only
+    #[arg(long, value_name = "KEY=VALUE")]
+    after: Vec<Setting>,
+    /// The GPU to compile for; short for --set target=TARGET
+    #[arg(long)]
+    target: Option<String>,
+    /// Show the code after the first pass at which the sides differ, not the final code
+    #[arg(long)]
+    first: bool,
+    /// Show the code after the last run of this pass, not the final code
+    #[arg(long, value_name = "PASS", conflicts_with = "first")]
+    pass: Option<String>,
+    /// Also show the lines that differ only in their registers
+    #[arg(long)]
+    exact: bool,
+    /// Show this many unchanged lines around each change
+    #[arg(short = 'U', long, value_name = "LINES", default_value = "3")]
+    context: u16,
+    /// Show all of the code, even if none of it changed
+    #[arg(long, conflicts_with = "context")]
+    full: bool,
+    #[command(flatten)]
+    flags: flags::Flags,
+}
+
+fn not_for_one_shader(flag: Arg) -> Arg {
+    flag.hide(true).conflicts_with("name")
+}
+
+pub fn execute(mut args: Args) -> Result<Status> {
+    let spec = |own| args.flags.spec(args.target.as_deref(), own);
+    let specs = Spec::pair([spec(&args.before)?, spec(&args.after)?]);
+    if args.flags.corpus.is_empty() {
+        let file = name_and_files(&args.name).map(Path::new).find(|file| file.is_file());
+        args.flags.corpus.extend(file.map(Path::to_owned));
+    }
+    let session = args.flags.session(true)?;
+    let shaders = diff::find(&session.shaders(), &args.name)?;
+    for spec in &specs {
+        ensure!(
+            spec.compiles() && !session.options.plan(spec)?.definition.is_command(),
+            "diff needs the code, which saved results and commands do not give"
+        );
+    }
+    let names = diff::SIDES.map(|name| Some(name.to_owned()));
+    let sides = session.options.sides(names.into_iter().zip(specs).collect())?;
+    let backends =
+        [0, 1].map(|index| &*sides[index].compiler().expect("both sides compile").backend);
+
+    let shown = match &args.pass {
+        Some(name) => Shown::Pass(name),
+        None if args.first => Shown::FirstDifference,
+        None => Shown::FinalCode,
+    };
+    let view = View {
+        context: (!args.full).then_some(args.context.into()),
+        exact: args.exact,
+        colour: output::wants_colour(),
+    };
+    let describe = |job: Job| {
+        let title =
+            format!("{}, {} shader", job.name(), job.shaders[0].stage().map_or("", Stage::name));
+        let text = diff::describe(job, backends, session.options.limits, shown, view);
+        text.map(|text| format!("{title}\n{text}")).context(title)
+    };
+    // One stage of a file may have nothing to show, while the others do.
+    let (sections, mut errors): (Vec<_>, Vec<_>) =
+        backends[0].unit().jobs(&shaders)?.into_iter().map(describe).partition(Result::is_ok);
+    let sections: Vec<String> = sections.into_iter().flatten().collect();
+    if sections.is_empty() {
+        errors.remove(0)?;
+    }
+    for error in errors.into_iter().filter_map(Result::err) {
+        output::note!("note: {error:#}");
+    }
+    output::write(None, |out| out.write_all(sections.join("\n").as_bytes()))?;
+    Ok(Status::Done)
+}

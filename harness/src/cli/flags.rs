@@ -1,0 +1,144 @@
+//! The flags of every command that compiles a corpus.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use shaderstat_common::glob::NameGlob;
+use shaderstat_common::system::process::{Bytes, Limits, MemoryGauge};
+
+use crate::measure::{Affected, Selection, Session, Shard};
+use crate::side::{Setting, SideOptions, Spec};
+
+const DEFAULT_MEMORY_LIMIT: Bytes = Bytes(2 << 30);
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    /// Folders or files of shaders [default: the built-in corpus]
+    pub corpus: Vec<PathBuf>,
+    /// Set a compiler option, such as registers=32, or compiler=NAME, rev=REV, env.NAME=VALUE,
+    /// results=FILE or 'command=PROGRAM {}'
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Setting>,
+    /// Compile only the shaders whose names match; * also matches /
+    #[arg(long = "filter", value_name = "GLOB")]
+    filters: Vec<NameGlob>,
+    /// Compile only the shaders that changed in this report, from `compare -o REPORT.json`
+    #[arg(long, value_name = "REPORT.json")]
+    only_affected: Option<PathBuf>,
+    /// Compile only the Ith of N equal parts of the corpus, counted from 1; see `merge`
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Neither use nor keep cached results and translations
+    #[arg(long)]
+    no_cache: bool,
+    /// Check that the code does what each shader says; exit with 1 if it does not
+    #[arg(long)]
+    verify: bool,
+    /// Compile this many shaders at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Give up on a shader after this long
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    timeout: Duration,
+    /// Give up on a shader when the compiler takes more memory, such as 512M [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory_limit: Option<Bytes>,
+}
+
+impl Flags {
+    /// A side with `--target`, then `--set`, then settings of its own.
+    pub fn spec(&self, target: Option<&str>, own: &[Setting]) -> Result<Spec> {
+        ensure!(
+            target.is_none() || self.set.iter().all(|set| set.key != Setting::TARGET),
+            "give the target with --target or with --set, not with both"
+        );
+        let target = target.map(|target| Setting::new(Setting::TARGET, target));
+        let spec = Spec::new(&[target.as_slice(), &self.set].concat(), own)?;
+        ensure!(
+            spec.compiles() || self.shard.is_none(),
+            "--shard cannot divide results=; merge the shards, then compare"
+        );
+        Ok(spec)
+    }
+
+    pub fn session(&self, needs_corpus: bool) -> Result<Session> {
+        ensure!(
+            self.memory_limit.is_none() || MemoryGauge::works_here(),
+            "--memory-limit needs the /proc of Linux"
+        );
+        let options = SideOptions {
+            verify: self.verify,
+            limits: Limits {
+                time: self.timeout,
+                memory: self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT),
+            },
+            uses_cache: !self.no_cache,
+            is_sharded: self.shard.is_some(),
+            builder: Default::default(),
+        };
+        let selection = Selection {
+            corpus: self.corpus.clone(),
+            filters: self.filters.clone(),
+            only_affected: self.only_affected.as_deref().map(Affected::read).transpose()?,
+            shard: self.shard,
+        };
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        Session::open(selection, options, self.jobs.map_or_else(cores, usize::from), needs_corpus)
+    }
+}
+
+/// The name and the target of each platform that `--target` asks for. The only one has no name.
+pub fn platforms(targets: &[String]) -> Result<Vec<(&str, Option<&str>)>> {
+    if targets.len() < 2 {
+        return Ok(vec![("", targets.first().map(String::as_str))]);
+    }
+    for (index, name) in targets.iter().enumerate() {
+        ensure!(!targets[..index].contains(name), "--target {name} is given twice");
+    }
+    Ok(targets.iter().map(|name| (&**name, Some(&**name))).collect())
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .filter(|duration| !duration.is_zero())
+        .context("expected a number of seconds above zero, such as 10 or 0.5")
+}
+
+fn size(text: &str) -> Result<Bytes> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    bytes
+        .ok()
+        .filter(|&bytes| bytes > 0)
+        .map(Bytes)
+        .context("expected a size above zero, such as 512M or 4G")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_as_people_type_them() {
+        for text in ["512M", "512m", "512MB", "512 MiB", "0.5G", "536870912"] {
+            assert_eq!(size(text).unwrap(), Bytes(512 << 20), "{text}");
+        }
+        for text in ["", "0", "-1G", "lots", "1e99G"] {
+            assert!(size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_timeout_is_a_finite_time_above_zero() {
+        assert_eq!(seconds("0.25").unwrap(), Duration::from_millis(250));
+        for text in ["", "0", "-1", "nan", "inf", "1e99", "soon"] {
+            assert!(seconds(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! One module for each command, with its `Args` and an `execute` function.
+
+mod bisect;
+mod cache;
+mod compare;
+mod corpus;
+mod diff;
+mod flags;
+mod gate;
+mod list;
+mod manual;
+mod merge;
+mod report;
+mod run;
+mod series;
+mod table;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::output::{self, Status};
+use crate::serve::{self, OwnWorker, ServeBuiltin};
+
+/// Bad usage, or input that cannot be judged. `clap` exits with the same status.
+const CANNOT_JUDGE: u8 = 2;
+
+/// Runs the command that the process's arguments name.
+pub fn main(builtin: ServeBuiltin) -> ExitCode {
+    match Command::parse().execute(builtin) {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::Failed) => ExitCode::FAILURE,
+        Err(error) => {
+            output::error(&error);
+            ExitCode::from(CANNOT_JUDGE)
+        }
+    }
+}
+
+/// Compare what two shader compilers make of thousands of shaders.
+#[derive(Parser)]
+#[command(name = "shaderstat", version)]
+#[command(after_help = "Example:\n  shaderstat compare --before sink-uniforms=off -s")]
+enum Command {
+    Compare(compare::Args),
+    Run(run::Args),
+    Report(report::Args),
+    Diff(diff::Args),
+    Series(series::Args),
+    Bisect(bisect::Args),
+    Merge(merge::Args),
+    Gate(gate::Args),
+    Corpus(corpus::Args),
+    Cache(cache::Args),
+    List(list::Args),
+    Completions(manual::Completions),
+    Man(manual::ManPage),
+    #[command(name = serve::WORKER_COMMAND, hide = true)]
+    Worker {
+        #[arg(default_value = "builtin")]
+        worker: OwnWorker,
+    },
+    #[command(name = serve::TRANSLATE_COMMAND, hide = true)]
+    Translate,
+}
+
+impl Command {
+    fn execute(self, builtin: ServeBuiltin) -> Result<Status> {
+        match self {
+            Self::Compare(args) => compare::execute(args),
+            Self::Run(args) => run::execute(args),
+            Self::Diff(args) => diff::execute(args),
+            Self::Report(args) => report::execute(args),
+            Self::Gate(args) => gate::execute(args),
+            Self::Corpus(args) => corpus::execute(args),
+            Self::Series(args) => series::execute(args),
+            Self::Bisect(args) => bisect::execute(args),
+            Self::Merge(args) => merge::execute(args),
+            Self::Cache(args) => cache::execute(args),
+            Self::List(args) => list::execute(args),
+            Self::Completions(args) => manual::completions(args),
+            Self::Man(_) => manual::man(),
+            Self::Translate => Ok(shaderstat_corpora::serve_translation(io::stdin(), io::stdout())
+                .map(|()| Status::Done)?),
+            Self::Worker { worker } => Ok(worker.serve(builtin).map(|()| Status::Done)?),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! `shaderstat series`: a report for each commit of a range.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use shaderstat_reports::Format;
+
+use super::flags::{self, Flags};
+use super::report;
+use crate::build::Commit;
+use crate::output::{self, Status};
+use crate::tasks::history::{History, Measured};
+
+/// Report on each commit of a range, ready for its message
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  shaderstat series origin/main..HEAD shaders --style brief",
+    mut_arg("output", |report| report.hide(true).value_parser(no_file()))
+)]
+pub struct Args {
+    #[command(flatten)]
+    range: Range,
+    #[command(flatten)]
+    report: report::Flags,
+}
+
+/// The arguments of a command that goes through commits.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Range {
+    /// The commits after A, up to B, along first parents
+    #[arg(value_name = "A..B")]
+    range: String,
+    /// The GPU to compile for; repeat it to compare on several
+    #[arg(long = "target", value_name = "TARGET")]
+    targets: Vec<String>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Range {
+    pub fn open(&self) -> Result<History> {
+        ensure!(self.flags.shard.is_none(), "--shard goes with `run` and `compare`");
+        let mut platforms = Vec::new();
+        for (name, target) in flags::platforms(&self.targets)? {
+            let spec = self.flags.spec(target, &[])?;
+            ensure!(spec.revision.is_none(), "the range gives the revisions, so leave out rev=");
+            platforms.push((name.to_owned(), spec));
+        }
+        History::open(&self.range, platforms, self.flags.session(true)?)
+    }
+}
+
+pub fn execute(args: Args) -> Result<Status> {
+    let trial = args.report.start()?;
+    let documents = [Format::Html, Format::Csv, Format::Json, Format::Junit];
+    ensure!(
+        documents.into_iter().all(|format| trial.text_in(format).is_none()),
+        "the reports follow one another, so their format must be Markdown or one of Mesa's"
+    );
+    let history = args.range.open()?;
+    let mut last: Option<(&Commit, Measured)> = None;
+    let (mut status, mut gaps) = (Status::Done, Vec::new());
+    for (index, commit) in history.commits.iter().enumerate() {
+        let measured = history.measure(commit, None)?;
+        if measured.as_ref().map(Measured::conclude).transpose()? == Some(Status::Failed) {
+            status = Status::Failed;
+        }
+        let heading = |remark: &str| {
+            let gap = if index > 1 { "\n" } else { "" };
+            output::write(None, |out| writeln!(out, "{gap}commit {commit}\n{remark}"))
+        };
+        let measured = match measured {
+            Some(measured) if measured.any_compiled() => measured,
+            failed => {
+                let why = if failed.is_some() { "compiles no shader" } else { "does not build" };
+                if index > 0 {
+                    heading(&format!("\nThere is no report: it {why}."))?;
+                }
+                gaps.push(format!("{} {why}", commit.short_id()));
+                continue;
+            }
+        };
+        match &last {
+            None if index == 0 => {}
+            None => heading("\nThere is no report: no commit before it has results.")?,
+            Some((base, before)) => {
+                let mut report = args.report.start()?;
+                for (nth, (platform, _)) in history.platforms.iter().enumerate() {
+                    report.add(platform, &before.tables[nth], &measured.tables[nth])?;
+                }
+                heading(&match base.id == history.commits[index - 1].id {
+                    true => String::new(),
+                    false => format!("\nThis covers every commit since {}.\n", base.short_id()),
+                })?;
+                args.report.print(&report)?;
+            }
+        }
+        last = Some((commit, measured));
+    }
+    history.session.print_notes();
+    ensure!(
+        gaps.is_empty() || status == Status::Failed,
+        "some commits have no report of their own: {}",
+        gaps.join(", ")
+    );
+    Ok(status)
+}
+
+fn no_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .try_map(|_| Err("there is a report for each commit, on standard output"))
+}

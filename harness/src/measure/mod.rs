@@ -1,0 +1,15 @@
+//! Puts a corpus's jobs through any number of sides, and gives a table for each.
+
+mod affected;
+mod batches;
+pub mod merge;
+mod pass;
+mod results;
+mod session;
+mod shard;
+mod side_run;
+pub mod tally;
+
+pub use affected::Affected;
+pub use session::{Selection, Session};
+pub use shard::Shard;

@@ -1,0 +1,178 @@
+//! A corpus that is open, and the threads that compile it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use shaderstat_common::glob::NameGlob;
+use shaderstat_corpora::{Corpus, Shader};
+use shaderstat_reports::Table;
+
+use super::Affected;
+use super::pass::Pass;
+use super::results::Results;
+use super::shard::{Shard, ShardOfCorpus};
+use super::side_run::SideRun;
+use super::tally::{Tally, Verified};
+use crate::backend::Unit;
+use crate::side::{Kind, Side, SideOptions};
+use crate::{output, serve};
+
+/// Translating WGSL recurses once for each term of an expression, and generated shaders have long
+/// ones. Only the part of a stack that is used costs memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Which shaders a run compiles.
+#[derive(Default)]
+pub struct Selection {
+    pub corpus: Vec<PathBuf>,
+    pub filters: Vec<NameGlob>,
+    pub only_affected: Option<Affected>,
+    pub shard: Option<Shard>,
+}
+
+pub struct Session {
+    pub options: SideOptions,
+    pub selection: Selection,
+    threads: ThreadPool,
+    corpus: Option<Corpus>,
+}
+
+impl Session {
+    /// Checks the corpus and the filters, which should come before any build.
+    pub fn open(
+        selection: Selection,
+        options: SideOptions,
+        threads: usize,
+        needs_corpus: bool,
+    ) -> Result<Self> {
+        // A worker takes five descriptors, so a large machine passes the usual soft limit of 1024.
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+        let threads = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        let threads = threads.context("cannot start threads")?;
+        let mut corpus_options = serve::corpus_options()?;
+        corpus_options.cache_translations = options.uses_cache;
+        let open = || threads.install(|| Corpus::open(&selection.corpus, &corpus_options));
+        let corpus = needs_corpus.then(open).transpose()?;
+        if let Some(corpus) = &corpus {
+            selection.check(corpus.shaders())?;
+        }
+        Ok(Self { options, selection, threads, corpus })
+    }
+
+    /// The shaders that the filters and `--only-affected` choose.
+    pub fn shaders(&self) -> Vec<&Shader> {
+        let all = self.corpus.iter().flat_map(Corpus::shaders);
+        all.filter(|shader| self.selection.contains(shader.name())).collect()
+    }
+
+    /// A table for each side, and a tally for each that was compiled. `only` narrows the selection.
+    pub fn measure(
+        &self,
+        sides: &[Side],
+        only: Option<&Affected>,
+    ) -> Result<(Vec<Table>, Vec<Tally>)> {
+        let is_chosen = |name: &str| {
+            self.selection.contains(name) && only.is_none_or(|only| only.contains(name))
+        };
+        let mut shaders = self.shaders();
+        shaders.retain(|shader| only.is_none_or(|only| only.contains(shader.name())));
+        let units = sides.iter().flat_map(Side::compiler).map(|compiler| compiler.backend.unit());
+        let units = BTreeSet::from_iter(units);
+        let shard = self.selection.shard.zip(units.last());
+        let shard = shard.map(|(shard, &unit)| ShardOfCorpus::cut(shard, &mut shaders, unit));
+        let mut compiled = BTreeMap::new();
+        for unit in units {
+            let pass = Pass::new(unit.jobs(&shaders)?);
+            compiled.extend(self.threads.install(|| self.compile(unit, &pass, sides, is_chosen))?);
+        }
+
+        let (mut tables, mut tallies) = (Vec::new(), Vec::new());
+        for (index, side) in sides.iter().enumerate() {
+            let mut table = match &side.kind {
+                Kind::Saved(saved) => Table::clone(saved),
+                Kind::Compiler(compiler) => {
+                    let results = compiled.remove(&index).expect("each compiler has results");
+                    let mut provenance = compiler.provenance.clone();
+                    let verification = results.tally.verified.map(Verified::summary);
+                    provenance.edit_run(|run| run.verification = verification);
+                    if let Some(shard) = &shard {
+                        shard.record(&mut provenance, compiler, self.options.limits, &results)?;
+                    }
+                    let Results { mut table, tally, .. } = results;
+                    table.set_provenance(provenance);
+                    tallies.push(tally);
+                    table
+                }
+            };
+            if side.compiler().is_none() {
+                table.retain(is_chosen)?;
+            }
+            self.selection.record(&mut table);
+            tables.push(table);
+        }
+        Ok((tables, tallies))
+    }
+
+    /// Loading shaders adds to the corpus's notes, so they are printed after it.
+    pub fn print_notes(&self) {
+        for note in self.corpus.iter().flat_map(Corpus::notes) {
+            output::note!("note: {note}");
+        }
+    }
+
+    /// The results of each side whose jobs are of this unit, with its place among the sides.
+    fn compile(
+        &self,
+        unit: Unit,
+        pass: &Pass,
+        sides: &[Side],
+        is_chosen: impl Fn(&str) -> bool + Sync,
+    ) -> Result<Vec<(usize, Results)>> {
+        let SideOptions { limits, verify, .. } = self.options;
+        let start = |(index, side): (usize, _)| Some((index, SideRun::new(side, unit, limits)?));
+        let (places, runs): (Vec<_>, Vec<_>) = sides.iter().enumerate().filter_map(start).unzip();
+        pass.run(&runs)?;
+        runs.iter().for_each(SideRun::note_cache_hits);
+        let finish = |(place, run)| Ok((place, Results::new(pass, run, verify, &is_chosen)?));
+        places.into_par_iter().zip(runs).map(finish).collect()
+    }
+}
+
+impl Selection {
+    fn contains(&self, name: &str) -> bool {
+        let matches =
+            self.filters.is_empty() || self.filters.iter().any(|filter| filter.matches(name));
+        matches && self.only_affected.iter().all(|affected| affected.contains(name))
+    }
+
+    /// A filter or a name that matches nothing would leave out shaders that the user meant to measure.
+    fn check(&self, shaders: &[Shader]) -> Result<()> {
+        for filter in &self.filters {
+            ensure!(
+                shaders.iter().any(|shader| filter.matches(shader.name())),
+                "--filter '{}' matches no shader; it must match a whole name, such as {}",
+                filter.text(),
+                shaders.first().map_or("", Shader::name)
+            );
+        }
+        let names = shaders.iter().map(Shader::name);
+        self.only_affected.as_ref().map_or(Ok(()), |affected| affected.check_among(names))
+    }
+
+    fn record(&self, table: &mut Table) {
+        let mut provenance = table.provenance().clone();
+        if !self.filters.is_empty() {
+            let filters = self.filters.iter().map(|filter| filter.text().to_owned());
+            provenance.edit_run(|run| run.filters = filters.collect());
+        }
+        if let Some(affected) = &self.only_affected {
+            provenance.edit_run(|run| run.only_affected = Some(affected.describe()));
+        }
+        table.set_provenance(provenance);
+    }
+}

@@ -1,0 +1,149 @@
+//! Gets one side's answers: from the cache, or else from its back end, under supervision.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use shaderstat_common::system::digest::Digest;
+use shaderstat_common::system::process::{Fault, Limits};
+
+use crate::backend::{Answer, Attempt, Backend, Failure, Input, Supervisor, Unit, halves};
+use crate::cache::ResultCache;
+use crate::output::{self, side_suffix};
+use crate::side::{CacheKey, Identity, Side};
+
+/// An answer is not cached if the compiler printed more than this for it.
+const MAX_CACHED_STDERR: usize = 64 << 10;
+
+/// One side during a pass.
+pub struct SideRun<'a> {
+    pub name: Option<&'a str>,
+    pub backend: &'a dyn Backend,
+    cache: Option<(ResultCache, &'a Identity)>,
+    cache_hits: AtomicUsize,
+    /// One for each thread.
+    supervisors: Vec<Mutex<Supervisor>>,
+    /// By the key of the job.
+    answers: Mutex<HashMap<Digest, Result<TimedAnswer, Failure>>>,
+}
+
+pub struct TimedAnswer {
+    pub bytes: Box<[u8]>,
+    /// The job's share of the CPU time of a process that compiled its batch and then ended.
+    pub process_seconds: f64,
+}
+
+impl<'a> SideRun<'a> {
+    /// Gives nothing unless the side is a compiler whose jobs are of this unit.
+    pub fn new(side: &'a Side, unit: Unit, limits: Limits) -> Option<Self> {
+        let compiler = side.compiler().filter(|compiler| compiler.backend.unit() == unit)?;
+        let open = |key: &CacheKey| ResultCache::open(&key.folder, key.digest, limits);
+        let supervisor = |_| Mutex::new(Supervisor::new(limits));
+        Some(Self {
+            name: side.name.as_deref(),
+            backend: &*compiler.backend,
+            cache: compiler.cache_key.as_ref().map(|key| (open(key), &key.identity)),
+            cache_hits: AtomicUsize::new(0),
+            supervisors: (0..rayon::current_num_threads()).map(supervisor).collect(),
+            answers: Mutex::default(),
+        })
+    }
+
+    pub fn answer(&self, batch: &[Input], progress: &ProgressBar) -> Result<()> {
+        let misses: Vec<_> = batch
+            .iter()
+            .filter(|input| self.answer_from_cache(input, progress).is_none())
+            .collect();
+        if misses.is_empty() { Ok(()) } else { self.compile(&misses, progress) }
+    }
+
+    pub fn note_cache_hits(&self) {
+        if let hits @ 1.. = self.cache_hits.load(Ordering::Relaxed) {
+            let all = self.answers.lock().expect("no thread panicked").len();
+            let side = side_suffix(self.name.as_slice());
+            output::note!("note: {hits} of {all} results and their times are from the cache{side}");
+        }
+    }
+
+    /// Ends the side's workers, and gives its answers.
+    pub fn finish(self) -> HashMap<Digest, Result<TimedAnswer, Failure>> {
+        self.answers.into_inner().expect("no thread panicked")
+    }
+
+    /// A cached value is the process's seconds, the answer's length, the answer, then what was printed.
+    fn answer_from_cache(&self, input: &Input, progress: &ProgressBar) -> Option<()> {
+        let value = self.cache.as_ref()?.0.get(input.key)?;
+        let (&seconds, rest) = value.split_first_chunk()?;
+        let (&length, rest) = rest.split_first_chunk()?;
+        let (bytes, printed) = rest.split_at_checked(u64::from_le_bytes(length) as usize)?;
+        self.cache_hits.fetch_add(1, Ordering::Relaxed);
+        let answer =
+            TimedAnswer { bytes: bytes.into(), process_seconds: f64::from_le_bytes(seconds) };
+        self.record(input, Ok(answer), printed, progress);
+        Some(())
+    }
+
+    fn compile(&self, batch: &[&Input], progress: &ProgressBar) -> Result<()> {
+        let thread = rayon::current_thread_index().expect("this runs in the pool");
+        let mut supervisor = self.supervisors[thread].lock().expect("no thread panicked");
+        let Attempt { finished, again } = attempt(self.backend, batch, &mut supervisor)?;
+        let mut printed = std::mem::take(&mut supervisor.printed);
+        let process_seconds =
+            std::mem::take(&mut supervisor.cpu_time).as_secs_f64() / finished.len() as f64;
+        drop(supervisor);
+        for (nth, answer) in finished {
+            if let (Some((cache, identity)), Ok(Answer { bytes, is_cacheable: true })) =
+                (&self.cache, &answer)
+                && printed.len() <= MAX_CACHED_STDERR
+                && !batch[nth].is_outdated()
+            {
+                identity.check_unchanged()?;
+                let numbers = [process_seconds.to_le_bytes(), (bytes.len() as u64).to_le_bytes()];
+                cache.put(batch[nth].key, &[numbers.as_flattened(), bytes, &printed].concat());
+            }
+            let answer = answer.map(|Answer { bytes, .. }| TimedAnswer { bytes, process_seconds });
+            self.record(batch[nth], answer, &std::mem::take(&mut printed), progress);
+        }
+        again.par_iter().with_max_len(1).try_for_each(|part| {
+            self.compile(&Vec::from_iter(part.iter().map(|&nth| batch[nth])), progress)
+        })
+    }
+
+    /// Also shows what the compiler printed, such as a developer's debugging output.
+    fn record(
+        &self,
+        input: &Input,
+        answer: Result<TimedAnswer, Failure>,
+        printed: &[u8],
+        progress: &ProgressBar,
+    ) {
+        if !printed.is_empty() {
+            let subject = format!("for {}{}", input.job.name(), side_suffix(self.name.as_slice()));
+            progress.suspend(|| output::relay(&subject, printed));
+        }
+        self.answers.lock().expect("no thread panicked").insert(input.key, answer);
+    }
+}
+
+/// Turns a fault of the process into the loss of one job, or into smaller batches.
+fn attempt(
+    backend: &dyn Backend,
+    batch: &[&Input],
+    supervisor: &mut Supervisor,
+) -> Result<Attempt> {
+    let had_worker = supervisor.has_worker();
+    let fault = match backend.compile(batch, supervisor) {
+        Err(error) => error.downcast::<Fault>()?,
+        attempt => return attempt,
+    };
+    supervisor.stop_worker();
+    let all: Vec<_> = (0..batch.len()).collect();
+    // The memory may be what earlier jobs leaked, and which those were depends on `-j`.
+    if batch.len() > 1 || (had_worker && matches!(fault, Fault::OutOfMemory(_))) {
+        return Ok(Attempt { finished: Vec::new(), again: halves(&all) });
+    }
+    Ok(Attempt { finished: vec![(0, Err(fault.into()))], again: Vec::new() })
+}

@@ -1,0 +1,184 @@
+//! Tells the user what did not compile or could not be checked, and decides the exit status.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+use shaderstat_common::protocol::Verification;
+use shaderstat_common::text::printable;
+use shaderstat_reports::{Outcome, Row, VerificationSummary};
+
+use crate::output::{self, Status, side_suffix};
+
+/// How the rows of one side turned out.
+pub struct Tally {
+    side: Option<String>,
+    outcomes: BTreeMap<Outcome, usize>,
+    pub(super) verified: Option<Verified>,
+    problems: Vec<Problem>,
+    /// The compiler's own notes on its rows.
+    notes: Vec<String>,
+}
+
+/// A row that did not compile or was not checked. They sort in the order of the corpus.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Problem {
+    position: usize,
+    subject: String,
+    reason: String,
+}
+
+/// What `--verify` found. A row is in one of the three counts if the compiler made code for it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Verified {
+    checked: usize,
+    not_checked: usize,
+    miscompiled: usize,
+    blocks: u64,
+    blocks_executed: u64,
+}
+
+impl std::ops::Add for Verified {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            checked: self.checked.saturating_add(other.checked),
+            not_checked: self.not_checked.saturating_add(other.not_checked),
+            miscompiled: self.miscompiled.saturating_add(other.miscompiled),
+            blocks: self.blocks.saturating_add(other.blocks),
+            blocks_executed: self.blocks_executed.saturating_add(other.blocks_executed),
+        }
+    }
+}
+
+impl Verified {
+    pub fn summary(self) -> VerificationSummary {
+        let Self { checked, not_checked, miscompiled, .. } = self;
+        // Rounded down, so that 100% means every block.
+        let percent = self.blocks_executed.saturating_mul(100).checked_div(self.blocks);
+        let percent_of_blocks = percent.unwrap_or(0) as usize;
+        VerificationSummary { checked, not_checked, miscompiled, percent_of_blocks }
+    }
+}
+
+impl Tally {
+    pub(super) fn new(side: Option<String>, verify: bool) -> Self {
+        Self {
+            side,
+            outcomes: BTreeMap::new(),
+            verified: verify.then(Verified::default),
+            problems: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Counts a row of the shader at this position in the corpus.
+    pub(super) fn add(&mut self, position: usize, row: &Row, verification: Option<Verification>) {
+        *self.outcomes.entry(row.outcome).or_default() += 1;
+        let mut problem = |what: &dyn fmt::Display, reason: &str| {
+            let subject = format!("{what}: {}", row_name(row));
+            let reason = if reason.is_empty() { "no reason given" } else { reason }.to_owned();
+            self.problems.push(Problem { position, subject, reason });
+        };
+        if row.outcome != Outcome::Compiled {
+            problem(&row.outcome, &row.reason);
+        }
+        let Some(verified) = &mut self.verified else {
+            return;
+        };
+        // A row with no report of a check counts as not checked.
+        let verification = verification.unwrap_or_default();
+        match row.outcome {
+            Outcome::Miscompiled => verified.miscompiled += 1,
+            Outcome::Compiled if verification.checked => verified.checked += 1,
+            Outcome::Compiled => {
+                verified.not_checked += 1;
+                problem(&"not checked", &verification.reason.unwrap_or_default());
+            }
+            _ => return,
+        }
+        verified.blocks += u64::from(verification.blocks);
+        verified.blocks_executed += u64::from(verification.blocks_executed);
+    }
+
+    pub(super) fn add_note(&mut self, row: &Row, note: &str) {
+        let line = format!("{}{}: {note}", row_name(row), self.suffix());
+        self.notes.push(printable(&line).into_owned());
+    }
+
+    /// Fails if the side has no results worth keeping or comparing.
+    pub fn check_any_compiled(&self) -> Result<()> {
+        if self.count(Outcome::Compiled) == 0 {
+            bail!("no shader compiled{}", self.suffix());
+        }
+        Ok(())
+    }
+
+    fn suffix(&self) -> String {
+        side_suffix(self.side.as_deref().as_slice())
+    }
+
+    fn count(&self, outcome: Outcome) -> usize {
+        self.outcomes.get(&outcome).copied().unwrap_or(0)
+    }
+
+    /// `compiled 950 of 957 shaders: 6 unsupported, 1 crashed`, unless all compiled.
+    fn shortfall(&self) -> Option<String> {
+        let (compiled, all) = (self.count(Outcome::Compiled), self.outcomes.values().sum());
+        let others: Vec<_> = self
+            .outcomes
+            .iter()
+            .filter(|(outcome, _)| **outcome != Outcome::Compiled)
+            .map(|(outcome, count)| format!("{count} {outcome}"))
+            .collect();
+        let shaders = if all == 1 { "shader" } else { "shaders" };
+        (compiled < all)
+            .then(|| format!("compiled {compiled} of {all} {shaders}: {}", others.join(", ")))
+    }
+}
+
+fn row_name(row: &Row) -> String {
+    format!("{} {} {}", row.shader, row.stage, row.variant).trim_end().to_owned()
+}
+
+/// Names each row that did not compile or was not checked, once if all sides say the same of it.
+pub fn name_problems(tallies: &[Tally]) {
+    let mut sides_by_problem: BTreeMap<&Problem, Vec<&str>> = BTreeMap::new();
+    for tally in tallies {
+        tally.notes.iter().for_each(output::note);
+        for problem in &tally.problems {
+            sides_by_problem.entry(problem).or_default().extend(tally.side.as_deref());
+        }
+    }
+    for (Problem { subject, reason, .. }, mut sides) in sides_by_problem {
+        sides.dedup();
+        if sides.len() == tallies.len() {
+            sides.clear();
+        }
+        let line = format!("{subject}{}: {reason}", side_suffix(&sides));
+        output::note(printable(&line));
+    }
+}
+
+/// Sums up each side, after the command has written its result or has failed to.
+pub fn conclude(tallies: &[Tally], written: Result<()>) -> Result<Status> {
+    for tally in tallies {
+        let side = tally.suffix();
+        if let Some(shortfall) = tally.shortfall() {
+            output::note!("{shortfall}{side}");
+        }
+        if let Some(verified) = &tally.verified {
+            output::note!("verify: {}{side}", verified.summary());
+        }
+    }
+    if tallies.iter().all(|tally| tally.count(Outcome::Miscompiled) == 0) {
+        return written.map(|()| Status::Done);
+    }
+    // A miscompile is the verdict even when it leaves nothing to report.
+    if let Err(error) = written {
+        output::error(&error);
+    }
+    Ok(Status::Failed)
+}

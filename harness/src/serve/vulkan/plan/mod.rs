@@ -1,0 +1,82 @@
+//! Describes a pipeline in which a driver must keep all of one shader.
+//!
+//! A driver removes whatever a pipeline does not use, and gives the statistics of what is left
+//! without a word. So every input gets a value that cannot be known, and every output is used.
+
+mod fixed_function;
+mod interface;
+mod layout;
+mod mixer;
+mod partner;
+mod push_constants;
+mod stages;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use ash::vk;
+use shaderstat_common::Stage;
+use spirv::ExecutionModel;
+
+pub use fixed_function::FixedFunction;
+pub use layout::Layout;
+
+use super::problem::Result;
+use super::spirv::Module;
+use interface::Interface;
+
+pub struct Plan {
+    /// The shader that is measured, then the partners that complete its pipeline.
+    pub shaders: Vec<Shader>,
+    pub layout: Layout,
+    /// A compute pipeline has none.
+    pub fixed_function: Option<FixedFunction>,
+}
+
+pub struct Shader {
+    pub stage: vk::ShaderStageFlags,
+    pub words: Vec<u32>,
+    pub entry: String,
+    /// The bytes of each constant that is given a value, by `SpecId`.
+    pub specialization: BTreeMap<u32, Vec<u8>>,
+}
+
+impl Plan {
+    pub fn new(module: &Module, entry: &str) -> Result<Self> {
+        let (layout, words) = Layout::reflect(module)?;
+        let mut shaders = vec![Shader {
+            stage: stage_flag(module.model),
+            words,
+            entry: entry.to_owned(),
+            specialization: module.specialization_bytes(),
+        }];
+        let mut fixed_function = None;
+        if module.model != ExecutionModel::GLCompute {
+            let interface = Interface::reflect(module)?;
+            fixed_function = Some(FixedFunction::new(module, &interface)?);
+            shaders.extend(stages::partners(module, &interface).iter().map(|partner| Shader {
+                stage: stage_flag(partner.model),
+                words: partner.build(),
+                entry: "main".to_owned(),
+                specialization: BTreeMap::new(),
+            }));
+        }
+        Ok(Self { shaders, layout, fixed_function })
+    }
+
+    /// The stage that is measured.
+    pub fn stage(&self) -> vk::ShaderStageFlags {
+        self.shaders[0].stage
+    }
+}
+
+/// Kernels and the ray-tracing stages cannot be measured.
+pub fn is_supported(stage: Stage) -> bool {
+    stage <= Stage::Mesh && stage != Stage::Kernel
+}
+
+fn stage_flag(model: ExecutionModel) -> vk::ShaderStageFlags {
+    let stage = Stage::find(|stage| stage.execution_model() == model);
+    vk::ShaderStageFlags::from_raw(stage.map_or(0, Stage::vulkan_flag))
+}
