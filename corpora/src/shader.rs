@@ -2,11 +2,12 @@
 
 use std::{path::Path, sync::Arc};
 
+use shaderstat_common::gl_program::GlProgram;
 use shaderstat_common::text::printable;
 
 use crate::{
     Fingerprint, Module, Problem, Stage,
-    formats::{Input, ShaderFile, Source},
+    formats::{Input, ShaderFile, Source, gl_program},
 };
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.
@@ -51,6 +52,12 @@ impl Shader {
     /// Reads the shader and translates it to SPIR-V. Nothing is kept in memory between calls.
     pub fn load(&self) -> Result<Module, Problem> {
         self.read()?.translate()
+    }
+
+    /// The OpenGL program that it is a stage of, for shaderstat's own GL worker.
+    #[doc(hidden)]
+    pub fn load_gl_program(&self) -> Result<GlProgram, Problem> {
+        gl_program::read(&self.source, self.file.as_deref(), self.stage)
     }
 
     /// Reads the shader without translating it, which is quick, but finds fewer problems.

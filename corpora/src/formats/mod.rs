@@ -1,6 +1,7 @@
 //! The kinds of shader file. Each can list its shaders cheaply, and read one of them.
 
 mod fossil;
+pub(crate) mod gl_program;
 mod glsl;
 mod input;
 mod shader_test;

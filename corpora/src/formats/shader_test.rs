@@ -2,12 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{Listed, Part, Source};
+use shaderstat_common::gl_program::{Context, GlProgram, GlShader};
+
+use super::{Listed, Part, Source, gl_program::require};
 use crate::{
     Problem, Stage, files,
     formats::ShaderFile,
     glsl::{Program, Text, Version},
 };
+
+const ARB_ASSEMBLY: &str = "ARB assembly";
 
 /// What `[vertex shader passthrough]` stands for.
 const PASSTHROUGH: &str =
@@ -69,6 +73,72 @@ pub(super) fn read(file: &ShaderFile, stage: Stage) -> Result<Program, Problem> 
     }
 }
 
+/// All of its sections, for an OpenGL driver.
+pub(super) fn gl_program(file: &ShaderFile) -> Result<GlProgram, Problem> {
+    let text = files::read_text(&file.path)?;
+    let mut program = GlProgram::default();
+    for Section { heading, lines_before, body } in sections(&text) {
+        let (stage, assembly, source) = match heading {
+            Heading::Glsl(stage) => (stage, false, body),
+            Heading::Passthrough => (Stage::Vertex, false, PASSTHROUGH),
+            Heading::Foreign(stage, ARB_ASSEMBLY) => (stage, true, body),
+            Heading::Foreign(_, language) => return Err(Problem::unsupported(language)),
+            Heading::Other => continue,
+            Heading::Require => {
+                let fault = |(line, why)| {
+                    Problem::failed(format!("{}:{}: {why}", file.name, lines_before + line))
+                };
+                read_requirements(body, &mut program).map_err(fault)?;
+                continue;
+            }
+        };
+        program.shaders.push(GlShader {
+            stage: stage.name().into(),
+            assembly,
+            source: source.into(),
+        });
+    }
+    Ok(program)
+}
+
+/// Lines that only matter for drawing, such as the size of piglit's window, are passed over.
+fn read_requirements(body: &str, program: &mut GlProgram) -> Result<(), (usize, &'static str)> {
+    let mut context = None;
+    for (line, number) in body.lines().zip(1..) {
+        let words: Vec<_> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
+        let api = words.join(" ").to_ascii_uppercase();
+        match words[..] {
+            _ if api == "SSO ENABLED" => program.separable = true,
+            [extension] if extension.starts_with("GL_") => {
+                program.extensions.push(extension.into())
+            }
+            [first, ref rest @ ..] if first.eq_ignore_ascii_case("BindAttribLoc") => {
+                let location = rest.get(1).and_then(|location| location.parse().ok());
+                let location =
+                    location.ok_or((number, "BindAttribLoc needs a name and a location"))?;
+                program.attributes.push((rest[0].into(), location));
+            }
+            _ => {}
+        }
+        if let Some(version) = required_version(line) {
+            require(program, version);
+        } else if let Some((api, version)) = api.split_once(">=") {
+            context = match api.trim() {
+                "GL" => context,
+                "GL COMPAT" => Some(Context::Compatibility),
+                "GL CORE" => Some(Context::Core),
+                "GL ES" => Some(Context::Es),
+                _ => continue,
+            };
+            let version: f64 =
+                version.trim().parse().map_err(|_| (number, "the version is not a number"))?;
+            program.api_version = (version * 10.0).round() as u32;
+        }
+    }
+    program.context = context.unwrap_or(program.context);
+    Ok(())
+}
+
 fn sections(text: &str) -> Vec<Section<'_>> {
     let mut sections: Vec<Section> = Vec::new();
     let (mut body_start, mut end) = (0, 0);
@@ -103,7 +173,7 @@ impl Heading {
                 Some(Self::Foreign(stage, "OpenGL's task and mesh shaders"))
             }
             "shader" => Some(Self::Glsl(stage)),
-            "program" => Some(Self::Foreign(stage, "ARB assembly")),
+            "program" => Some(Self::Foreign(stage, ARB_ASSEMBLY)),
             "shader spirv" => Some(Self::Foreign(stage, "SPIR-V assembly")),
             "data" | "layout" | "shader specializations" => Some(Self::Other),
             _ => None,

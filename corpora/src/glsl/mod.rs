@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod includes;
+mod inline;
 mod legacy;
 mod numbering;
 mod tokens;

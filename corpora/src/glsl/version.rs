@@ -14,7 +14,7 @@ impl Version {
     pub const OLDEST: Self = Self { number: 110, es: false };
 
     /// The version in the first `#version` line.
-    pub(super) fn declared_in(code: &str) -> Option<Self> {
+    pub fn declared_in(code: &str) -> Option<Self> {
         tokens::lines(code).find_map(|line| {
             let ("version", [number, profile @ ..]) = tokens::directive(&line)? else {
                 return None;

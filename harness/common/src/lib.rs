@@ -2,6 +2,7 @@
 //! those crates re-export: the rest may change in any release.
 #![expect(missing_docs, reason = "this is no public interface")]
 
+pub mod gl_program;
 #[cfg(feature = "glob")]
 pub mod glob;
 pub mod module;

@@ -22,7 +22,7 @@ pub struct Hello {
 }
 
 /// A worker's answer to a [`Hello`].
-#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Greeting {
     pub protocol: u32,
@@ -32,6 +32,12 @@ pub struct Greeting {
     pub compiler: Option<String>,
     pub version: Option<String>,
     pub target: Option<String>,
+    /// The name that the driver gives its GPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+    /// The largest kind of job that it takes.
+    #[serde(skip_serializing_if = "JobKind::is_stage")]
+    pub jobs: JobKind,
     pub options: BTreeMap<String, String>,
     /// The target's name for each of the protocol's stages.
     pub stages: BTreeMap<String, String>,
@@ -42,9 +48,30 @@ pub struct Greeting {
     pub cacheable: Option<bool>,
 }
 
-/// The line before the bytes of a shader.
+/// What the bytes after a [`Request`] are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JobKind {
+    /// A SPIR-V module.
+    #[default]
+    Stage,
+    /// A [`GlProgram`](crate::gl_program::GlProgram) as JSON.
+    Program,
+    /// A Vulkan pipeline as Fossilize recorded it.
+    Pipeline,
+}
+
+impl JobKind {
+    fn is_stage(&self) -> bool {
+        *self == Self::Stage
+    }
+}
+
+/// The line before the bytes of a job. Only a stage has an entry point, a stage and constants.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Request {
+    #[serde(default, skip_serializing_if = "JobKind::is_stage")]
+    pub kind: JobKind,
     pub entry: String,
     pub stage: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -71,6 +98,9 @@ pub struct Reply {
     pub steps: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step_text: Option<String>,
+    /// When inspecting, the code of the whole job, if it cannot be divided among the rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

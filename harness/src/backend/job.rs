@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use shaderstat_common::protocol::JobKind;
 use shaderstat_common::system::digest::{self, Digest, digest};
 use shaderstat_common::system::process::Fault;
 use shaderstat_common::worker::panic_message;
@@ -19,6 +20,8 @@ const SELF_CONTAINED: [&str; 3] = ["shader_test", "spv", "foz"];
 pub enum Unit {
     /// One stage, as SPIR-V.
     Stage,
+    /// All the stages of one OpenGL program, as source.
+    Program,
     /// One of the corpus's own files, by its path.
     File,
 }
@@ -42,6 +45,8 @@ pub struct Input<'a> {
 
 pub enum Payload {
     Module(Module),
+    /// The bytes of a request for more than one stage.
+    Whole(JobKind, Vec<u8>),
     /// An absolute path, which cannot be taken for an option.
     File(PathBuf),
 }
@@ -58,7 +63,7 @@ impl Unit {
     pub fn job_name(self, shader: &Shader) -> Cow<'_, str> {
         match self {
             Self::File => shader.file_name().map_or(shader.name().into(), Cow::Owned),
-            Self::Stage => shader.name().into(),
+            Self::Stage | Self::Program => shader.name().into(),
         }
     }
 
@@ -95,6 +100,12 @@ impl<'a> Job<'a> {
                 let module = catching_panics(|| self.shaders[0].load())?;
                 let content = Digest::from_bytes(*module.content_hash().as_bytes());
                 (Payload::Module(module), content, content)
+            }
+            Unit::Program => {
+                let program = catching_panics(|| self.shaders[0].load_gl_program())?;
+                let bytes = serde_json::to_vec(&program).map_err(Failure::failed)?;
+                let content = digest([&bytes]);
+                (Payload::Whole(JobKind::Program, bytes), content, content)
             }
             Unit::File => {
                 let unreadable = |cause| Failure::failed(format!("cannot be read: {cause}"));

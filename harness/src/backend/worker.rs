@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 use shaderstat_common::Stage;
-use shaderstat_common::protocol::{self, Greeting, Hello, Inspect, Reply, Request};
+use shaderstat_common::protocol::{self, Greeting, Hello, Inspect, JobKind, Reply, Request};
 use shaderstat_common::system::process::{Fault, Limits};
 use shaderstat_reports::{Outcome, Row};
 
@@ -47,15 +47,19 @@ impl WorkerBackend {
                 "the compiler changed during the run"
             );
         }
-        let Payload::Module(module) = &input.payload else { bail!("a worker is not given files") };
-        let mut message = protocol::line(&Request {
-            entry: module.entry().into(),
-            stage: module.stage().name().into(),
-            specialization: module.specialization().into(),
-            size: module.spirv().len() as u64,
-            inspect,
-        });
-        message.extend_from_slice(module.spirv());
+        let (request, bytes) = match &input.payload {
+            Payload::Module(module) => {
+                let (entry, stage) = (module.entry().into(), module.stage().name().into());
+                let specialization = module.specialization().into();
+                (Request { entry, stage, specialization, ..Request::default() }, module.spirv())
+            }
+            Payload::Whole(kind, bytes) => {
+                (Request { kind: *kind, ..Request::default() }, &bytes[..])
+            }
+            Payload::File(_) => bail!("a worker is not given files"),
+        };
+        let mut message = protocol::line(&Request { size: bytes.len() as u64, inspect, ..request });
+        message.extend_from_slice(bytes);
         let line = supervisor.ask_worker(&message)?;
         let reply = Reply::parse(&line).map_err(Fault::Protocol)?;
         // A panic may have left state behind that would change the next job's code.
@@ -68,7 +72,10 @@ impl WorkerBackend {
 
 impl Backend for WorkerBackend {
     fn unit(&self) -> Unit {
-        Unit::Stage
+        match self.greeting.jobs {
+            JobKind::Stage | JobKind::Pipeline => Unit::Stage,
+            JobKind::Program => Unit::Program,
+        }
     }
 
     fn compile(&self, batch: &[&Input], supervisor: &mut Supervisor) -> Result<Attempt> {

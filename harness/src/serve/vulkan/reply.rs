@@ -22,7 +22,8 @@ pub fn compiled(stage: &str, executables: Vec<Executable>, inspect: Option<Inspe
         code: executable.representations.pop().map(|(_, code)| code),
         ..ReplyRow::compiled(stage, executable.statistics)
     };
-    Reply { cpu_ns: None, rows: executables.into_iter().map(row).collect(), steps, step_text }
+    let rows = executables.into_iter().map(row).collect();
+    Reply { rows, steps, step_text, ..Reply::default() }
 }
 
 /// What an executable's name says besides its stages.
