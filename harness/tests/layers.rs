@@ -86,7 +86,8 @@ fn violations(layers: &str, files: &[(&Path, String)]) -> Vec<String> {
             continue;
         };
         for name in imports(path, text) {
-            let used = module_of_item.get(&name).copied().unwrap_or(&name);
+            let exported = module_of_item.get(&name).filter(|_| !layers.contains(&name.as_str()));
+            let used = exported.copied().unwrap_or(&name);
             if !layers[own..].contains(&used) && !of_other_crates.contains(&name) {
                 found.push(format!("{} uses {used}, which is not below it", path.display()));
             }
