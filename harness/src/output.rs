@@ -25,20 +25,20 @@ pub enum Status {
 }
 
 /// A file for results, which was found writable before the work began.
-pub struct ResultFile<'a> {
-    path: &'a Path,
+pub struct ResultFile {
+    path: PathBuf,
     format: ResultFormat,
 }
 
-impl<'a> ResultFile<'a> {
-    pub fn new(path: &'a Path) -> Result<Self> {
+impl ResultFile {
+    pub fn new(path: &Path) -> Result<Self> {
         let format = ResultFormat::from_path(path)?;
         reserve(path)?;
-        Ok(Self { path, format })
+        Ok(Self { path: path.to_owned(), format })
     }
 
     pub fn save(&self, table: &Table) -> Result<()> {
-        write(Some(self.path), |out| table.write(self.format, out))
+        write(Some(&self.path), |out| table.write(self.format, out))
     }
 }
 

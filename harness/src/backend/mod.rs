@@ -18,7 +18,7 @@ pub use job::{Failure, Input, Job, Payload, Unit};
 pub use program::Program;
 pub use supervisor::Supervisor;
 
-pub trait Backend: Sync {
+pub trait Backend: Send + Sync {
     /// What one of its jobs is.
     fn unit(&self) -> Unit;
 

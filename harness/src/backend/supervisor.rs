@@ -14,6 +14,8 @@ pub struct Supervisor {
     limits: Limits,
     /// A process that serves one job after another.
     worker: Option<Process>,
+    /// How many requests the worker has been sent.
+    pub requests: usize,
     /// What the worker has printed on standard error.
     pub printed: Vec<u8>,
     /// The CPU time of the processes that were run to their end.
@@ -22,7 +24,7 @@ pub struct Supervisor {
 
 impl Supervisor {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, worker: None, printed: Vec::new(), cpu_time: Duration::ZERO }
+        Self { limits, worker: None, requests: 0, printed: Vec::new(), cpu_time: Duration::ZERO }
     }
 
     /// Runs a process to its end. It has the time for this many `parts`, counted again whenever
@@ -47,13 +49,18 @@ impl Supervisor {
     /// Starts a worker, and gives its answer to the first message.
     pub fn start_worker(&mut self, command: &mut Command, hello: &[u8]) -> anyhow::Result<Vec<u8>> {
         let limits = Limits { time: self.limits.time.max(TIME_TO_START), ..self.limits };
-        Ok(self.worker.insert(Process::spawn(command)?).exchange(hello, limits)?.to_vec())
+        let worker = self.worker.insert(Process::spawn(command)?);
+        let line = worker.exchange(hello, limits)?.to_vec();
+        self.printed.extend(worker.take_stderr());
+        self.requests = 0;
+        Ok(line)
     }
 
     pub fn ask_worker(&mut self, request: &[u8]) -> Result<Box<[u8]>, Fault> {
         let worker = self.worker.as_mut().expect("a worker was started");
         let line = worker.exchange(request, self.limits).map(Box::from);
         self.printed.extend(worker.take_stderr());
+        self.requests += 1;
         line
     }
 

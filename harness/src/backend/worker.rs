@@ -7,20 +7,40 @@ use shaderstat_common::system::process::{Fault, Limits};
 use shaderstat_reports::{Outcome, Row};
 
 use super::{Answer, Attempt, Backend, Input, Job, JobRows, Payload, Program, Supervisor, Unit};
+use crate::output;
+use crate::serve::mesa;
+
+/// A driver keeps the code of every shader that it has compiled, so its process is replaced after
+/// this many jobs. That costs about one percent of the time.
+const JOBS_PER_DRIVER_PROCESS: usize = 1000;
 
 pub struct WorkerBackend {
-    program: Program,
+    pub program: Program,
     hello: Hello,
     /// Every process must give the same greeting as the first.
     pub greeting: Greeting,
+    /// What the first process printed before its greeting.
+    startup_output: Vec<u8>,
 }
 
 impl WorkerBackend {
     /// Starts a worker to learn what it is, and whether it accepts its settings.
     pub fn new(program: Program, hello: Hello, limits: Limits) -> Result<Self> {
-        let mut backend = Self { program, hello, greeting: Greeting::default() };
-        backend.greeting = backend.start(&mut Supervisor::new(limits))?;
+        let mut backend =
+            Self { program, hello, greeting: Greeting::default(), startup_output: Vec::new() };
+        let mut supervisor = Supervisor::new(limits);
+        backend.greeting = backend.start(&mut supervisor)?;
+        backend.startup_output = supervisor.printed;
         Ok(backend)
+    }
+
+    /// Shows once what every process prints as it starts, such as a warning about a debug flag.
+    pub fn relay_startup_output(&self) {
+        let text = String::from_utf8_lossy(&self.startup_output);
+        let lines: Vec<_> = text.lines().filter(|line| !mesa::is_routine(line)).collect();
+        if !lines.is_empty() {
+            output::relay("as it starts", lines.join("\n").as_bytes());
+        }
     }
 
     fn start(&self, supervisor: &mut Supervisor) -> Result<Greeting> {
@@ -41,11 +61,15 @@ impl WorkerBackend {
         inspect: Option<Inspect>,
         supervisor: &mut Supervisor,
     ) -> Result<(Reply, Box<[u8]>)> {
-        if !supervisor.has_worker() {
+        let is_due =
+            self.greeting.device.is_some() && supervisor.requests >= JOBS_PER_DRIVER_PROCESS;
+        if is_due || !supervisor.has_worker() {
+            supervisor.stop_worker();
             ensure!(
                 self.start(supervisor)? == self.greeting,
                 "the compiler changed during the run"
             );
+            supervisor.printed.clear();
         }
         let (request, bytes) = match &input.payload {
             Payload::Module(module) => {

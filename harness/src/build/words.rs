@@ -1,7 +1,7 @@
 //! Turns the words of a definition into a command and its environment.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// A command that runs in `folder`. A relative path to the program starts there too, which
@@ -11,6 +11,14 @@ pub fn command_in(folder: &Path, program: &OsStr) -> Command {
     let mut command = Command::new(if is_path { folder.join(program) } else { program.into() });
     command.current_dir(folder);
     command
+}
+
+/// Reads a leading `~` as the home folder, as a shell would.
+pub fn expand_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
 }
 
 /// Replaces each placeholder in a word. Other braces stay, and so do any in the values.

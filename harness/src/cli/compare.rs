@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::platform::Platform;
 use super::{flags, gate, report};
-use crate::output::{self, ResultFile, Status};
-use crate::side::{Setting, Spec};
+use crate::output::{self, Status};
+use crate::side::{Setting, Source, Spec};
 use crate::tasks::run::run;
 
 /// Compile shaders before and after a change, and report the difference
@@ -23,7 +24,7 @@ pub struct Args {
     /// A setting for the after side only
     #[arg(long, value_name = "KEY=VALUE")]
     after: Vec<Setting>,
-    /// The GPU to compile for; repeat it to compare on several
+    /// The GPU to compile for, such as v3d or radv:navi31, or a set such as mesa-ci; repeat it for more
     #[arg(long = "target", value_name = "TARGET")]
     targets: Vec<String>,
     /// Save the before side's results, as `run -o` would
@@ -42,10 +43,13 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     let mut report = args.gate.start(&args.report)?;
-    let [before_file, after_file] = [&args.save_before, &args.save_after]
-        .map(|path| path.as_deref().map(ResultFile::new).transpose());
-    let files = [before_file?, after_file?];
-    let platforms = flags::platforms(&args.targets)?;
+    let platforms = args.flags.platforms(&args.targets, true)?;
+    let mut files = Vec::new();
+    for platform in &platforms {
+        for path in [&args.save_before, &args.save_after] {
+            files.push(path.as_deref().map(|path| platform.reserve_results(path)).transpose()?);
+        }
+    }
     let sides = args.sides(&platforms)?;
     let session = args.flags.session(sides.iter().any(|(_, spec)| spec.compiles()))?;
     let sides = session.options.sides(sides)?;
@@ -58,8 +62,8 @@ pub fn execute(args: Args) -> Result<Status> {
         for (file, table) in files.iter().zip(tables) {
             file.iter().try_for_each(|file| file.save(table))?;
         }
-        for ((platform, _), pair) in platforms.iter().zip(tables.chunks(2)) {
-            report.add(platform, &pair[0], &pair[1])?;
+        for (platform, pair) in platforms.iter().zip(tables.chunks(2)) {
+            report.add(&platform.name, &pair[0], &pair[1])?;
         }
         args.report.print(&report)
     })
@@ -68,27 +72,22 @@ pub fn execute(args: Args) -> Result<Status> {
 
 impl Args {
     /// The before and after sides of each platform in turn.
-    fn sides(&self, platforms: &[(&str, Option<&str>)]) -> Result<Vec<(Option<String>, Spec)>> {
+    fn sides(&self, platforms: &[Platform]) -> Result<Vec<(Option<String>, Spec)>> {
         let is_single = platforms.len() == 1;
-        ensure!(
-            is_single || (self.save_before.is_none() && self.save_after.is_none()),
-            "a file holds the results of one target; to save them, give one --target at a time"
-        );
         ensure!(
             is_single
                 || self.before.iter().chain(&self.after).all(|own| own.key != Setting::TARGET),
             "a side cannot have a target of its own when --target is repeated"
         );
         let mut sides = Vec::new();
-        for &(platform, target) in platforms {
-            let spec = |own| self.flags.spec(target, own);
+        for platform in platforms {
+            let spec = |own| self.flags.spec(platform.target.as_deref(), own);
             let pair = Spec::pair([spec(&self.before)?, spec(&self.after)?]);
-            for (side, spec) in ["before", "after"].into_iter().zip(pair) {
-                ensure!(
-                    is_single || spec.compiles(),
-                    "a file holds the results of one target; give one --target with results="
-                );
-                let name = format!("{platform} {side}").trim_start().to_owned();
+            for (side, mut spec) in ["before", "after"].into_iter().zip(pair) {
+                if let Source::Results(path) = &mut spec.source {
+                    *path = platform.results_in(path)?;
+                }
+                let name = format!("{} {side}", platform.name).trim_start().to_owned();
                 sides.push((Some(name), spec));
             }
         }

@@ -65,7 +65,8 @@ pub fn execute(mut args: Args) -> Result<Status> {
         let file = name_and_files(&args.name).map(Path::new).find(|file| file.is_file());
         args.flags.corpus.extend(file.map(Path::to_owned));
     }
-    let session = args.flags.session(true)?;
+    let mut session = args.flags.session(true)?;
+    session.options.wants_code = true;
     let shaders = diff::find(&session.shaders(), &args.name)?;
     for spec in &specs {
         ensure!(
@@ -77,6 +78,10 @@ pub fn execute(mut args: Args) -> Result<Status> {
     let sides = session.options.sides(names.into_iter().zip(specs).collect())?;
     let backends =
         [0, 1].map(|index| &*sides[index].compiler().expect("both sides compile").backend);
+    ensure!(
+        backends[0].unit() == backends[1].unit(),
+        "diff needs two compilers that take the same jobs"
+    );
 
     let shown = match &args.pass {
         Some(name) => Shown::Pass(name),
@@ -89,8 +94,10 @@ pub fn execute(mut args: Args) -> Result<Status> {
         colour: output::wants_colour(),
     };
     let describe = |job: Job| {
-        let title =
-            format!("{}, {} shader", job.name(), job.shaders[0].stage().map_or("", Stage::name));
+        let title = match job.shaders {
+            [only] => format!("{}, {} shader", job.name(), only.stage().map_or("", Stage::name)),
+            _ => job.name().into_owned(),
+        };
         let text = diff::describe(job, backends, session.options.limits, shown, view);
         text.map(|text| format!("{title}\n{text}")).context(title)
     };

@@ -10,10 +10,12 @@ use clap::value_parser;
 use shaderstat_common::glob::NameGlob;
 use shaderstat_common::system::process::{Bytes, Limits, MemoryGauge};
 
+use super::platform::Platform;
 use crate::measure::{Affected, Selection, Session, Shard};
-use crate::side::{Setting, SideOptions, Spec};
+use crate::output;
+use crate::side::{NotInstalled, Setting, SideOptions, Spec, targets};
 
-const DEFAULT_MEMORY_LIMIT: Bytes = Bytes(2 << 30);
+pub const DEFAULT_MEMORY_LIMIT: Bytes = Bytes(2 << 30);
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -33,6 +35,9 @@ pub struct Flags {
     /// Compile only the Ith of N equal parts of the corpus, counted from 1; see `merge`
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+    /// Go on without the targets whose drivers or shims are not installed
+    #[arg(long)]
+    skip_missing: bool,
     /// Neither use nor keep cached results and translations
     #[arg(long)]
     no_cache: bool,
@@ -66,21 +71,54 @@ impl Flags {
         Ok(spec)
     }
 
-    pub fn session(&self, needs_corpus: bool) -> Result<Session> {
+    /// The platforms that `--target` asks for. Those of a comparison must give statistics.
+    pub fn platforms(&self, targets: &[String], are_compared: bool) -> Result<Vec<Platform>> {
+        let targets = targets::expand_sets(targets)?;
+        if targets.len() < 2 {
+            return Ok(vec![Platform { name: String::new(), target: targets.into_iter().next() }]);
+        }
+        let (options, mut platforms) = (self.side_options()?, Vec::new());
+        for name in targets {
+            let spec = self.spec(Some(&name), &[])?;
+            let is_silent = spec.names_driver()
+                && options
+                    .plan(&spec)
+                    .is_ok_and(|plan| plan.driver.is_some_and(|driver| !driver.gives_statistics()));
+            if are_compared && is_silent {
+                output::note!(
+                    "note: left out {name}: its driver gives no statistics; `run` still shows its crashes"
+                );
+                continue;
+            }
+            match self.skip_missing.then(|| options.sides(vec![(None, spec)])) {
+                Some(Err(error)) if error.is::<NotInstalled>() => {
+                    output::note!("note: left out {name}: {error}")
+                }
+                _ => platforms.push(Platform { target: Some(name.clone()), name }),
+            }
+        }
+        ensure!(!platforms.is_empty(), "every target is left out");
+        Ok(platforms)
+    }
+
+    fn side_options(&self) -> Result<SideOptions> {
         ensure!(
             self.memory_limit.is_none() || MemoryGauge::works_here(),
             "--memory-limit needs the /proc of Linux"
         );
-        let options = SideOptions {
+        let memory = self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT);
+        Ok(SideOptions {
             verify: self.verify,
-            limits: Limits {
-                time: self.timeout,
-                memory: self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT),
-            },
+            wants_code: false,
+            limits: Limits { time: self.timeout, memory },
             uses_cache: !self.no_cache,
             is_sharded: self.shard.is_some(),
             builder: Default::default(),
-        };
+        })
+    }
+
+    pub fn session(&self, needs_corpus: bool) -> Result<Session> {
+        let options = self.side_options()?;
         let selection = Selection {
             corpus: self.corpus.clone(),
             filters: self.filters.clone(),
@@ -90,17 +128,6 @@ impl Flags {
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         Session::open(selection, options, self.jobs.map_or_else(cores, usize::from), needs_corpus)
     }
-}
-
-/// The name and the target of each platform that `--target` asks for. The only one has no name.
-pub fn platforms(targets: &[String]) -> Result<Vec<(&str, Option<&str>)>> {
-    if targets.len() < 2 {
-        return Ok(vec![("", targets.first().map(String::as_str))]);
-    }
-    for (index, name) in targets.iter().enumerate() {
-        ensure!(!targets[..index].contains(name), "--target {name} is given twice");
-    }
-    Ok(targets.iter().map(|name| (&**name, Some(&**name))).collect())
 }
 
 fn seconds(text: &str) -> Result<Duration> {

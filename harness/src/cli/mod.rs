@@ -10,6 +10,7 @@ mod gate;
 mod list;
 mod manual;
 mod merge;
+mod platform;
 mod report;
 mod run;
 mod series;

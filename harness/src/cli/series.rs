@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use shaderstat_reports::Format;
 
-use super::flags::{self, Flags};
+use super::flags::Flags;
+use super::platform::Platform;
 use super::report;
 use crate::build::Commit;
 use crate::output::{self, Status};
@@ -32,7 +33,7 @@ pub struct Range {
     /// The commits after A, up to B, along first parents
     #[arg(value_name = "A..B")]
     range: String,
-    /// The GPU to compile for; repeat it to compare on several
+    /// The GPU to compile for, such as v3d or radv:navi31, or a set such as mesa-ci; repeat it for more
     #[arg(long = "target", value_name = "TARGET")]
     targets: Vec<String>,
     #[command(flatten)]
@@ -43,10 +44,10 @@ impl Range {
     pub fn open(&self) -> Result<History> {
         ensure!(self.flags.shard.is_none(), "--shard goes with `run` and `compare`");
         let mut platforms = Vec::new();
-        for (name, target) in flags::platforms(&self.targets)? {
-            let spec = self.flags.spec(target, &[])?;
+        for Platform { name, target } in self.flags.platforms(&self.targets, true)? {
+            let spec = self.flags.spec(target.as_deref(), &[])?;
             ensure!(spec.revision.is_none(), "the range gives the revisions, so leave out rev=");
-            platforms.push((name.to_owned(), spec));
+            platforms.push((name, spec));
         }
         History::open(&self.range, platforms, self.flags.session(true)?)
     }

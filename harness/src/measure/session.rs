@@ -12,7 +12,7 @@ use shaderstat_corpora::{Corpus, Shader};
 use shaderstat_reports::Table;
 
 use super::Affected;
-use super::pass::Pass;
+use super::pass::{self, Pass};
 use super::results::Results;
 use super::shard::{Shard, ShardOfCorpus};
 use super::side_run::SideRun;
@@ -24,6 +24,10 @@ use crate::{output, serve};
 /// Translating WGSL recurses once for each term of an expression, and generated shaders have long
 /// ones. Only the part of a stack that is used costs memory.
 const STACK_BYTES: usize = 256 << 20;
+
+/// Each thread keeps a worker for each side of its pass. GL sides share no translation, so more of
+/// them at once would only cost memory.
+const GL_SIDES_PER_PASS: usize = 2;
 
 /// Which shaders a run compiles.
 #[derive(Default)]
@@ -85,11 +89,8 @@ impl Session {
         let units = BTreeSet::from_iter(units);
         let shard = self.selection.shard.zip(units.last());
         let shard = shard.map(|(shard, &unit)| ShardOfCorpus::cut(shard, &mut shaders, unit));
-        let mut compiled = BTreeMap::new();
-        for unit in units {
-            let pass = Pass::new(unit.jobs(&shaders)?);
-            compiled.extend(self.threads.install(|| self.compile(unit, &pass, sides, is_chosen))?);
-        }
+        let mut compiled =
+            self.threads.install(|| self.compile(&shaders, &units, sides, is_chosen))?;
 
         let (mut tables, mut tallies) = (Vec::new(), Vec::new());
         for (index, side) in sides.iter().enumerate() {
@@ -103,7 +104,9 @@ impl Session {
                     if let Some(shard) = &shard {
                         shard.record(&mut provenance, compiler, self.options.limits, &results)?;
                     }
-                    let Results { mut table, tally, .. } = results;
+                    let Results { mut table, mut tally, .. } = results;
+                    tally.expects_statistics = compiler.gives_statistics;
+                    tally.groups_unsupported = compiler.backend.unit() == Unit::Program;
                     table.set_provenance(provenance);
                     tallies.push(tally);
                     table
@@ -125,21 +128,34 @@ impl Session {
         }
     }
 
-    /// The results of each side whose jobs are of this unit, with its place among the sides.
+    /// The results of each side that is a compiler, by its place among the sides.
     fn compile(
         &self,
-        unit: Unit,
-        pass: &Pass,
+        shaders: &[&Shader],
+        units: &BTreeSet<Unit>,
         sides: &[Side],
         is_chosen: impl Fn(&str) -> bool + Sync,
-    ) -> Result<Vec<(usize, Results)>> {
+    ) -> Result<BTreeMap<usize, Results>> {
         let SideOptions { limits, verify, .. } = self.options;
-        let start = |(index, side): (usize, _)| Some((index, SideRun::new(side, unit, limits)?));
-        let (places, runs): (Vec<_>, Vec<_>) = sides.iter().enumerate().filter_map(start).unzip();
-        pass.run(&runs)?;
-        runs.iter().for_each(SideRun::note_cache_hits);
-        let finish = |(place, run)| Ok((place, Results::new(pass, run, verify, &is_chosen)?));
-        places.into_par_iter().zip(runs).map(finish).collect()
+        let mut passes = Vec::new();
+        for &unit in units {
+            let start =
+                |(index, side): (usize, _)| Some((index, SideRun::new(side, unit, limits)?));
+            let mut runs = sides.iter().enumerate().filter_map(start).peekable();
+            let most = if unit == Unit::Program { GL_SIDES_PER_PASS } else { usize::MAX };
+            while runs.peek().is_some() {
+                passes.push(Pass::new(unit.jobs(shaders)?, runs.by_ref().take(most).collect()));
+            }
+        }
+        pass::run(&passes)?;
+        let mut all = BTreeMap::new();
+        for mut pass in passes {
+            let runs = std::mem::take(&mut pass.sides);
+            runs.iter().for_each(|(_, run)| run.note_cache_hits());
+            let finish = |(place, run)| Ok((place, Results::new(&pass, run, verify, &is_chosen)?));
+            all.append(&mut runs.into_par_iter().map(finish).collect::<Result<_>>()?);
+        }
+        Ok(all)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Gets one side's answers: from the cache, or else from its back end, under supervision.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
@@ -60,6 +60,16 @@ impl<'a> SideRun<'a> {
         if misses.is_empty() { Ok(()) } else { self.compile(&misses, progress) }
     }
 
+    /// Ends this thread's worker.
+    pub fn stop_worker(&self) {
+        self.supervisor().stop_worker();
+    }
+
+    fn supervisor(&self) -> MutexGuard<'_, Supervisor> {
+        let thread = rayon::current_thread_index().expect("this runs in the pool");
+        self.supervisors[thread].lock().expect("no thread panicked")
+    }
+
     pub fn note_cache_hits(&self) {
         if let hits @ 1.. = self.cache_hits.load(Ordering::Relaxed) {
             let all = self.answers.lock().expect("no thread panicked").len();
@@ -87,8 +97,7 @@ impl<'a> SideRun<'a> {
     }
 
     fn compile(&self, batch: &[&Input], progress: &ProgressBar) -> Result<()> {
-        let thread = rayon::current_thread_index().expect("this runs in the pool");
-        let mut supervisor = self.supervisors[thread].lock().expect("no thread panicked");
+        let mut supervisor = self.supervisor();
         let Attempt { finished, again } = attempt(self.backend, batch, &mut supervisor)?;
         let mut printed = std::mem::take(&mut supervisor.printed);
         let process_seconds =

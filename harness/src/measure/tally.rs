@@ -14,6 +14,10 @@ use crate::output::{self, Status, side_suffix};
 /// How the rows of one side turned out.
 pub struct Tally {
     side: Option<String>,
+    pub(super) expects_statistics: bool,
+    /// Whether unsupported jobs are counted by reason, not named one by one. A GL driver passes over
+    /// thousands for one reason.
+    pub(super) groups_unsupported: bool,
     outcomes: BTreeMap<Outcome, usize>,
     pub(super) verified: Option<Verified>,
     problems: Vec<Problem>,
@@ -22,10 +26,12 @@ pub struct Tally {
 }
 
 /// A row that did not compile or was not checked. They sort in the order of the corpus.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Problem {
     position: usize,
-    subject: String,
+    /// Its outcome, or that it was not checked.
+    what: String,
+    name: String,
     reason: String,
 }
 
@@ -67,6 +73,8 @@ impl Tally {
     pub(super) fn new(side: Option<String>, verify: bool) -> Self {
         Self {
             side,
+            expects_statistics: true,
+            groups_unsupported: false,
             outcomes: BTreeMap::new(),
             verified: verify.then(Verified::default),
             problems: Vec::new(),
@@ -78,9 +86,9 @@ impl Tally {
     pub(super) fn add(&mut self, position: usize, row: &Row, verification: Option<Verification>) {
         *self.outcomes.entry(row.outcome).or_default() += 1;
         let mut problem = |what: &dyn fmt::Display, reason: &str| {
-            let subject = format!("{what}: {}", row_name(row));
+            let (what, name) = (what.to_string(), row_name(row));
             let reason = if reason.is_empty() { "no reason given" } else { reason }.to_owned();
-            self.problems.push(Problem { position, subject, reason });
+            self.problems.push(Problem { position, what, name, reason });
         };
         if row.outcome != Outcome::Compiled {
             problem(&row.outcome, &row.reason);
@@ -110,10 +118,30 @@ impl Tally {
 
     /// Fails if the side has no results worth keeping or comparing.
     pub fn check_any_compiled(&self) -> Result<()> {
-        if self.count(Outcome::Compiled) == 0 {
+        if self.expects_statistics && self.count(Outcome::Compiled) == 0 {
             bail!("no shader compiled{}", self.suffix());
         }
         Ok(())
+    }
+
+    /// One for each row, or for each group of them.
+    fn listed_problems(&self) -> Vec<Problem> {
+        let unsupported = Outcome::Unsupported.to_string();
+        let (mut listed, mut groups) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for problem in &self.problems {
+            match self.groups_unsupported && problem.what == unsupported {
+                true => groups.entry(&problem.reason).or_default().push(problem),
+                false => listed.push(problem.clone()),
+            }
+        }
+        for group in groups.into_values() {
+            let mut first = group[0].clone();
+            if group.len() > 1 {
+                first.name = format!("{} and {} more", first.name, group.len() - 1);
+            }
+            listed.push(first);
+        }
+        listed
     }
 
     fn suffix(&self) -> String {
@@ -145,19 +173,19 @@ fn row_name(row: &Row) -> String {
 
 /// Names each row that did not compile or was not checked, once if all sides say the same of it.
 pub fn name_problems(tallies: &[Tally]) {
-    let mut sides_by_problem: BTreeMap<&Problem, Vec<&str>> = BTreeMap::new();
+    let mut sides_by_problem: BTreeMap<Problem, Vec<&str>> = BTreeMap::new();
     for tally in tallies {
         tally.notes.iter().for_each(output::note);
-        for problem in &tally.problems {
+        for problem in tally.listed_problems() {
             sides_by_problem.entry(problem).or_default().extend(tally.side.as_deref());
         }
     }
-    for (Problem { subject, reason, .. }, mut sides) in sides_by_problem {
+    for (Problem { what, name, reason, .. }, mut sides) in sides_by_problem {
         sides.dedup();
         if sides.len() == tallies.len() {
             sides.clear();
         }
-        let line = format!("{subject}{}: {reason}", side_suffix(&sides));
+        let line = format!("{what}: {name}{}: {reason}", side_suffix(&sides));
         output::note(printable(&line));
     }
 }

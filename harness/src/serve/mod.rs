@@ -1,5 +1,8 @@
 //! This program as a child of itself: a worker for one of its own compilers, or a translator.
 
+mod gl;
+pub mod mesa;
+mod problem;
 mod vulkan;
 
 use std::ffi::OsString;
@@ -25,6 +28,7 @@ pub type ServeBuiltin = fn(BufReader<Stdin>, LineWriter<File>) -> io::Result<()>
 pub enum OwnWorker {
     Builtin,
     Vulkan,
+    Gl,
 }
 
 impl OwnWorker {
@@ -44,6 +48,7 @@ impl OwnWorker {
         match self {
             Self::Builtin => builtin(input, output),
             Self::Vulkan => worker::serve::<vulkan::VulkanWorker>(input, output),
+            Self::Gl => worker::serve::<gl::GlWorker>(input, output),
         }
     }
 }

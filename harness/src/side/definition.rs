@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+use super::driver::Driver;
+use crate::build::words::expand_home;
 use crate::build::{Recipe, Repository};
 use crate::serve::OwnWorker;
 
@@ -20,6 +22,8 @@ pub struct Definition {
     pub identity: Option<Vec<String>>,
     // The environment.
     pub env: BTreeMap<String, String>,
+    /// Makes it a preset for `--target NAME:GPU`.
+    pub driver: Option<Driver>,
     /// Where its commands run, and what its paths are relative to.
     #[serde(skip)]
     pub folder: PathBuf,
@@ -45,7 +49,8 @@ impl Definition {
         if !self.has_revisions() {
             return Ok(None);
         }
-        let repository = self.folder.join(self.repository.as_deref().unwrap_or(".".as_ref()));
+        let repository =
+            self.folder.join(expand_home(self.repository.as_deref().unwrap_or(".".as_ref())));
         Ok(Some(Recipe {
             name: name.to_owned(),
             repository: Repository::holding(&repository)?,
@@ -71,6 +76,14 @@ impl Definition {
             interfaces.into_iter().filter(|&is_given| is_given).count() == 1,
             "give either `command` or `worker`, or else `interface`"
         );
+        if let Some(Driver { name, shim, device, .. }) = &self.driver {
+            ensure!(!self.is_command(), "a `driver` goes with `interface` or `worker`");
+            ensure!(
+                !name.is_empty() && !shim.is_empty() && !device.is_empty(),
+                "a `driver` needs `name`, `shim` and `device`"
+            );
+            regex_lite::Regex::new(device).context("`device` is no regular expression")?;
+        }
         ensure!(self.batch.is_none() || self.is_command(), "`batch` goes with `command`");
         ensure!(self.build.iter().all(|step| !step.is_empty()), "a step of `build` is empty");
         // Either mistake would run one compiler on both sides, and report no change.

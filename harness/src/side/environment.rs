@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use shaderstat_common::system::digest::{Digest, digest};
 
 use crate::build::words::is_among;
+use crate::serve::mesa::SHIM_SUFFIX;
 
 /// These differ between two terminals or two CI jobs.
 const SESSION_VARIABLES: &str = "_ OLDPWD PWD SHLVL COLUMNS LINES HOSTNAME WINDOWID STY TMUX* \
@@ -13,8 +14,15 @@ const SESSION_VARIABLES: &str = "_ OLDPWD PWD SHLVL COLUMNS LINES HOSTNAME WINDO
     INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID CI_* GITLAB_* GITHUB_* RUNNER_* ACTIONS_* \
     SLURM_* SLURMD_*";
 
-/// These choose a GPU or change its code in Mesa's drivers.
-const DRIVER_VARIABLES: &str = "*_DEBUG *_PERFTEST MESA_* RADV_* INTEL_* *_GPU_ID";
+/// These choose a GPU or change its code in Mesa's drivers. Those in lower case are driconf options.
+const DRIVER_VARIABLES: &str = "*_DEBUG *_PERFTEST *_GPU_ID MESA_* GALLIUM_* LIBGL_* NIR_* ACO_* AGX_* \
+    AMD_* AMDGPU_* ANV_* ASAHI_* BIFROST_* ETNA_* FD_* HK_* INTEL_* IR3_* LIMA_* MIDGARD_* NAK_* NOUVEAU_* \
+    NV50_* NVK_* PAN_* PANVK_* R600_* RADEON_* RADV_* TU_* V3D_* VC4_* ZINK_* DRI_PRIME VK_LOADER_DRIVERS_* \
+    allow_* anv_* disable_* force_* glsl_* intel_* radeonsi_* radv_* tu_* shader_precompile";
+
+/// These would override the driver or the GPU that a target names.
+const GPU_VARIABLES: &str = "*_GPU_ID *_FORCE_FAMILY INTEL_STUB_* INTEL_DEVID_OVERRIDE NOUVEAU_CHIPSET \
+    ETNA_SHIM_GPU MESA_LOADER_DRIVER_OVERRIDE GALLIUM_DRIVER LIBGL_ALWAYS_SOFTWARE DRI_PRIME";
 
 /// Without these, Mesa's drivers put off compiling until a draw, or print no statistics.
 const MESA_SWITCHES: [(&str, &str); 7] = [
@@ -28,18 +36,19 @@ const MESA_SWITCHES: [(&str, &str); 7] = [
 ];
 
 /// Drivers need these flags too. Each is added to a list that the user may have started.
-const MESA_FLAGS: [(&str, &str); 8] = [
+const MESA_FLAGS: [(&str, &str); 9] = [
     ("ASAHI_MESA_DEBUG", "precompile"),
     ("ETNA_MESA_DEBUG", "shaderdb"),
     ("FD_MESA_DEBUG", "shaderdb"),
     ("LIMA_DEBUG", "precompile"),
     ("PAN_MESA_DEBUG", "precompile"),
+    ("R600_DEBUG", "precompile"),
     ("V3D_DEBUG", "precompile"),
     ("VC4_DEBUG", "shaderdb"),
     ("ZINK_DEBUG", "shaderdb"),
 ];
 
-type Variables = BTreeMap<OsString, OsString>;
+pub type Variables = BTreeMap<OsString, OsString>;
 
 /// This process's variables, then Mesa's if `for_mesa`, then the side's `own`. Mesa's lists of flags
 /// are added to.
@@ -58,13 +67,35 @@ pub fn variables(
     );
     all.extend(own.into_iter().map(|(name, value)| (name.into(), value)));
     for (name, flag) in MESA_FLAGS.iter().filter(|_| for_mesa) {
-        let list = all.entry(name.into()).or_default();
-        if !list.to_string_lossy().split(',').any(|old| old == *flag) {
-            list.push(if list.is_empty() { "" } else { "," });
-            list.push(flag);
-        }
+        add_to_list(&mut all, name, ',', flag);
     }
     all
+}
+
+pub fn add_to_list(variables: &mut Variables, name: &str, separator: char, item: &str) {
+    let list = variables.entry(name.into()).or_default();
+    if list.is_empty() {
+        list.push(item);
+    } else if !list.to_string_lossy().split(separator).any(|old| old == item) {
+        list.push(format!("{separator}{item}"));
+    }
+}
+
+pub fn chooses_gpu(name: &str) -> bool {
+    is_among(name.as_ref(), GPU_VARIABLES)
+}
+
+/// The same variables, less those that choose a GPU and less any preloaded drm-shim.
+pub fn without_choice_of_gpu(variables: &Variables) -> Variables {
+    let mut kept = variables.clone();
+    kept.retain(|name, _| !is_among(name, GPU_VARIABLES));
+    let preloaded = kept.remove(&OsString::from("LD_PRELOAD")).unwrap_or_default();
+    for library in preloaded.to_string_lossy().split([':', ' ']) {
+        if !library.is_empty() && !library.ends_with(SHIM_SUFFIX) {
+            add_to_list(&mut kept, "LD_PRELOAD", ':', library);
+        }
+    }
+    kept
 }
 
 /// A digest of all variables, and one of those that every machine of a sharded run must agree on.

@@ -3,12 +3,14 @@
 
 pub mod config;
 mod definition;
+mod driver;
 mod environment;
 mod identity;
 mod libraries;
 mod plan;
 mod prepare;
 mod spec;
+pub mod targets;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,9 +18,10 @@ use std::sync::Arc;
 use shaderstat_common::system::digest::Digest;
 use shaderstat_reports::{Provenance, Table};
 
+pub use driver::{DEFAULT_GPU, NotInstalled};
 pub use identity::Identity;
 pub use prepare::SideOptions;
-pub use spec::{Setting, Spec};
+pub use spec::{Setting, Source, Spec};
 
 use crate::backend::Backend;
 use crate::build::Install;
@@ -45,6 +48,8 @@ pub struct Compiler {
     pub environment: Digest,
     /// Missing if results are not to be cached, or if the compiler's files are not known.
     pub cache_key: Option<CacheKey>,
+    /// False for the few drivers that compile but report nothing.
+    pub gives_statistics: bool,
     /// Keeps the build from being removed while it is in use.
     pub _install: Option<Arc<Install>>,
 }

@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::config;
 use super::definition::Definition;
+use super::driver::DriverTarget;
 use super::spec::{BUILTIN, Setting, Source, Spec};
+use super::{config, environment, targets};
 use crate::backend::command::PATHS;
 use crate::build::{Recipe, Revision};
 use crate::serve::OwnWorker;
@@ -14,13 +15,32 @@ pub struct Plan {
     pub definition: Definition,
     /// How it is built, unless it is used as it is installed.
     pub recipe: Option<Recipe>,
+    /// The driver and GPU that must answer.
+    pub driver: Option<DriverTarget>,
+    /// What its worker is told.
+    pub options: Vec<Setting>,
 }
 
 impl Plan {
     pub fn new(spec: &Spec) -> Result<Self> {
         let folder = std::env::current_dir().context("cannot find the current folder")?;
         let (mut definition, mut recipe) = (Definition { folder, ..Definition::default() }, None);
+        let (mut driver, mut options) = (None, spec.options.clone());
         match &spec.source {
+            Source::Compiler(name) if name == BUILTIN && spec.names_driver() => {
+                let (preset, target) = targets::driver_target(spec.target().unwrap_or_default())?;
+                if let Some(name) = spec.env.keys().find(|name| environment::chooses_gpu(name)) {
+                    bail!(
+                        "the target chooses the driver and the GPU, so leave out env.{name}; a side can have its own target="
+                    );
+                }
+                options.retain(|option| option.key != Setting::TARGET);
+                options.splice(..0, preset_options(&preset, &target));
+                recipe = preset.recipe(&target.preset)?;
+                definition =
+                    Definition { folder: definition.folder.join(&preset.folder), ..preset };
+                driver = Some(target);
+            }
             Source::Compiler(name) if name == BUILTIN && spec.revision.is_some() => {
                 definition.worker = vec!["{install}/bin/shaderstat-worker".to_owned()];
                 definition.identity = Some(Vec::new());
@@ -30,10 +50,23 @@ impl Plan {
                 definition.interface = Some(OwnWorker::Builtin)
             }
             Source::Compiler(name) if name == "vulkan" => {
-                definition.interface = Some(OwnWorker::Vulkan)
+                definition.interface = Some(OwnWorker::Vulkan);
+                if let Some(family) = spec.target() {
+                    ensure!(
+                        !spec.names_driver(),
+                        "--target {family} chooses its own compiler, so leave out compiler=vulkan"
+                    );
+                    let (_, radv) = targets::driver_target(&format!("radv:{family}"))?;
+                    driver = Some(DriverTarget { prefers_no_shim: true, ..radv });
+                }
             }
+
             Source::Compiler(name) => {
                 definition = config::compiler(name)?;
+                ensure!(
+                    definition.driver.is_none(),
+                    "{name} is a driver; choose it with --target {name}:GPU alone"
+                );
                 recipe = definition.recipe(name)?;
             }
             Source::Command(words) => definition.command.clone_from(words),
@@ -51,7 +84,14 @@ impl Plan {
         if definition.is_command() {
             check_command(&definition, spec)?;
         }
-        Ok(Self { definition, recipe })
+        Ok(Self { definition, recipe, driver, options })
+    }
+}
+
+fn preset_options(preset: &Definition, target: &DriverTarget) -> Option<Setting> {
+    match preset.interface? {
+        OwnWorker::Gl => Some(Setting::new("driver", &target.driver.name)),
+        OwnWorker::Vulkan | OwnWorker::Builtin => None,
     }
 }
 

@@ -12,6 +12,7 @@ use shaderstat_reports::{Provenance, Table};
 
 use super::config::{self, Config};
 use super::definition::Definition;
+use super::driver::DriverTarget;
 use super::plan::Plan;
 use super::spec::{Source, Spec};
 use super::{CacheKey, Compiler, Identity, Kind, Side, environment, libraries};
@@ -20,11 +21,14 @@ use crate::backend::worker::WorkerBackend;
 use crate::backend::{Backend, Program};
 use crate::build::{Builder, Revision, words};
 use crate::cache::Part;
-use crate::{output, serve};
+use crate::output;
+use crate::serve::{self, OwnWorker};
 
 /// The settings that hold for every side of a run.
 pub struct SideOptions {
     pub verify: bool,
+    /// Whether drivers must print their disassembly, for `diff`.
+    pub wants_code: bool,
     pub limits: Limits,
     pub uses_cache: bool,
     pub is_sharded: bool,
@@ -34,6 +38,8 @@ pub struct SideOptions {
 /// A back end, and what it says of itself.
 struct Interface {
     backend: Box<dyn Backend>,
+    /// As it was started in the end.
+    program: Program,
     provenance: Provenance,
     /// As text, all of its description that could change a result.
     settings: String,
@@ -78,7 +84,7 @@ impl SideOptions {
     }
 
     fn compiler(&self, name: Option<&str>, spec: &Spec, plan: &Plan) -> Result<Compiler> {
-        let Plan { definition, recipe } = plan;
+        let Plan { definition, recipe, driver, .. } = plan;
         let revision = spec.revision.as_ref().unwrap_or(&Revision::WorkingTree);
         let install =
             recipe.as_ref().map(|recipe| self.builder.build(recipe, revision)).transpose()?;
@@ -91,18 +97,25 @@ impl SideOptions {
             definition.env.iter().map(|(name, value)| (name, expand(value))).collect();
         own.extend(spec.env.iter().map(|(name, value)| (name, value.into())));
         let listed = definition.listed_files();
+        let is_gl = definition.is_command() || definition.interface == Some(OwnWorker::Gl);
+        let mut variables = environment::variables(own, listed.is_some(), is_gl);
+        let disassembly =
+            driver.iter().filter(|_| self.wants_code).flat_map(|it| &it.driver.disassembly);
+        disassembly
+            .for_each(|(name, flags)| environment::add_to_list(&mut variables, name, ',', flags));
         let program = Program {
             words: match definition.interface {
                 Some(worker) => worker.words()?,
                 None => definition.command.iter().chain(&definition.worker).map(expand).collect(),
             },
             folder: definition.folder.clone(),
-            variables: environment::variables(own, listed.is_some(), definition.is_command()),
+            variables,
         };
-        let Interface { backend, mut provenance, settings, files } = match definition.is_command() {
-            true => command(name, spec, definition, &program)?,
-            false => self.worker(spec, &program)?,
-        };
+        let Interface { backend, program, mut provenance, settings, files } =
+            match definition.is_command() {
+                true => command(name, spec, definition, &program)?,
+                false => self.worker(plan, &program)?,
+            };
         provenance.edit_run(|run| {
             run.environment.clone_from(&spec.env);
             run.revision = install.as_ref().map(|install| install.revision.clone());
@@ -113,7 +126,9 @@ impl SideOptions {
             listed.zip(files).filter(|_| self.uses_cache || self.is_sharded)
         {
             let built: Vec<_> = install.iter().flat_map(|install| install.folders()).collect();
-            let listed = listed.iter().map(|path| definition.folder.join(expand(path)));
+            let listed = listed
+                .iter()
+                .map(|path| definition.folder.join(words::expand_home(expand(path).as_ref())));
             files.extend(libraries::with_program(listed.chain(built.clone()).collect(), &program)?);
             identity = Some(Identity::of(&files, &built)?);
         }
@@ -129,21 +144,60 @@ impl SideOptions {
             let asked = format!("{:?}", (identity.digest, environment, &spec.options, self.verify));
             CacheKey { folder, digest: digest([settings, asked]), identity }
         });
-        Ok(Compiler { backend, provenance, fingerprint, environment, cache_key, _install: install })
+        let gives_statistics = driver.as_ref().is_none_or(DriverTarget::gives_statistics);
+        Ok(Compiler {
+            gives_statistics,
+            backend,
+            provenance,
+            fingerprint,
+            environment,
+            cache_key,
+            _install: install,
+        })
     }
 
-    fn worker(&self, spec: &Spec, program: &Program) -> Result<Interface> {
-        let settings = spec.options.iter().map(|it| (it.key.clone(), it.value.clone())).collect();
-        let hello = Hello { protocol: VERSION, settings, verify: self.verify };
-        let worker = WorkerBackend::new(program.clone(), hello, self.limits)?;
-        let (greeting, mut provenance) = (&worker.greeting, Provenance::default());
-        provenance.compiler.clone_from(&greeting.compiler);
-        provenance.version.clone_from(&greeting.version);
-        provenance.target.clone_from(&greeting.target);
-        provenance.options.clone_from(&greeting.options);
-        let files = (greeting.cacheable != Some(false)).then(|| greeting.files.clone());
-        let settings = format!("{greeting:?}");
-        Ok(Interface { backend: Box::new(worker), provenance, settings, files })
+    fn worker(&self, plan: &Plan, program: &Program) -> Result<Interface> {
+        let start = |program| {
+            let settings =
+                plan.options.iter().map(|it| (it.key.clone(), it.value.clone())).collect();
+            WorkerBackend::new(
+                program,
+                Hello { protocol: VERSION, settings, verify: self.verify },
+                self.limits,
+            )
+        };
+        let (worker, device) = match &plan.driver {
+            Some(driver) => {
+                driver.start(program, start).map(|(worker, device)| (worker, Some(device)))?
+            }
+            None => (start(program.clone())?, None),
+        };
+        worker.relay_startup_output();
+        // A driver's own name for its GPU may hold the host's CPU and kernel, so it is not kept.
+        let mut greeting = worker.greeting.clone();
+        if let Some(driver) = &plan.driver {
+            greeting.target = match driver.prefers_no_shim {
+                true if worker.program.has_shim() => device.clone(),
+                true => greeting.target,
+                false => Some(driver.name()),
+            };
+            greeting.device = device;
+        }
+        let files = std::mem::take(&mut greeting.files);
+        let files = (greeting.cacheable != Some(false)).then_some(files);
+        let (settings, mut provenance) = (format!("{greeting:?}"), Provenance::default());
+        provenance.compiler = greeting.compiler;
+        provenance.version = greeting.version;
+        provenance.target = greeting.target;
+        provenance.options = greeting.options;
+        provenance.edit_run(|run| run.device = greeting.device.filter(|_| plan.driver.is_some()));
+        Ok(Interface {
+            program: worker.program.clone(),
+            backend: Box::new(worker),
+            provenance,
+            settings,
+            files,
+        })
     }
 }
 
@@ -172,5 +226,5 @@ fn command(
     let mut files = vec![serve::this_program()?];
     files.extend(Config::find()?.map(|config| config.path));
     let settings = format!("{:?}", (&provenance, definition.batch));
-    Ok(Interface { backend, provenance, settings, files: Some(files) })
+    Ok(Interface { backend, program: program.clone(), provenance, settings, files: Some(files) })
 }

@@ -101,6 +101,11 @@ impl Spec {
         last.map(|option| option.value.as_str())
     }
 
+    /// Whether the target is `DRIVER:GPU`.
+    pub fn names_driver(&self) -> bool {
+        self.target().is_some_and(|target| target.contains(':'))
+    }
+
     pub fn compiles(&self) -> bool {
         !matches!(self.source, Source::Results(_))
     }

@@ -13,13 +13,20 @@ use page::Page;
 /// Commands with these words need a network or a driver, so only their flags are checked.
 const NEED_OUTSIDE: [&str; 5] = ["corpus fetch", " public", "vulkan", "fossilize-", "shader-db/"];
 
+/// So do those that name one of Mesa's drivers, as in `--target radv:navi31`.
+fn needs_outside(command: &str) -> bool {
+    let mut targets = command.split("--target ").skip(1).flat_map(|rest| rest.split(' ').next());
+    targets.any(|target| target.contains(':') || target == "mesa-ci")
+        || NEED_OUTSIDE.iter().any(|words| command.contains(words))
+}
+
 fn try_commands(source: &str, commands: &[String], files: &[(&str, String)]) {
     if commands.is_empty() {
         return;
     }
     let desk = Desk::new(files);
     for command in commands {
-        let (status, stderr) = if NEED_OUTSIDE.iter().any(|words| command.contains(words)) {
+        let (status, stderr) = if needs_outside(command) {
             // The parser stops at the first word that it does not know.
             let (_, stderr) = desk.shell(&format!("{command} --last-word"));
             (i32::from(!stderr.contains("unexpected argument '--last-word'")), stderr)

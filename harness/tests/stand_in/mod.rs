@@ -57,7 +57,14 @@ fn corpus(scripts: &[&str]) -> tempfile::TempDir {
 fn measure(folder: &Path, seconds: u64, shard: Option<&str>) -> (Table, usize) {
     let limits = Limits { time: Duration::from_secs(seconds), memory: Bytes(1 << 30) };
     let (builder, is_sharded) = (Default::default(), shard.is_some());
-    let options = SideOptions { verify: false, limits, uses_cache: true, is_sharded, builder };
+    let options = SideOptions {
+        verify: false,
+        wants_code: false,
+        limits,
+        uses_cache: true,
+        is_sharded,
+        builder,
+    };
     let shard = shard.map(|shard| shard.parse().unwrap());
     let selection =
         Selection { corpus: vec![folder.join("shaders")], shard, ..Selection::default() };
@@ -68,6 +75,7 @@ fn measure(folder: &Path, seconds: u64, shard: Option<&str>) -> (Table, usize) {
         fingerprint: digest,
         environment: digest,
         cache_key: Some(CacheKey { folder: folder.join("cache"), digest, identity }),
+        gives_statistics: true,
         _install: None,
     };
     let side = Side { name: None, kind: Kind::Compiler(Box::new(compiler)) };

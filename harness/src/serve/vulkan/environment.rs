@@ -4,9 +4,7 @@ use std::env;
 use std::ffi::OsString;
 
 use super::settings::Settings;
-
-/// With this, RADV offers a device of that family, which compiles but cannot run anything.
-pub const RADV_FAMILY: &str = "RADV_FORCE_FAMILY";
+use crate::serve::mesa::RADV_FAMILY;
 
 /// A shader that comes from a driver's cache takes no time, and a cache that is keyed by less than
 /// all of the driver's debugging options gives one side the other's code.

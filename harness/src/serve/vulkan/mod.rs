@@ -4,23 +4,20 @@
 
 mod driver;
 mod environment;
-mod identity;
 mod plan;
-mod problem;
 mod reply;
 mod settings;
 mod spirv;
 
-use std::{env, fs};
-
 use anyhow::ensure;
+use problem::{Problem, Result};
 use shaderstat_common::protocol::{Greeting, Hello, Reply, Request};
 use shaderstat_common::worker::{self, ClockId, Worker};
 use shaderstat_common::{Stage, module};
 
+use super::{mesa, problem};
 use driver::Driver;
 use plan::Plan;
-use problem::{Problem, Result};
 use settings::Settings;
 
 /// It must be started on the only thread of its process.
@@ -53,6 +50,7 @@ impl Worker for VulkanWorker {
 impl VulkanWorker {
     fn open(hello: &Hello) -> anyhow::Result<Self> {
         ensure!(!hello.verify, "--verify cannot run the code of a Vulkan driver");
+        mesa::check_shim()?;
         let settings = Settings::parse(&hello.settings)?;
         // SAFETY: the worker starts no thread, and no driver is loaded yet.
         #[expect(unsafe_code, reason = "drivers read the environment of this process")]
@@ -64,17 +62,11 @@ impl VulkanWorker {
 
     fn greeting(&self) -> Greeting {
         let device = &self.driver.description;
-        let files = device.is_radv.then(identity::files_of_radv).flatten();
-        let mut version = device.driver.clone();
-        // What the kernel offers decides some of a driver's choices on a real GPU.
-        if !(device.is_radv && env::var_os(environment::RADV_FAMILY).is_some())
-            && let Ok(release) = fs::read_to_string("/proc/sys/kernel/osrelease")
-        {
-            version += &format!(" on Linux {}", release.trim());
-        }
+        let files = device.driver.contains("Mesa ").then(mesa::files).flatten();
         Greeting {
             compiler: Some("vulkan".to_owned()),
-            version: Some(version),
+            version: Some(format!("{}{}", device.driver, mesa::kernel())),
+            device: Some(device.name.clone()),
             target: Some(device.name.clone()),
             options: self.settings.values(),
             cacheable: Some(files.is_some()),

@@ -59,12 +59,20 @@ pub fn describe(
     let difference = steps::first_difference(steps);
     head.extend(difference.iter().map(|it| it.describe(steps)));
     let mut text = lines(&head);
+    let whole_code = replies.each_ref().map(|reply| reply.code.as_deref());
     for (label, rows) in &pairs {
         text += &lines(&[String::new(), statistics::heading(label, *rows)]);
         text += &lines(&statistics::changes(*rows));
-        if let Shown::FinalCode = shown {
+        if let (Shown::FinalCode, [None, None]) = (shown, whole_code) {
             text += &final_code(*rows, view);
         }
+    }
+    if let (Shown::FinalCode, true) = (shown, whole_code != [None; 2]) {
+        text += &listing::compare(
+            whole_code.map(Option::unwrap_or_default),
+            SIDES.map(str::to_owned),
+            view,
+        );
     }
     let wanted = match shown {
         Shown::FinalCode => return Ok(text),

@@ -86,7 +86,7 @@ fn pick(devices: &[Description], settings: &Settings) -> Result<usize> {
         [_, ..] => "several Vulkan devices would do; choose one with --set device=PART_OF_ITS_NAME",
         [] if settings.family.is_some() => "a target needs RADV, which offers no device",
         [] if settings.device.is_some() => "no Vulkan device with statistics has that name",
-        [] => "no Vulkan device gives statistics; RADV needs no GPU with --target navi21",
+        [] => "no Vulkan device gives statistics; RADV needs no GPU with --target radv:navi21",
     };
     let found = devices.iter().map(|device| match device.gives_statistics() {
         true => format!("\n  {}", device.label()),

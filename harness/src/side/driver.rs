@@ -1,0 +1,236 @@
+//! One of Mesa's drivers on one GPU, as `--target DRIVER:GPU` names it: the environment that
+//! chooses them, and the check that they are the ones that answered.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use regex_lite::Regex;
+use serde::Deserialize;
+use shaderstat_common::protocol::Greeting;
+
+use super::environment::{self, Variables};
+use crate::backend::Program;
+use crate::backend::worker::WorkerBackend;
+use crate::serve::mesa::{SHIM_NOT_LOADED, SHIM_SUFFIX};
+
+/// The GPU that a shim pretends to be unless it is told otherwise.
+pub const DEFAULT_GPU: &str = "default";
+/// The GPU that is in this machine.
+const REAL_GPU: &str = "device";
+
+/// The `driver` table of a definition. `docs/targets.md` describes each key.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", default)]
+pub struct Driver {
+    pub name: String,
+    pub package: Option<String>,
+    pub shim: String,
+    pub shim_env: BTreeMap<String, String>,
+    pub without_shim: BTreeMap<String, String>,
+    pub gpu_variable: Option<String>,
+    pub default_gpu: Option<String>,
+    pub gpus: Vec<String>,
+    pub only_listed: bool,
+    pub without_statistics: Vec<String>,
+    pub device: String,
+    pub device_names: BTreeMap<String, String>,
+    pub disassembly: BTreeMap<String, String>,
+}
+
+/// A target whose driver or shim this machine lacks.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NotInstalled(pub String);
+
+pub struct DriverTarget {
+    /// The part of the target before the colon.
+    pub preset: String,
+    pub gpu: String,
+    pub driver: Driver,
+    /// Whether to try [`Driver::without_shim`] first.
+    pub prefers_no_shim: bool,
+}
+
+impl DriverTarget {
+    pub fn name(&self) -> String {
+        format!("{}:{}", self.preset, self.gpu)
+    }
+
+    pub fn gives_statistics(&self) -> bool {
+        !self.driver.without_statistics.contains(&self.gpu)
+    }
+
+    /// Refuses a GPU that the shim would take although it does not exist.
+    pub fn check_gpu(&self) -> Result<()> {
+        let is_free =
+            self.driver.gpu_variable.is_some() && !self.driver.only_listed && !self.gpu.is_empty();
+        ensure!(self.is_listed() || is_free, self.unknown_gpu());
+        Ok(())
+    }
+
+    /// Starts a worker in the first environment in which the right GPU answers. Also gives the name
+    /// of that GPU, less whatever depends on the machine.
+    pub fn start(
+        &self,
+        program: &Program,
+        start: impl Fn(Program) -> Result<WorkerBackend>,
+    ) -> Result<(WorkerBackend, String)> {
+        let attempt = |variables| {
+            let worker = start(Program { variables, ..program.clone() })?;
+            let device = self.identify(&worker.greeting)?;
+            anyhow::Ok((worker, device))
+        };
+        let base = &program.variables;
+        if self.gpu == REAL_GPU {
+            let missing = |cause| {
+                NotInstalled(format!(
+                    "{} finds no such GPU in this machine: {cause:#}",
+                    self.name()
+                ))
+            };
+            return Ok(attempt(base.clone()).map_err(missing)?);
+        }
+        let without_shim = || self.without_shim(base).and_then(|variables| attempt(variables).ok());
+        if let Some(started) = self.prefers_no_shim.then(without_shim).flatten() {
+            return Ok(started);
+        }
+        attempt(self.with_shim(base, &self.gpu)).or_else(|cause| {
+            let has_driver = || {
+                start(Program { variables: self.with_shim(base, DEFAULT_GPU), ..program.clone() })
+                    .is_ok()
+            };
+            without_shim().ok_or_else(|| self.explain(cause, has_driver))
+        })
+    }
+
+    fn is_listed(&self) -> bool {
+        [DEFAULT_GPU, REAL_GPU].contains(&&*self.gpu) || self.driver.gpus.contains(&self.gpu)
+    }
+
+    fn unknown_gpu(&self) -> String {
+        let gpus =
+            [DEFAULT_GPU, REAL_GPU].into_iter().chain(self.driver.gpus.iter().map(String::as_str));
+        format!(
+            "{} has no GPU `{}`; its GPUs are: {}",
+            self.preset,
+            self.gpu,
+            Vec::from_iter(gpus).join(", ")
+        )
+    }
+
+    fn with_shim(&self, base: &Variables, gpu: &str) -> Variables {
+        let Driver { shim, shim_env, gpu_variable, default_gpu, .. } = &self.driver;
+        let mut variables = environment::without_choice_of_gpu(base);
+        environment::add_to_list(
+            &mut variables,
+            "LD_PRELOAD",
+            ':',
+            &format!("lib{shim}{SHIM_SUFFIX}"),
+        );
+        variables.extend(shim_env.iter().map(|(name, value)| (name.into(), value.into())));
+        let gpu = if gpu == DEFAULT_GPU { default_gpu.as_deref() } else { Some(gpu) };
+        variables
+            .extend(gpu_variable.as_ref().zip(gpu).map(|(name, gpu)| (name.into(), gpu.into())));
+        variables
+    }
+
+    fn without_shim(&self, base: &Variables) -> Option<Variables> {
+        let (mut variables, added) =
+            (environment::without_choice_of_gpu(base), &self.driver.without_shim);
+        let gpu = if self.gpu == DEFAULT_GPU { self.driver.gpus.first()? } else { &self.gpu };
+        variables.extend(
+            added.iter().map(|(name, value)| (name.into(), value.replace("{gpu}", gpu).into())),
+        );
+        (!added.is_empty()).then_some(variables)
+    }
+
+    /// Fails unless the driver and the GPU are the ones that were asked for.
+    fn identify(&self, greeting: &Greeting) -> Result<String> {
+        let Driver { name, device, device_names, .. } = &self.driver;
+        let [version, full_name] =
+            [&greeting.version, &greeting.device].map(|text| text.as_deref().unwrap_or_default());
+        let answered = format!("{} ({version}) answered instead", full_name.trim());
+        ensure!(version.to_lowercase().starts_with(&format!("{} ", name.to_lowercase())), answered);
+        let pattern = Regex::new(device)
+            .with_context(|| format!("`device` of {} is no pattern", self.preset))?;
+        let is_named = ![DEFAULT_GPU, REAL_GPU].contains(&&*self.gpu);
+        let Some(found) = pattern.captures(full_name) else {
+            return if is_named { bail!(answered) } else { Ok(full_name.trim().to_owned()) };
+        };
+        let expected = device_names.get(&self.gpu).unwrap_or(&self.gpu);
+        match found.get(1) {
+            Some(gpu) if is_named && !gpu.as_str().eq_ignore_ascii_case(expected) => {
+                bail!(answered)
+            }
+            // The driver does not name its GPU, which is then known only by what the shim was told.
+            None if is_named => Ok(format!("{} {expected}", found[0].trim())),
+            _ => Ok(found[0].trim().to_owned()),
+        }
+    }
+
+    /// Tells apart a missing shim, a missing driver and a GPU that they do not have.
+    fn explain(&self, cause: anyhow::Error, has_driver: impl Fn() -> bool) -> anyhow::Error {
+        let (target, Driver { shim, package, .. }) = (self.name(), &self.driver);
+        let cause = format!("{cause:#}");
+        let message = if cause.contains(SHIM_NOT_LOADED) {
+            format!(
+                "{target} needs lib{shim}{SHIM_SUFFIX}, which is not installed. Install mesa-drm-shim if \
+                 your distribution has it there, or build Mesa with -Dtools=drm-shim"
+            )
+        } else if !has_driver() {
+            let install = package.as_ref().map(|name| format!(", or on Debian install {name}"));
+            let (preset, install) = (&self.preset, install.unwrap_or_default());
+            format!(
+                "{target} needs the {preset} driver: build Mesa with it{install}. It does not start: {cause}"
+            )
+        } else if self.is_listed() {
+            format!("this Mesa does not give {target}: {cause}")
+        } else {
+            return anyhow::Error::msg(self.unknown_gpu());
+        };
+        NotInstalled(message).into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::targets::driver_target;
+    use super::*;
+
+    fn identified(target: &str, version: &str, device: &str) -> Option<String> {
+        let greeting = Greeting {
+            version: Some(version.into()),
+            device: Some(device.into()),
+            ..Greeting::default()
+        };
+        driver_target(target).unwrap().1.identify(&greeting).ok()
+    }
+
+    #[test]
+    fn a_gpu_s_name_leaves_out_the_host() {
+        for host in ["AMD EPYC 7B13", "AMD Ryzen 9 7950X 16-Core Processor"] {
+            let device = format!("{host} (RADV RAPHAEL_MENDOCINO)");
+            let name = identified("radv:raphael_mendocino", "radv Mesa 26.1.6", &device);
+            assert_eq!(name.as_deref(), Some("RADV RAPHAEL_MENDOCINO"));
+        }
+    }
+
+    #[test]
+    fn another_gpu_or_driver_is_refused() {
+        for (target, version, device, is_accepted) in [
+            ("radv:navi31", "radv Mesa 26.2.0", "AMD Radeon Graphics (RADV RENOIR)", false),
+            ("radv:raven", "radv Mesa 26.1.6", "AMD Radeon Graphics (RADV RAVEN2)", false),
+            ("radv:default", "llvmpipe Mesa 26.1.6", "llvmpipe (LLVM 19.1.7, 256 bits)", false),
+            ("nouveau:162", "zink Mesa 26.1.6", "zink Vulkan 1.4(NV162)", false),
+            ("r300:0x5460", "r300 Mesa 26.1.6", "ATI RV370", true),
+            ("r300:0x5460", "r300 Mesa 26.1.6", "ATI RV515", false),
+            ("iris:skl", "iris Mesa 26.1.6", "Mesa Intel(R) HD Graphics 530 (SKL GT2)", true),
+        ] {
+            assert_eq!(
+                identified(target, version, device).is_some(),
+                is_accepted,
+                "{target} as {device}"
+            );
+        }
+    }
+}
