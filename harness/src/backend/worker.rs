@@ -14,6 +14,11 @@ use crate::serve::mesa;
 /// this many jobs. That costs about one percent of the time.
 const JOBS_PER_DRIVER_PROCESS: usize = 1000;
 
+/// Why a worker will not work with its settings, in its own words.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
 pub struct WorkerBackend {
     pub program: Program,
     hello: Hello,
@@ -49,7 +54,7 @@ impl WorkerBackend {
         let greeting = line.and_then(|line| Ok(Greeting::parse(&line).map_err(Fault::Protocol)?));
         // As plain text, because a `Fault` would be blamed on a job.
         match greeting.map_err(|cause| anyhow!("cannot start the compiler: {cause}"))? {
-            Greeting { error: Some(refusal), .. } => bail!(refusal),
+            Greeting { error: Some(refusal), .. } => bail!(Refusal(refusal)),
             greeting => Ok(greeting),
         }
     }

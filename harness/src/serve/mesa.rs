@@ -13,6 +13,8 @@ use anyhow::{Result, ensure};
 pub const SHIM_SUFFIX: &str = "_noop_drm_shim.so";
 /// A worker's refusal when the loader has passed over its shim.
 pub const SHIM_NOT_LOADED: &str = "the drm-shim in LD_PRELOAD was not found";
+/// How a worker's refusal starts when its settings are fine, but no driver or GPU suits them.
+pub const DRIVER_DOES_NOT_START: &str = "the driver does not start";
 /// With this, RADV before Mesa 26 offers a device of that family with no GPU and no shim.
 pub const RADV_FAMILY: &str = "RADV_FORCE_FAMILY";
 

@@ -10,8 +10,8 @@ use shaderstat_common::protocol::Greeting;
 
 use super::environment::{self, Variables};
 use crate::backend::Program;
-use crate::backend::worker::WorkerBackend;
-use crate::serve::mesa::{SHIM_NOT_LOADED, SHIM_SUFFIX};
+use crate::backend::worker::{Refusal, WorkerBackend};
+use crate::serve::mesa::{DRIVER_DOES_NOT_START, SHIM_NOT_LOADED, SHIM_SUFFIX};
 
 /// The GPU that a shim pretends to be unless it is told otherwise.
 pub const DEFAULT_GPU: &str = "default";
@@ -81,26 +81,25 @@ impl DriverTarget {
             anyhow::Ok((worker, device))
         };
         let base = &program.variables;
+        let mut environments = vec![self.with_shim(base, &self.gpu)];
+        environments.extend(self.without_shim(base));
         if self.gpu == REAL_GPU {
-            let missing = |cause| {
-                NotInstalled(format!(
-                    "{} finds no such GPU in this machine: {cause:#}",
-                    self.name()
-                ))
-            };
-            return Ok(attempt(base.clone()).map_err(missing)?);
+            environments = vec![base.clone()];
+        } else if self.prefers_no_shim {
+            environments.reverse();
         }
-        let without_shim = || self.without_shim(base).and_then(|variables| attempt(variables).ok());
-        if let Some(started) = self.prefers_no_shim.then(without_shim).flatten() {
-            return Ok(started);
+        let mut causes = Vec::new();
+        for variables in environments {
+            match attempt(variables) {
+                Err(error) if error.downcast_ref().is_some_and(is_about_settings) => {
+                    return Err(error);
+                }
+                Err(error) => causes.push(format!("{error:#}")),
+                started => return started,
+            }
         }
-        attempt(self.with_shim(base, &self.gpu)).or_else(|cause| {
-            let has_driver = || {
-                start(Program { variables: self.with_shim(base, DEFAULT_GPU), ..program.clone() })
-                    .is_ok()
-            };
-            without_shim().ok_or_else(|| self.explain(cause, has_driver))
-        })
+        let default = Program { variables: self.with_shim(base, DEFAULT_GPU), ..program.clone() };
+        Err(self.explain(causes, || start(default).is_ok()))
     }
 
     fn is_listed(&self) -> bool {
@@ -169,27 +168,42 @@ impl DriverTarget {
     }
 
     /// Tells apart a missing shim, a missing driver and a GPU that they do not have.
-    fn explain(&self, cause: anyhow::Error, has_driver: impl Fn() -> bool) -> anyhow::Error {
+    fn explain(
+        &self,
+        mut causes: Vec<String>,
+        starts_on_default: impl FnOnce() -> bool,
+    ) -> anyhow::Error {
         let (target, Driver { shim, package, .. }) = (self.name(), &self.driver);
-        let cause = format!("{cause:#}");
-        let message = if cause.contains(SHIM_NOT_LOADED) {
+        let lacks_shim = causes.iter().any(|cause| cause == SHIM_NOT_LOADED);
+        causes.retain(|cause| cause != SHIM_NOT_LOADED);
+        let causes = causes.iter().map(|cause| format!("\n{cause}")).collect::<String>();
+        let has_driver = !lacks_shim && self.gpu != REAL_GPU && starts_on_default();
+        let message = if self.gpu == REAL_GPU {
+            format!("{target} finds no such GPU in this machine")
+        } else if !self.is_listed() && (lacks_shim || has_driver) {
+            return anyhow::Error::msg(self.unknown_gpu());
+        } else if lacks_shim {
             format!(
                 "{target} needs lib{shim}{SHIM_SUFFIX}, which is not installed. Install mesa-drm-shim if \
-                 your distribution has it there, or build Mesa with -Dtools=drm-shim"
+                 your distribution has it there, or run shaderstat in a Mesa checkout, which builds it"
             )
-        } else if !has_driver() {
-            let install = package.as_ref().map(|name| format!(", or on Debian install {name}"));
-            let (preset, install) = (&self.preset, install.unwrap_or_default());
-            format!(
-                "{target} needs the {preset} driver: build Mesa with it{install}. It does not start: {cause}"
-            )
-        } else if self.is_listed() {
-            format!("this Mesa does not give {target}: {cause}")
+        } else if has_driver {
+            format!("this Mesa does not give {target}")
         } else {
-            return anyhow::Error::msg(self.unknown_gpu());
+            let install = package.as_ref().map(|name| format!(", or on Debian install {name}"));
+            format!(
+                "{target} needs the {} driver: build Mesa with it{}",
+                self.preset,
+                install.unwrap_or_default()
+            )
         };
-        NotInstalled(message).into()
+        NotInstalled(message + &causes).into()
     }
+}
+
+/// Whether a worker refused what the user asked of it, which no other environment would mend.
+fn is_about_settings(Refusal(reason): &Refusal) -> bool {
+    reason != SHIM_NOT_LOADED && !reason.starts_with(DRIVER_DOES_NOT_START)
 }
 
 #[cfg(test)]

@@ -14,6 +14,11 @@ fn a_wrong_name_is_answered_with_the_right_ones() {
         ("--target radeon:navi31", "unknown driver `radeon`; the drivers are: anv, asahi,"),
         ("--target nouveau:125", "nouveau has no GPU `125`; its GPUs are: default, device, f0,"),
         ("--target v3d:71", "v3d has no GPU `71`; its GPUs are: default, device\n"),
+        ("--target radv:navi31 --set registers=32", "error: unknown option `registers`"),
+        (
+            "--target v3d:default --target lima:default --verify --skip-missing -o out/",
+            "error: --verify cannot",
+        ),
         ("--target radv:", "radv has no GPU ``"),
         ("--target radv:navi31 --set env.AMDGPU_GPU_ID=navi21", "leave out env.AMDGPU_GPU_ID"),
         ("--target radv:navi31 --set compiler=vulkan", "leave out compiler=vulkan"),

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::fixture::{Fixture, assert_contains};
 
 crate::tests![
+    the_sides_take_turns_to_go_first,
     run_prints_a_line_for_each_row,
     output_is_the_same_for_any_number_of_jobs,
     workers_last_for_many_shaders,
@@ -167,4 +168,13 @@ fn a_run_in_which_nothing_compiles_keeps_the_old_file() {
     assert_eq!(fixture.read("a.txt"), "old");
     let (_, stderr) = fixture.run("compare shaders --before faults=off", 2);
     assert!(stderr.ends_with("error: no shader compiled (after)\n"));
+}
+
+fn the_sides_take_turns_to_go_first() {
+    let fixture = Fixture::new(&["main"; 4]);
+    fixture.run("compare shaders -j1 --set log=log --after extra=1", 0);
+    let workers = fixture.logged();
+    let (before, after) = (workers[0], workers[1]);
+    assert_ne!(before, after);
+    assert_eq!(workers, [before, after, after, before].repeat(2));
 }

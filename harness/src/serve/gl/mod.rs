@@ -10,7 +10,7 @@ mod link;
 use std::io::{Read, Seek};
 use std::os::fd::AsFd;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use shaderstat_common::gl_program::GlProgram;
 use shaderstat_common::protocol::{Greeting, Hello, JobKind, Reply, ReplyRow, Request};
 use shaderstat_common::worker::{self, ClockId, Worker};
@@ -62,9 +62,9 @@ impl GlWorker {
         mesa::check_shim()?;
         // The reader of statistics would otherwise start a thread for each core in every worker.
         rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
-        let display = display::Display::open(driver)?;
+        let display = display::Display::open(driver).context(mesa::DRIVER_DOES_NOT_START)?;
         let driver = display.driver.clone();
-        let contexts = Contexts::new(display)?;
+        let contexts = Contexts::new(display).context(mesa::DRIVER_DOES_NOT_START)?;
         let release = contexts.version.find("Mesa ").map(|start| &contexts.version[start..]);
         let files = release.and_then(|_| mesa::files());
         let greeting = Greeting {

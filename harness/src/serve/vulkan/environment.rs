@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 
 use super::settings::Settings;
-use crate::serve::mesa::RADV_FAMILY;
+use crate::serve::mesa::{RADV_FAMILY, SHIM_SUFFIX};
 
 /// A shader that comes from a driver's cache takes no time, and a cache that is keyed by less than
 /// all of the driver's debugging options gives one side the other's code.
@@ -28,7 +28,10 @@ pub fn additions(
     if existing("VK_LOADER_LAYERS_DISABLE").is_none() {
         variables.push(("VK_LOADER_LAYERS_DISABLE", "~implicit~".into()));
     }
-    if let Some(family) = &settings.family {
+    // Mesa 26 refuses to start with this variable, and takes the family from its shim.
+    let has_shim =
+        existing("LD_PRELOAD").is_some_and(|list| list.to_string_lossy().contains(SHIM_SUFFIX));
+    if let Some(family) = settings.family.as_ref().filter(|_| !has_shim) {
         variables.push((RADV_FAMILY, family.into()));
     }
     variables

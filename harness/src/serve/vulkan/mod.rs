@@ -9,7 +9,7 @@ mod reply;
 mod settings;
 mod spirv;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use problem::{Problem, Result};
 use shaderstat_common::protocol::{Greeting, Hello, Reply, Request};
 use shaderstat_common::worker::{self, ClockId, Worker};
@@ -50,14 +50,14 @@ impl Worker for VulkanWorker {
 impl VulkanWorker {
     fn open(hello: &Hello) -> anyhow::Result<Self> {
         ensure!(!hello.verify, "--verify cannot run the code of a Vulkan driver");
-        mesa::check_shim()?;
         let settings = Settings::parse(&hello.settings)?;
+        mesa::check_shim()?;
         // SAFETY: the worker starts no thread, and no driver is loaded yet.
         #[expect(unsafe_code, reason = "drivers read the environment of this process")]
         unsafe {
             environment::prepare(&settings);
         }
-        Ok(Self { driver: Driver::open(&settings)?, settings })
+        Ok(Self { driver: Driver::open(&settings).context(mesa::DRIVER_DOES_NOT_START)?, settings })
     }
 
     fn greeting(&self) -> Greeting {
