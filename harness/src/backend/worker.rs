@@ -41,10 +41,9 @@ impl WorkerBackend {
 
     /// Shows once what every process prints as it starts, such as a warning about a debug flag.
     pub fn relay_startup_output(&self) {
-        let text = String::from_utf8_lossy(&self.startup_output);
-        let lines: Vec<_> = text.lines().filter(|line| !mesa::is_routine(line)).collect();
-        if !lines.is_empty() {
-            output::relay("as it starts", lines.join("\n").as_bytes());
+        let printed = without_routine_lines(&self.startup_output);
+        if !printed.is_empty() {
+            output::relay("as it starts", &printed);
         }
     }
 
@@ -89,7 +88,11 @@ impl WorkerBackend {
         };
         let mut message = protocol::line(&Request { size: bytes.len() as u64, inspect, ..request });
         message.extend_from_slice(bytes);
-        let line = supervisor.ask_worker(&message)?;
+        let line = supervisor.ask_worker(&message);
+        if self.greeting.device.is_some() {
+            supervisor.printed = without_routine_lines(&supervisor.printed);
+        }
+        let line = line?;
         let reply = Reply::parse(&line).map_err(Fault::Protocol)?;
         // A panic may have left state behind that would change the next job's code.
         if reply.rows.iter().any(|row| row.outcome == Outcome::Crashed) {
@@ -97,6 +100,15 @@ impl WorkerBackend {
         }
         Ok((reply, line))
     }
+}
+
+fn without_routine_lines(printed: &[u8]) -> Vec<u8> {
+    let lines = printed.split_inclusive(|&byte| byte == b'\n');
+    lines
+        .filter(|line| !mesa::is_routine(&String::from_utf8_lossy(line)))
+        .flatten()
+        .copied()
+        .collect()
 }
 
 impl Backend for WorkerBackend {
