@@ -28,6 +28,12 @@ pub struct Provenance {
 pub struct RunDetails {
     /// The commit that was built, with `-dirty` if there were changes on top of it.
     pub revision: Option<String>,
+    /// When that commit was committed, in seconds since 1970.
+    pub commit_time: Option<u32>,
+    /// The first line of its message.
+    pub commit_subject: Option<String>,
+    /// Its first parent, which orders commits of the same second.
+    pub commit_parent: Option<String>,
     /// The command line of an outside command.
     pub command: Option<String>,
     /// The name that the driver gave the GPU for which it compiled.
@@ -62,14 +68,17 @@ pub struct VerificationSummary {
 }
 
 const ENVIRONMENT_PREFIX: &str = "env.";
+const COMMIT_TIME: &str = "commit-time";
 const FILTERS: &str = "filters";
 const VERIFY: &str = "verify";
 
 impl RunDetails {
     /// The fields that are stored as they are, with their keys.
-    fn text_fields(&mut self) -> [(&'static str, &mut Option<String>); 6] {
+    fn text_fields(&mut self) -> [(&'static str, &mut Option<String>); 8] {
         [
             ("revision", &mut self.revision),
+            ("commit-subject", &mut self.commit_subject),
+            ("commit-parent", &mut self.commit_parent),
             ("command", &mut self.command),
             ("device", &mut self.device),
             ("only-affected", &mut self.only_affected),
@@ -90,6 +99,8 @@ impl Provenance {
                 run.environment.insert(name.to_owned(), text.clone());
             } else if let (FILTERS, Ok(filters)) = (key.as_str(), serde_json::from_str(text)) {
                 run.filters = filters;
+            } else if let (COMMIT_TIME, Ok(seconds)) = (key.as_str(), text.parse()) {
+                run.commit_time = Some(seconds);
             } else if let (VERIFY, Ok(summary)) = (key.as_str(), text.parse()) {
                 run.verification = Some(summary);
             } else {
@@ -109,8 +120,10 @@ impl Provenance {
         }
         let filters = (!run.filters.is_empty()).then(|| serde_json::json!(run.filters).to_string());
         let verification = run.verification.map(|summary| summary.to_string());
+        let time = run.commit_time.map(|seconds| seconds.to_string());
+        let typed = [(COMMIT_TIME, time), (FILTERS, filters), (VERIFY, verification)];
         let texts = run.text_fields().map(|(key, field)| (key, field.take()));
-        for (key, text) in texts.into_iter().chain([(FILTERS, filters), (VERIFY, verification)]) {
+        for (key, text) in texts.into_iter().chain(typed) {
             self.details.extend(text.map(|text| (key.to_owned(), text)));
         }
     }

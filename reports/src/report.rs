@@ -4,7 +4,7 @@ use crate::compare::Comparison;
 use crate::gate::Gate;
 use crate::platforms::{self, ChangeProfile, Platform};
 use crate::render::{csv, html, json, junit, markdown, verdict};
-use crate::summary::Summary;
+use crate::summary::{ShaderRows, Summary};
 use crate::text::{on_platform, printable};
 use crate::{Catalogue, Error, Format, Options, Policy, Table, Verdict, render};
 use indexmap::IndexSet;
@@ -53,23 +53,29 @@ impl Report {
     pub fn add(&mut self, platform: &str, before: &Table, after: &Table) -> Result<(), Error> {
         let (tables, options) = ([before, after], &self.options);
         let comparison = Comparison::new(tables, options, &self.catalogue);
-        if self.is_gated {
-            let unfiltered = options.unfiltered();
-            let whole = unfiltered.map(|all| Comparison::new(tables, &all, &self.catalogue));
-            let whole = whole.as_ref().unwrap_or(&comparison);
-            self.gate.judge(platform, tables, whole.as_ref());
-            if whole.is_err() {
-                return Ok(());
-            }
+        // A verdict is about every row, whichever of them the options choose to show.
+        let unfiltered = options.unfiltered();
+        let unfiltered = unfiltered.map(|all| Comparison::new(tables, &all, &self.catalogue));
+        let whole = unfiltered.as_ref().unwrap_or(&comparison).as_ref();
+        if self.is_gated || FORMATS_WITH_VERDICT.into_iter().any(|format| options.wants(format)) {
+            self.gate.judge(platform, tables, whole);
+        }
+        if self.is_gated && whole.is_err() {
+            return Ok(());
         }
         let comparison = comparison?;
-        if !self.is_gated && FORMATS_WITH_VERDICT.into_iter().any(|format| options.wants(format)) {
-            self.gate.judge(platform, tables, Ok(&comparison));
-        }
+        let whole = unfiltered.iter().flatten().next().unwrap_or(&comparison);
         let mut notes = comparison.notes();
         if options.wants_summary() {
-            let summary = Summary::new(platform, &comparison, options, &mut notes)?;
+            let mut summary = Summary::new(platform, &comparison, options, &mut notes)?;
+            summary.left_out = summary.describe_selection(whole, options);
+            if options.wants(Format::Html) {
+                let failing = self.gate.failing_rows(platform);
+                summary.shader_rows = ShaderRows::new(whole, &mut summary.metrics, failing);
+            }
             self.summaries.push(summary);
+            let platforms = self.summaries.len();
+            self.summaries.iter_mut().for_each(|each| each.shader_rows.share_room(platforms));
         }
         let usual = if before.is_csv { Format::FossilDb } else { Format::ShaderDb };
         let format = options.format.unwrap_or(usual);

@@ -152,6 +152,7 @@ impl<'a> LostAndGained<'a> {
         ranked.sort_by_key(|(_, failure)| std::cmp::Reverse(failure.map(|f| f.outcome)));
         let failing_row = |&(row, failure): &RowAndFailure| FailingRow {
             name: self.comparison.row_name(side, row),
+            indexes: [BEFORE, AFTER].map(|each| (each == side).then_some(row)),
             detail: failure.map_or("not in the after side's results".into(), |failure| {
                 self.comparison.naming.failure(failure)
             }),

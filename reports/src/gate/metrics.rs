@@ -166,6 +166,7 @@ impl<'a> MetricCheck<'a> {
         let failing_row = |(_, place): (_, usize)| FailingRow {
             name: self.name(failing_rows[place]),
             detail: movement(self.values(failing_rows[place])),
+            indexes: [failing_rows[place].before, failing_rows[place].after].map(Some),
         };
         let worst = crate::statistics::least(EXAMPLES, ranked);
         worst.into_iter().map(failing_row).collect()

@@ -10,7 +10,7 @@ mod result;
 mod waivers;
 
 pub use policy::Policy;
-pub use result::{Check, GateResult, Status, Verdict};
+pub use result::{Check, FailingRow, GateResult, Status, Verdict};
 
 use crate::compare::{AFTER, BEFORE, Comparison, Series, find};
 use crate::naming::Naming;
@@ -52,6 +52,12 @@ impl Gate {
 
     pub fn doubt(&mut self, platform: &str, why: &str) {
         self.doubts.insert(on_platform(platform, why));
+    }
+
+    /// The rows that a platform's checks name, by their indexes on each side.
+    pub fn failing_rows(&self, platform: &str) -> impl Iterator<Item = [Option<u32>; 2]> {
+        let checks = self.checks.iter().filter(move |check| check.platform == platform);
+        checks.flat_map(|check| &check.worst).map(|row| row.indexes)
     }
 
     pub fn judge(

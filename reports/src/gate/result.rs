@@ -60,6 +60,9 @@ pub struct Check {
 pub struct FailingRow {
     pub name: String,
     pub detail: String,
+    /// The row's index in each side's table, for the page's link to it.
+    #[serde(skip)]
+    pub indexes: [Option<u32>; 2],
 }
 
 /// The outcome of a check, the most severe first.

@@ -9,7 +9,7 @@ mod log;
 pub(crate) mod native;
 mod value;
 
-use crate::{Catalogue, Error, Table};
+use crate::{Catalogue, Error, Provenance, Table};
 use blocks::{Blocks, plain_text};
 use findings::{Finding, Findings};
 use rayon::prelude::*;
@@ -67,6 +67,16 @@ impl Table {
         catalogue: &Catalogue,
     ) -> Result<Self, Error> {
         read(source, 0, file, catalogue)
+    }
+}
+
+impl Provenance {
+    /// Reads only the start of a file of results, to learn where they came from.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let file = path.display().to_string();
+        let start = std::fs::File::open(path).and_then(|source| Blocks::new(source)?.batch(1));
+        let start = start.map_err(|error| io_error(&file, error))?.concat();
+        native::provenance(&plain_text(&start), &file)
     }
 }
 

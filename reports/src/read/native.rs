@@ -56,7 +56,7 @@ impl Parser for Native {
             part.line += 1;
             // Titles and code fences may stand around the results, but not among them.
             let is_outside = self.header.is_none() || self.end.is_some();
-            if line.trim_ascii().is_empty() || (is_outside && !line.contains(['{', '[', '}'])) {
+            if line.trim_ascii().is_empty() || (is_outside && !is_json(line)) {
                 continue;
             }
             if self.header.is_none() {
@@ -98,6 +98,21 @@ impl Parser for Native {
         whole.note(Finding::Unfinished, &loss);
         Ok(())
     }
+}
+
+/// What the header says, given the start of a file. Other formats record nothing.
+pub fn provenance(start: &str, file: &str) -> Result<Provenance, Error> {
+    let first = lines(start).zip(1..).find(|(line, _)| is_json(line));
+    let Some((text, line)) = first.filter(|_| recognises(start)) else {
+        return Ok(Provenance::default());
+    };
+    let at_line =
+        |error: Error| Error::Line { file: file.into(), line, message: error.to_string() };
+    Ok(header(text).map_err(at_line)?.provenance)
+}
+
+fn is_json(line: &str) -> bool {
+    line.contains(['{', '[', '}'])
 }
 
 fn header(line: &str) -> Result<Header, Error> {

@@ -64,7 +64,7 @@ impl Record {
     }
 }
 
-fn rounded(value: f64) -> f64 {
+pub fn rounded(value: f64) -> f64 {
     (value * 1e8).round() / 1e8
 }
 
@@ -72,9 +72,19 @@ fn record(platform: &str, scope: &'static str) -> Record {
     Record { platform: escape_cell(platform), scope, ..Record::default() }
 }
 
-pub fn render(summaries: &[Summary], gate: Option<&GateResult>) -> String {
+/// A table of the records that `fill` writes, under the names of their fields.
+pub fn table<R: Serialize>(fill: impl FnOnce(&mut dyn FnMut(R))) -> String {
     let mut table = csv::Writer::from_writer(Vec::new());
-    let mut write = |record: Record| table.serialize(record).expect("memory takes any record");
+    fill(&mut |record| table.serialize(record).expect("memory takes any record"));
+    let bytes = table.into_inner().expect("memory takes any record");
+    String::from_utf8(bytes).expect("every cell is text")
+}
+
+pub fn render(summaries: &[Summary], gate: Option<&GateResult>) -> String {
+    table(|write| records(summaries, gate, write))
+}
+
+fn records(summaries: &[Summary], gate: Option<&GateResult>, mut write: impl FnMut(Record)) {
     summaries.iter().for_each(|summary| platform(summary, &mut write));
     if let Some(result) = gate {
         write(record("", "verdict").with_note(&result.headline()));
@@ -97,8 +107,6 @@ pub fn render(summaries: &[Summary], gate: Option<&GateResult>) -> String {
             notes.iter().for_each(|note| write(record("", scope).with_note(note)));
         }
     }
-    let bytes = table.into_inner().expect("memory takes any record");
-    String::from_utf8(bytes).expect("every cell is text")
 }
 
 fn platform(summary: &Summary, write: &mut impl FnMut(Record)) {

@@ -3,10 +3,13 @@
 use crate::gate::GateResult;
 use crate::summary::Summary;
 use crate::text::is_control;
+use crate::trend::Trend;
 use serde::Serialize;
 
 pub const FORMAT: &str = "shaderstat-report";
 pub const VERSION: u32 = 1;
+const TREND_FORMAT: &str = "shaderstat-history";
+const TREND_VERSION: u32 = 1;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -16,9 +19,24 @@ struct Document<'a> {
     platforms: &'a [Summary],
 }
 
+#[derive(Serialize)]
+struct TrendDocument<'a> {
+    format: &'a str,
+    version: u32,
+    #[serde(flatten)]
+    trend: &'a Trend,
+}
+
 pub fn render(platforms: &[Summary], gate: Option<&GateResult>) -> String {
-    let document = Document { format: FORMAT, version: VERSION, gate, platforms };
-    let json = serde_json::to_string_pretty(&document).expect("every key is a string") + "\n";
+    text(&Document { format: FORMAT, version: VERSION, gate, platforms })
+}
+
+pub fn render_trend(trend: &Trend) -> String {
+    text(&TrendDocument { format: TREND_FORMAT, version: TREND_VERSION, trend })
+}
+
+fn text(document: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(document).expect("every key is a string") + "\n";
     // JSON allows these in a string as they are, but a terminal would act on them.
     let needs_escape = |c: char| c > '~' && is_control(c);
     if !json.contains(needs_escape) {

@@ -20,6 +20,7 @@ pub mod markdown;
 mod markup;
 mod nv;
 mod shader_db;
+pub mod trend_csv;
 pub mod verdict;
 
 pub use lists::extremes;

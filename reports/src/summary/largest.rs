@@ -43,8 +43,9 @@ impl Changes<'_> {
     }
 
     /// The largest changes, taken in turn from the absolute and the relative rises and falls, so
-    /// that a HURT shader is listed however many were helped.
-    pub fn largest(&self, count: usize) -> Vec<ShaderChange> {
+    /// that a HURT shader is listed however many were helped. The largest of each application and
+    /// stage take a turn too. `groups` has those two for each pair.
+    pub fn largest(&self, count: usize, groups: &[[u32; 2]]) -> Vec<Pair> {
         let rankings = [1.0, -1.0].map(|way: f64| {
             let step = move |values: Totals| (values.after - values.before).to_f64() * way;
             let share = |values: Totals| step(values) / values.before.to_f64().abs();
@@ -53,9 +54,24 @@ impl Changes<'_> {
                 self.highest(count, |values| Number::Decimal(share(values))),
             ]
         });
-        let in_turn = |rank| rankings.as_flattened().iter().filter_map(move |of| of.get(rank));
+        let by_group = [0, 1].map(|kind| self.largest_of_each(groups.iter().map(|of| of[kind])));
+        let rankings = rankings.as_flattened().iter().chain(&by_group);
+        let in_turn = |rank| rankings.clone().filter_map(move |of| of.get(rank));
         let places: IndexSet<usize> = (0..count).flat_map(in_turn).copied().collect();
-        self.named(places.into_iter().take(count))
+        places.into_iter().take(count).map(|place| self.pairs[place]).collect()
+    }
+
+    /// The place of the largest change in each group, the largest first.
+    fn largest_of_each(&self, groups: impl Iterator<Item = u32>) -> Vec<usize> {
+        let mut largest: Vec<Option<(Reverse<Number>, usize)>> = Vec::new();
+        for ((values, group), place) in self.values().zip(groups).zip(0..) {
+            let change = (Reverse((values.after - values.before).abs()), place);
+            largest.resize(largest.len().max(group as usize + 1), None);
+            let best = &mut largest[group as usize];
+            *best = Some(best.map_or(change, |best| best.min(change)));
+        }
+        largest.sort();
+        largest.into_iter().flatten().map(|(_, place)| place).collect()
     }
 
     fn named(&self, places: impl IntoIterator<Item = usize>) -> Vec<ShaderChange> {

@@ -3,9 +3,9 @@
 use super::groups::{Figures, Grouping};
 use super::largest::{Changes, ShaderChange};
 use super::plots::Plots;
-use super::remarks;
+use super::{ShaderRows, remarks};
 use crate::catalogue::Better;
-use crate::compare::{Comparison, Metric};
+use crate::compare::{Comparison, Metric, Pair};
 use crate::number::{Number, Totals};
 use crate::statistics::{Cluster, Interval, clustered_mean};
 use crate::{Format, Options};
@@ -13,8 +13,6 @@ use serde::Serialize;
 
 /// How many of the most helped shaders are named, and of the most HURT.
 const LISTED: usize = 10;
-/// How many changes the page's table holds for a platform, over all its metrics.
-const ON_PAGE: usize = 80_000;
 
 /// The figures of one metric on one platform.
 #[derive(Debug, Serialize)]
@@ -37,7 +35,7 @@ pub struct MetricSummary {
     pub plots: Option<Plots>,
     /// Only for the HTML page. Any prefix has the largest rises and falls, absolute and relative.
     #[serde(skip)]
-    pub largest: Vec<ShaderChange>,
+    pub largest: Vec<Pair>,
 }
 
 /// The geometric mean of after over before, in the rows that are above zero on both sides.
@@ -61,19 +59,18 @@ pub enum Conclusion {
 }
 
 impl MetricSummary {
-    /// Also gives the figures for each application and each stage. `metrics` is the number of
-    /// metrics that share the HTML page.
+    /// Also gives the figures for each application and each stage.
     pub(super) fn new(
         comparison: &Comparison,
         metric: &Metric,
         groupings: &[Grouping; 2],
         options: &Options,
-        metrics: usize,
     ) -> (Self, [Vec<Figures>; 2]) {
         let mut by_group = groupings.each_ref().map(|by| vec![Figures::default(); by.names.len()]);
         let mut clusters = vec![Cluster::default(); groupings[0].names.len()];
         let (mut total, mut affected) = (Figures::default(), Totals::default());
         let (mut changed, mut without_ratio) = (Vec::new(), 0);
+        let mut groups_of_changed = Vec::new();
         for (index, &pair) in comparison.rows.pairs.iter().enumerate() {
             let Some((before, after)) = metric.values(pair) else {
                 continue;
@@ -92,6 +89,7 @@ impl MetricSummary {
             if differs {
                 affected.add(before, after);
                 changed.push(pair);
+                groups_of_changed.push([application as u32, stage as u32]);
                 if has_ratio {
                     clusters[application].sum += (after.to_f64() / before.to_f64()).ln();
                 } else {
@@ -106,7 +104,8 @@ impl MetricSummary {
         let geometric_mean = GeometricMean::new(clusters).filter(|_| sees_a_change);
         let listed = if options.summary_only { 0 } else { LISTED };
         let is_for_page = options.wants(Format::Html) && !changed.is_empty();
-        let on_page = if is_for_page && !options.summary_only { ON_PAGE / metrics } else { 0 };
+        let largest = (is_for_page && !options.summary_only)
+            .then(|| changes.largest(ShaderRows::room(comparison), &groups_of_changed));
         let mut summary = Self {
             id: metric.entry.id.clone(),
             name: metric.label().into(),
@@ -119,7 +118,7 @@ impl MetricSummary {
             most_helped: changes.most(listed, |harm| Number::ZERO - harm),
             most_hurt: changes.most(listed, |harm| harm),
             plots: is_for_page.then(|| Plots::new(changes.values())),
-            largest: changes.largest(on_page),
+            largest: largest.unwrap_or_default(),
         };
         summary.remarks = [
             remarks::one_application(total.totals, &groupings[0].names, &by_group[0]),

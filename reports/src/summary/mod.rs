@@ -6,12 +6,15 @@ mod largest;
 mod metric;
 mod plots;
 mod remarks;
+mod selection;
+mod shader_rows;
 mod side;
 
 pub use groups::{Figures, Group};
-pub use largest::ShaderChange;
+pub use largest::{Changes, ShaderChange};
 pub use metric::{Conclusion, MetricSummary};
 pub use plots::{BIN_EDGES, GRID, Plots};
+pub use shader_rows::{ShaderRow, ShaderRows};
 
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
 use crate::statistics::FEWEST_CLUSTERS;
@@ -35,6 +38,8 @@ pub struct Summary {
     pub after: Side,
     /// Why this covers only a part of the corpus.
     pub partial: Option<String>,
+    /// What the options of the report leave out.
+    pub left_out: Vec<String>,
     pub rows: Rows,
     /// What was compared, and what a reader must know before the figures.
     pub overview: String,
@@ -46,6 +51,9 @@ pub struct Summary {
     pub notes: Vec<String>,
     /// Every shader with a row that is affected, lost or gained. Only `json` needs it.
     pub affected_shaders: Vec<String>,
+    /// Only for the HTML page.
+    #[serde(skip)]
+    pub shader_rows: ShaderRows,
 }
 
 /// Counts of rows.
@@ -90,9 +98,8 @@ impl Summary {
         metrics.retain(|metric| seen.insert(&metric.entry.id));
         let marks = affected(comparison, &metrics, options.metrics.is_empty());
         let groupings = [Grouping::applications, Grouping::stages].map(|by| by(comparison, &marks));
-        let measure = |metric: &&Metric| {
-            MetricSummary::new(comparison, metric, &groupings, options, metrics.len())
-        };
+        let measure =
+            |metric: &&Metric| MetricSummary::new(comparison, metric, &groupings, options);
         let mut measured: Vec<_> = metrics.par_iter().map(measure).collect();
         measured.retain(|(metric, _)| !options.changes_only || metric.total.changed() > 0);
         let (metrics, by_group): (Vec<_>, Vec<_>) = measured.into_iter().unzip();
@@ -119,6 +126,8 @@ impl Summary {
             before: Side::new(comparison, BEFORE),
             after: Side::new(comparison, AFTER),
             partial: comparison.partial(),
+            left_out: Vec::new(),
+            shader_rows: ShaderRows::default(),
             rows: Rows {
                 shared: rows.pairs.len(),
                 affected: count(&marks),
@@ -169,7 +178,7 @@ impl Summary {
 }
 
 impl RowName {
-    fn new(comparison: &Comparison, side: usize, row: u32) -> Self {
+    pub fn new(comparison: &Comparison, side: usize, row: u32) -> Self {
         let (table, all) = (comparison.tables[side], comparison.applications());
         Self {
             shader: printable(&comparison.naming.shader(table.shader(row))).into(),

@@ -112,13 +112,13 @@ fn helped_shaders_do_not_crowd_a_hurt_one_off_the_page() {
     // The metrics share the table's room, so many of them leave each little.
     let others: String = (0..240).map(|metric| format!(", 0 m{metric}")).collect();
     let side = |helped: u64, hurt: u64| {
-        let mut rows = vec![format!("{helped} inst"); 400];
+        let mut rows = vec![format!("{helped} inst"); 2000];
         rows.push(format!("{hurt} inst{others}"));
         log(rows)
     };
     let page = in_format(Format::Html, &side(900, 5000), &side(100, 5001));
     assert_has(&page, "The table leaves out");
-    assert_has(&page, ",5000,5001]");
+    assert_has(&page, "[[5000,5001],");
 }
 
 #[test]

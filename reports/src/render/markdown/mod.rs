@@ -86,6 +86,9 @@ fn platform(summary: &Summary) -> String {
     if let Some(partial) = &summary.partial {
         say!(text, "**Note:** {partial}.\n");
     }
+    for sentence in &summary.left_out {
+        say!(text, "**Note:** {}.\n", prose(sentence));
+    }
     say!(text, "{}\n", summary.overview);
     if summary.changed().next().is_some() {
         let headings = [

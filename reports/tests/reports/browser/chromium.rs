@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 pub struct Page {
@@ -43,10 +44,24 @@ impl Page {
         }
         page.events.clear();
         page.call("Page.navigate", json!({"url": page.address()}));
-        while page.evaluate("location.protocol + document.readyState") != "file:complete" {
-            std::thread::sleep(std::time::Duration::from_millis(20));
-        }
+        page.wait_for("location.protocol + document.readyState == 'file:complete'");
         page
+    }
+
+    pub fn reload(&mut self) {
+        self.evaluate("window.isOld = true");
+        self.call("Page.reload", json!({}));
+        self.wait_for("!window.isOld && document.readyState == 'complete'");
+    }
+
+    /// Waits until a condition holds. It cannot be evaluated while a page is being replaced.
+    pub fn wait_for(&mut self, condition: &str) {
+        let start = Instant::now();
+        let request = json!({"expression": format!("Boolean({condition})")});
+        while self.call("Runtime.evaluate", request.clone())["result"]["value"] != true {
+            assert!(start.elapsed() < Duration::from_secs(60), "it never came true: {condition}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
     }
 
     pub fn evaluate(&mut self, script: &str) -> Value {
@@ -61,7 +76,7 @@ impl Page {
         let is_problem = |event: &&Value| match event["method"].as_str() {
             Some("Network.requestWillBeSent") => {
                 let url = event["params"]["request"]["url"].as_str().unwrap();
-                url != self.address() && !url.starts_with("data:")
+                !url.starts_with(&self.address()) && !url.starts_with("data:")
             }
             Some("Log.entryAdded" | "Runtime.exceptionThrown" | "Runtime.consoleAPICalled") => true,
             _ => false,

@@ -1,76 +1,106 @@
-//! The page in a real browser.
+//! The pages in a real browser.
 
 mod chromium;
+mod history;
+mod layout;
+mod shader_list;
+mod views;
 
-use crate::hostile::{NAMES, hostile};
 use crate::*;
 use chromium::Page;
 use serde_json::{Value, json};
 
+/// What a reader does. A selector means the first element in sight that matches it.
 impl Page {
-    fn column(&mut self, place: usize) -> Value {
-        self.evaluate(&format!(
-            "[...document.querySelectorAll('.platform:not([hidden]) .shaders td:nth-child({place})')]\
-             .map(cell => cell.textContent)"
-        ))
+    fn each(&mut self, selector: &str, property: &str) -> Vec<String> {
+        let found =
+            self.evaluate(&format!("{}.map(e => String(e.{property}))", in_sight(selector)));
+        serde_json::from_value(found).unwrap()
+    }
+
+    fn texts(&mut self, selector: &str) -> Vec<String> {
+        self.each(selector, "textContent.trim()")
+    }
+
+    fn text(&mut self, selector: &str) -> String {
+        self.texts(selector).concat()
+    }
+
+    fn column(&mut self, name: &str) -> Vec<String> {
+        self.texts(&format!(".shaders td.{name}"))
     }
 
     fn click(&mut self, selector: &str) {
-        self.evaluate(&format!("document.querySelector('{selector}').click()"));
+        self.evaluate(&format!("{}[0].click()", in_sight(selector)));
     }
 
-    fn enter(&mut self, selector: &str, value: &str) {
+    fn enter(&mut self, control: &str, value: &str) {
+        let control = in_sight(&format!("[name={control}]"));
         self.evaluate(&format!(
-            "Object.assign(document.querySelector('{selector}'), {{value: '{value}'}})\
-             .dispatchEvent(new Event('input'))"
+            "Object.assign({control}[0], {{value: {}}}).dispatchEvent(new Event('input'))",
+            json!(value)
         ));
     }
+
+    fn controls(&mut self) -> Vec<String> {
+        self.each(".controls [name]", "value")
+    }
+
+    fn press(&mut self, key: &str, code: u32) {
+        for kind in ["keyDown", "keyUp"] {
+            let text = if key == "Enter" { "\r" } else { "" };
+            let event =
+                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    fn back(&mut self) {
+        self.evaluate(
+            "window.isBack = false; addEventListener('hashchange', () => isBack = true); history.back()",
+        );
+        self.wait_for("isBack");
+    }
+
+    fn make_narrow(&mut self) {
+        let phone = json!({"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": true});
+        self.call("Emulation.setDeviceMetricsOverride", phone);
+    }
+
+    /// The elements that reach past the right edge of a narrow screen.
+    fn too_wide(&mut self, selector: &str) -> Value {
+        let is_too_wide = "e => e.getBoundingClientRect().right > 390";
+        self.evaluate(&format!(
+            "{}.filter({is_too_wide}).map(e => e.outerHTML)",
+            in_sight(selector)
+        ))
+    }
+
+    #[track_caller]
+    fn assert_no_problem(&self) {
+        assert_eq!(self.problems(), [&Value::Null; 0]);
+    }
 }
 
-#[test]
-#[ignore = "needs chromium"]
-fn the_table_sorts_and_filters_with_no_error_and_no_request() {
-    let side = |counts, threads| {
-        applications::<[u64; 2]>(counts).replace("inst\n", &format!("inst, {threads} threads\n"))
+fn in_sight(selector: &str) -> String {
+    format!("[...document.querySelectorAll({})].filter(e => e.checkVisibility())", json!(selector))
+}
+
+/// Two platforms of two applications. `threads` is a metric of which more is better.
+fn two_platforms(set: impl FnOnce(&mut Options)) -> String {
+    let side = |rows: [(u64, u64); 4]| {
+        let names = ["sky/0 - FS", "sky/1 - VS", "water/0 - FS", "water/1 - VS"];
+        let line = |(name, (instructions, threads))| {
+            format!("shaders/{name} shader: {instructions} inst, {threads} threads, 7 loops\n")
+        };
+        read("side.txt", names.into_iter().zip(rows).map(line).collect::<String>()).unwrap()
     };
-    let (before, after) = (side([[9, 100], [20, 1000]], 2), side([[18, 50], [21, 1100]], 4));
-    let mut page = Page::open(&in_format(Format::Html, &before, &after));
-    assert_eq!(page.column(7), json!(["+100", "+9", "+1", "-50"]));
-    page.click(".shaders th:nth-child(5) button");
-    assert_eq!(page.column(5), json!(["1000", "100", "20", "9"]));
-    page.click(".shaders th:nth-child(5) button");
-    assert_eq!(page.column(5), json!(["9", "20", "100", "1000"]));
-    page.enter(".filter", "APP0 fs");
-    assert_eq!(page.column(8), json!(["+100.00%", "-50.00%"]));
-    page.enter(".direction", "helped");
-    assert_eq!(page.column(1), json!(["shaders/app0/1.glsl"]));
-    page.enter(".metric", "1");
-    assert_eq!(page.column(4), json!(["threads", "threads"]));
-    let plotted = page.evaluate("document.querySelector('.plots:not([hidden])').textContent");
-    assert_has(plotted.as_str().unwrap(), "threads: before against after");
-    page.click(".all");
-    assert_eq!(page.column(9), json!(["helped", "helped", "helped"]));
-
-    let papers = ["light", "dark"].map(|scheme| {
-        let features = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
-        page.call("Emulation.setEmulatedMedia", features);
-        page.evaluate("getComputedStyle(document.body).backgroundColor")
-    });
-    assert_eq!(papers, ["rgb(255, 255, 255)", "rgb(20, 23, 26)"]);
-    assert_eq!(page.problems(), [&Value::Null; 0]);
-    page.evaluate("console.error('the test can see this')");
-    assert_eq!(page.problems().len(), 1);
-}
-
-#[test]
-#[ignore = "needs chromium"]
-fn platforms_have_tabs_and_names_stay_text() {
-    let mut page = Page::open(&hostile(Format::Html).text());
-    page.click("nav button:nth-child(3)");
-    let shown =
-        "[...document.querySelectorAll('.platform:not([hidden]) h2')].map(h => h.textContent)";
-    assert_eq!(page.evaluate(shown), json!([NAMES[2]]));
-    assert_eq!(page.column(1)[0], format!("{0}/{0}</script>", NAMES[0]));
-    assert_eq!(page.evaluate("document.images.length"), 0);
-    assert_eq!(page.problems(), [&Value::Null; 0]);
+    let mut options = Options::default();
+    options.format = Some(Format::Html);
+    set(&mut options);
+    let mut report = Report::new(options, CATALOGUE.clone());
+    let before = side([(9, 4), (100, 4), (20, 4), (1000, 2)]);
+    report.add("old gpu", &before, &side([(18, 3), (50, 4), (21, 1), (1100, 4)])).unwrap();
+    report.add("new & gpu", &before, &side([(9, 4), (90, 4), (10, 8), (999, 1)])).unwrap();
+    report.text()
 }

@@ -1,0 +1,131 @@
+//! The rows that the page can show one by one, each with all of its metrics on both sides.
+
+use super::{MetricSummary, RowName};
+use crate::catalogue::{Better, Kind};
+use crate::compare::{AFTER, BEFORE, Comparison, Pair};
+use crate::number::{Number, Totals};
+use crate::table::Column;
+use crate::text::printable;
+use crate::{Value, stage};
+use indexmap::IndexSet;
+use std::mem::take;
+
+const MAX_ROWS: usize = 40_000;
+/// Rows times metrics.
+const MAX_CELLS: usize = 400_000;
+/// The page has room for the rows of only this many platforms. More platforms share that room.
+const FULL_PLATFORMS: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct ShaderRows {
+    pub columns: Vec<MetricColumn>,
+    /// Any start of it has the largest changes of every metric.
+    pub listed: Vec<ShaderRow>,
+    /// The rows that the gate blames, whether or not the options choose them.
+    pub failing: Vec<ShaderRow>,
+}
+
+#[derive(Debug)]
+pub struct MetricColumn {
+    pub id: String,
+    pub name: String,
+    pub better: Better,
+}
+
+#[derive(Debug)]
+pub struct ShaderRow {
+    /// The row's index in each side's table.
+    pub indexes: [Option<u32>; 2],
+    pub name: RowName,
+    /// The name of its group among the stages.
+    pub stage_group: String,
+    /// One for each column.
+    pub values: Vec<BothSides>,
+}
+
+/// One metric of one row, before and after.
+#[derive(Debug)]
+pub struct BothSides(pub [Option<Value>; 2]);
+
+impl BothSides {
+    /// The values, if both are numbers.
+    pub fn totals(&self) -> Option<Totals> {
+        let [before, after] = self.0.each_ref().map(|value| match *value.as_ref()? {
+            Value::Unsigned(value) => Some(Number::Integer(value.into())),
+            Value::Signed(value) => Some(Number::from(value)),
+            Value::Decimal(value) => Some(Number::Decimal(value)),
+            _ => None,
+        });
+        Some(Totals { before: before?, after: after? })
+    }
+}
+
+impl ShaderRows {
+    /// How many rows the page may list.
+    pub(super) fn room(comparison: &Comparison) -> usize {
+        MAX_ROWS.min(MAX_CELLS / comparison.metrics.len())
+    }
+
+    /// Drops the rows that a page of this many platforms cannot hold.
+    pub fn share_room(&mut self, platforms: usize) {
+        let room = MAX_ROWS.min(MAX_CELLS / self.columns.len().max(1));
+        self.listed.truncate(room * FULL_PLATFORMS / platforms);
+        self.listed.shrink_to_fit();
+    }
+
+    /// `whole` compares every row, while `shown` may be of only some. It gives up its `largest`.
+    pub fn new(
+        whole: &Comparison,
+        shown: &mut [MetricSummary],
+        failing: impl Iterator<Item = [Option<u32>; 2]>,
+    ) -> Self {
+        let (columns, cells): (Vec<_>, Vec<_>) = columns(whole, shown).into_iter().unzip();
+        let row = |indexes: [Option<u32>; 2]| {
+            let before = indexes[BEFORE]?;
+            let value = |side: usize, column: Option<&Column>| {
+                whole.tables[side].value(column?.get(indexes[side]?))
+            };
+            let both = |&[old, new]: &[_; 2]| BothSides([value(BEFORE, old), value(AFTER, new)]);
+            Some(ShaderRow {
+                indexes,
+                name: RowName::new(whole, BEFORE, before),
+                stage_group: printable(&stage::label(whole.tables[BEFORE].stage(before))).into(),
+                values: cells.iter().map(both).collect(),
+            })
+        };
+        let room = Self::room(whole);
+        let largest: Vec<_> = shown.iter_mut().map(|metric| take(&mut metric.largest)).collect();
+        let in_turn = |rank| largest.iter().filter_map(move |pairs| pairs.get(rank));
+        let indexes = |pair: &Pair| [Some(pair.before), Some(pair.after)];
+        let listed: IndexSet<_> = (0..room).flat_map(in_turn).map(indexes).collect();
+        Self {
+            columns,
+            listed: listed.into_iter().take(room).filter_map(row).collect(),
+            failing: IndexSet::<_>::from_iter(failing).into_iter().filter_map(row).collect(),
+        }
+    }
+}
+
+/// Every count and label that either side has, and any other metric that the report shows.
+fn columns<'a>(
+    whole: &'a Comparison,
+    shown: &[MetricSummary],
+) -> Vec<(MetricColumn, [Option<&'a Column>; 2])> {
+    let shared = whole.metrics.iter().filter(|metric| {
+        matches!(metric.entry.kind, Kind::Count | Kind::Label)
+            || shown.iter().any(|summary| summary.id == metric.entry.id)
+    });
+    let shared = shared.map(|metric| {
+        (metric.label(), &metric.entry, [Some(&*metric.before), Some(&*metric.after)])
+    });
+    let one_sided = [BEFORE, AFTER].into_iter().flat_map(|side| {
+        whole.unshared[side].iter().map(move |series| {
+            let cells = [BEFORE, AFTER].map(|each| (each == side).then_some(&*series.column));
+            (printable(series.name), &series.entry, cells)
+        })
+    });
+    let described = shared.chain(one_sided).map(|(name, entry, cells)| {
+        (MetricColumn { id: entry.id.clone(), name: name.into(), better: entry.better }, cells)
+    });
+    described.collect()
+}

@@ -1,0 +1,32 @@
+//! The page on a phone, on paper and in the dark.
+
+use super::*;
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_page_suits_a_phone_a_printer_and_both_colour_schemes() {
+    let mut page = Page::open(&two_platforms(|_| {}));
+    let papers = ["light", "dark"].map(|scheme| {
+        let features = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
+        page.call("Emulation.setEmulatedMedia", features);
+        page.evaluate("getComputedStyle(document.body).backgroundColor")
+    });
+    assert_eq!(papers, ["rgb(255, 255, 255)", "rgb(20, 23, 26)"]);
+
+    page.make_narrow();
+    page.click(".shaders td a");
+    assert_eq!(page.evaluate("document.documentElement.scrollWidth"), 390);
+    assert_eq!(
+        page.too_wide(".stacked :is(th, td), .controls *, figure svg, dialog td"),
+        json!([])
+    );
+    assert_eq!(page.texts(".totals .result").len(), 2);
+    page.back();
+
+    assert_eq!(page.texts(".platform h2"), ["old gpu"]);
+    assert!(page.call("Page.printToPDF", json!({}))["data"].is_string());
+    page.call("Emulation.setEmulatedMedia", json!({"media": "print"}));
+    assert_eq!(page.texts(".platform h2"), ["old gpu", "new & gpu"]);
+    assert_eq!(page.column("after"), ["1100", "18", "21", "50", "999", "90", "10"]);
+    page.assert_no_problem();
+}
