@@ -18,8 +18,9 @@ const LAYERS: [(&str, &str); 5] = [
     ),
     (
         "reports",
-        "report render platforms summary gate compare options naming write read table statistics \
-         catalogue versioned provenance row number stage spreadsheet fossil text error",
+        "history report regression render platforms trend summary gate timing compare options \
+         naming write read table statistics catalogue versioned provenance row number stage \
+         spreadsheet fossil text error",
     ),
     (
         "compiler",

@@ -3,10 +3,11 @@
 use crate::compare::Comparison;
 use crate::gate::Gate;
 use crate::platforms::{self, ChangeProfile, Platform};
-use crate::render::{csv, html, json, junit, markdown, verdict};
+use crate::render::{compile_time, csv, html, json, junit, markdown, verdict};
 use crate::summary::{ShaderRows, Summary};
 use crate::text::{on_platform, printable};
-use crate::{Catalogue, Error, Format, Options, Policy, Table, Verdict, render};
+use crate::timing::{CompileTime, CompileTimes};
+use crate::{Catalogue, Error, Format, Options, Policy, Style, Table, Verdict, render};
 use indexmap::IndexSet;
 
 /// The formats that show the default policy's verdict even when the report is not gated.
@@ -19,6 +20,8 @@ pub struct Report {
     catalogue: Catalogue,
     platforms: Vec<Platform>,
     summaries: Vec<Summary>,
+    /// For each platform that was timed, the text that follows Mesa's formats.
+    compile_times: Vec<String>,
     gate: Gate,
     /// Whether the caller asked for a verdict.
     is_gated: bool,
@@ -35,6 +38,7 @@ impl Report {
             catalogue,
             platforms: Vec::new(),
             summaries: Vec::new(),
+            compile_times: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -51,6 +55,17 @@ impl Report {
 
     /// Compares the two sides of a platform. A report on a single one needs no name for it.
     pub fn add(&mut self, platform: &str, before: &Table, after: &Table) -> Result<(), Error> {
+        self.add_timed(platform, before, after, &CompileTimes::default())
+    }
+
+    /// Like [`Self::add`], and also reports the change in compile time.
+    pub fn add_timed(
+        &mut self,
+        platform: &str,
+        before: &Table,
+        after: &Table,
+        times: &CompileTimes,
+    ) -> Result<(), Error> {
         let (tables, options) = ([before, after], &self.options);
         let comparison = Comparison::new(tables, options, &self.catalogue);
         // A verdict is about every row, whichever of them the options choose to show.
@@ -65,9 +80,18 @@ impl Report {
         }
         let comparison = comparison?;
         let whole = unfiltered.iter().flatten().next().unwrap_or(&comparison);
+        if self.is_gated {
+            self.gate.judge_compile_time(platform, CompileTime::new(whole, times, false).as_ref());
+        }
+        let time = CompileTime::new(&comparison, times, !options.summary_only);
+        if let Some(time) = &time {
+            let has_details = options.style == Style::Full;
+            self.compile_times.push(compile_time::render(platform, time, has_details));
+        }
         let mut notes = comparison.notes();
         if options.wants_summary() {
             let mut summary = Summary::new(platform, &comparison, options, &mut notes)?;
+            summary.compile_time = time;
             summary.left_out = summary.describe_selection(whole, options);
             if options.wants(Format::Html) {
                 let failing = self.gate.failing_rows(platform);
@@ -155,7 +179,10 @@ impl Report {
             Format::Junit => junit::render(summaries, &result),
             Format::Verdict => verdict::render(&result),
             Format::ShaderDb | Format::FossilDb | Format::Nv => {
-                let text = platforms::message(&self.platforms);
+                let mut text = platforms::message(&self.platforms);
+                for time in &self.compile_times {
+                    text = format!("{}\n\n{time}", text.trim_end_matches('\n'));
+                }
                 match requested.map(verdict::render) {
                     Some(verdict) if text.is_empty() => verdict,
                     Some(verdict) => format!("{}\n\n{verdict}", text.trim_end_matches('\n')),

@@ -1,6 +1,7 @@
 //! Reads a policy file. Anything that could be a typing mistake is an error, so that no mistake
 //! weakens the gate.
 
+use super::compile_time::TimeRule;
 use super::limit::Limit;
 use super::policy::{CountRule, Event, Level, MetricRule, Policy, Scope};
 use super::waivers::{Subject, Waiver};
@@ -21,6 +22,8 @@ struct File {
     defaults: Option<bool>,
     #[serde(default)]
     rule: Vec<Spanned<RuleEntry>>,
+    #[serde(default, rename = "compile-time")]
+    compile_time: Vec<Spanned<TimeRule>>,
     #[serde(default)]
     waiver: Vec<Spanned<WaiverEntry>>,
 }
@@ -66,6 +69,10 @@ impl Policy {
             let start = entry.span().start;
             let added = entry.into_inner().add_to(&mut policy);
             added.map_err(|why| at(start, why.into()))?;
+        }
+        for entry in entries.compile_time {
+            let rule = entry.get_ref().validate();
+            policy.time_rules.push(rule.map_err(|why| at(entry.span().start, why.into()))?);
         }
         for entry in entries.waiver {
             let start = entry.span().start;

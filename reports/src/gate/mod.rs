@@ -1,5 +1,6 @@
 //! The gate: may this change land? It judges every row, even if the report shows only some.
 
+mod compile_time;
 mod doubts;
 mod file;
 mod limit;

@@ -9,6 +9,7 @@ pub struct Policy {
     pub(super) defaults: bool,
     pub(super) rules: Vec<MetricRule>,
     pub(super) counts: Vec<CountRule>,
+    pub(super) time_rules: Vec<super::compile_time::TimeRule>,
     pub(super) waivers: Vec<super::waivers::Waiver>,
 }
 
@@ -80,7 +81,13 @@ fn limit(text: &str) -> Limit {
 
 impl Default for Policy {
     fn default() -> Self {
-        Self { defaults: true, rules: Vec::new(), counts: Vec::new(), waivers: Vec::new() }
+        Self {
+            defaults: true,
+            rules: Vec::new(),
+            counts: Vec::new(),
+            time_rules: Vec::new(),
+            waivers: Vec::new(),
+        }
     }
 }
 

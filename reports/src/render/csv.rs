@@ -3,9 +3,10 @@
 use super::figures::to_places;
 use super::verdict::sentence;
 use crate::gate::GateResult;
-use crate::number::Totals;
+use crate::number::{Number, Totals};
 use crate::spreadsheet::escape_cell;
 use crate::summary::{Figures, MetricSummary, RowName, Summary};
+use crate::timing::{CompileTime, Estimate, Measure};
 use serde::Serialize;
 
 /// One row of the table. A later release may add columns at the end.
@@ -150,7 +151,37 @@ fn platform(summary: &Summary, write: &mut impl FnMut(Record)) {
             write(row.with_note(unpaired.reason.as_deref().unwrap_or_default()));
         }
     }
+    if let Some(time) = &summary.compile_time {
+        compile_time(&summary.name, time, write);
+    }
     for note in [&summary.overview].into_iter().chain(&summary.notes) {
         write(record(&summary.name, "note").with_note(note));
+    }
+}
+
+fn compile_time(platform: &str, time: &CompileTime, write: &mut impl FnMut(Record)) {
+    for Measure { unit, total, applications, moved_most } in time.measures() {
+        let about = |scope, estimate: &Estimate, result| {
+            let [before, after] = [estimate.before, estimate.after].map(Number::Decimal);
+            Record {
+                metric: unit.name().into(),
+                interval_low: Some(rounded(1.0 + estimate.interval.low)),
+                interval_high: Some(rounded(1.0 + estimate.interval.high)),
+                result,
+                ..record(platform, scope).with_totals(Totals { before, after })
+            }
+        };
+        write(about("time-total", total, total.result()).with_note(&time.method()));
+        for part in applications {
+            let application = escape_cell(&part.name);
+            write(Record {
+                application,
+                ..about("time-application", &part.estimate, part.result())
+            });
+        }
+        for part in moved_most {
+            let shader = escape_cell(&part.name);
+            write(Record { shader, ..about("time-shader", &part.estimate, part.result()) });
+        }
     }
 }

@@ -38,6 +38,9 @@ pub fn render(summaries: &[Summary], result: &GateResult) -> String {
     }
     for summary in summaries {
         say!(output, "{}", on_platform(&summary.name, &summary.overview));
+        for measure in summary.compile_time.iter().flat_map(|time| time.measures()) {
+            say!(output, "    {}", measure.headline());
+        }
         for (_, metric) in summary.changed() {
             let (figures, word) = (movement(metric.total.totals), metric.conclusion.word());
             let remarks: String = metric.remarks.iter().map(|r| format!("; {r}")).collect();

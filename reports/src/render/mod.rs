@@ -9,6 +9,7 @@ macro_rules! say {
 }
 
 mod colours;
+pub mod compile_time;
 pub mod csv;
 pub mod figures;
 mod fossil_db;

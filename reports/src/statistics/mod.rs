@@ -1,8 +1,10 @@
 //! Means, medians and Student's t intervals.
 
 mod clustered;
+mod paired;
 
 pub use clustered::{Cluster, FEWEST_CLUSTERS, clustered_mean};
+pub use paired::{PairedSample, PairedSum, discovery_threshold};
 
 use crate::number::Number;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};

@@ -4,7 +4,7 @@ use super::groups::{Figures, Grouping};
 use super::largest::{Changes, ShaderChange};
 use super::plots::Plots;
 use super::{ShaderRows, remarks};
-use crate::catalogue::Better;
+use crate::catalogue::{Better, Kind};
 use crate::compare::{Comparison, Metric, Pair};
 use crate::number::{Number, Totals};
 use crate::statistics::{Cluster, Interval, clustered_mean};
@@ -125,6 +125,7 @@ impl MetricSummary {
             remarks::few_shaders(total, changes.values()),
             remarks::few_applications(&summary, &by_group[0]),
             remarks::no_ratio(without_ratio),
+            remarks::timed_once(metric.entry.kind),
         ]
         .into_iter()
         .flatten()
@@ -165,6 +166,7 @@ impl Conclusion {
         let Totals { before, after } = total.totals;
         match mean.and_then(|mean| mean.interval) {
             _ if total.changed() == 0 => Self::Unchanged,
+            _ if metric.entry.kind == Kind::Timing => Self::Inconclusive,
             None => Self::NoInterval,
             Some(Interval { low, high })
                 if (low > 1.0 && after > before) || (high < 1.0 && after < before) =>

@@ -19,6 +19,7 @@ pub use shader_rows::{ShaderRow, ShaderRows};
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
 use crate::statistics::FEWEST_CLUSTERS;
 use crate::text::{counted, printable};
+use crate::timing::CompileTime;
 use crate::{Error, Format, Options, stage};
 use groups::Grouping;
 use indexmap::IndexSet;
@@ -39,6 +40,7 @@ pub struct Summary {
     /// Why this covers only a part of the corpus.
     pub partial: Option<String>,
     /// What the options of the report leave out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<String>,
     pub rows: Rows,
     /// What was compared, and what a reader must know before the figures.
@@ -46,6 +48,8 @@ pub struct Summary {
     pub metrics: Vec<MetricSummary>,
     pub applications: Vec<Group>,
     pub stages: Vec<Group>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compile_time: Option<CompileTime>,
     pub lost: Vec<UnpairedRow>,
     pub gained: Vec<UnpairedRow>,
     pub notes: Vec<String>,
@@ -127,6 +131,7 @@ impl Summary {
             after: Side::new(comparison, AFTER),
             partial: comparison.partial(),
             left_out: Vec::new(),
+            compile_time: None,
             shader_rows: ShaderRows::default(),
             rows: Rows {
                 shared: rows.pairs.len(),

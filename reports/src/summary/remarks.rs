@@ -1,6 +1,7 @@
 //! What a reader could miss behind a metric's figures.
 
 use super::{Conclusion, Figures, MetricSummary};
+use crate::catalogue::Kind;
 use crate::number::text::signed;
 use crate::number::{Number, Totals};
 use crate::statistics::{FEWEST_CLUSTERS, least};
@@ -73,6 +74,11 @@ pub fn no_ratio(rows: usize) -> Option<String> {
         let changes = counted(rows, "change");
         format!("the geometric mean leaves out {changes} from or to zero")
     })
+}
+
+pub fn timed_once(kind: Kind) -> Option<String> {
+    let remark = "each side was timed once, so this may be noise; `--repeat` measures it";
+    (kind == Kind::Timing).then(|| remark.into())
 }
 
 fn applications(each: &[Figures]) -> usize {

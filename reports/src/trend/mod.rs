@@ -134,6 +134,9 @@ impl Track {
         }
         point.notes = point.notes.iter().map(|note| printable(note).into()).collect();
         self.points.push(point);
+        if let Some(target) = results.provenance.target.as_ref().filter(|_| self.name.is_empty()) {
+            self.name = printable(target).into();
+        }
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 mod anonymous;
 mod browser;
 mod catalogue;
+mod compile_time;
 mod csv;
 mod damage;
 mod drivers;

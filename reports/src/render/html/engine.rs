@@ -25,6 +25,7 @@ static ENGINE: LazyLock<Environment> = LazyLock::new(|| {
     for (path, source) in files![
         "templates/base.html",
         "templates/common.html",
+        "templates/compile-time.html",
         "templates/heat.html",
         "templates/platform.html",
         "templates/plots.html",

@@ -4,6 +4,7 @@ use super::syntax::{code, folded, list, prose, table};
 use crate::render::figures::{precise, signed};
 use crate::summary::{Group, MetricSummary, ShaderChange, Summary};
 use crate::text::counted;
+use crate::timing::{CompileTime, Measure};
 use indexmap::IndexMap;
 
 /// Wider tables no longer fit a comment.
@@ -13,12 +14,13 @@ const SHADERS_A_METRIC: usize = 5;
 const UNPAIRED_ROWS: usize = 20;
 
 /// The most useful first.
-pub fn sections(summary: &Summary) -> [String; 6] {
+pub fn sections(summary: &Summary) -> [String; 7] {
     [
         folded("Most HURT shaders", &shaders(summary, |m| &m.most_hurt)),
         folded("Most helped shaders", &shaders(summary, |m| &m.most_helped)),
         folded("By application", &groups(summary, "Application", &summary.applications)),
         folded("By stage", &groups(summary, "Stage", &summary.stages)),
+        folded("Compile time", &summary.compile_time.iter().map(compile_time).collect::<String>()),
         folded("LOST and GAINED", &unpaired_rows(summary)),
         folded("Notes", &list(summary.notes.iter().map(|note| format!("note: {}", prose(note))))),
     ]
@@ -37,6 +39,21 @@ pub fn by_platform(summaries: &[Summary]) -> String {
         start.into_iter().chain(metrics.keys().map(change)).collect()
     };
     wide("Platform", metrics.values().cloned(), summaries.iter().map(row))
+}
+
+fn compile_time(time: &CompileTime) -> String {
+    let tables = time.measures().flat_map(|Measure { unit, applications, moved_most, .. }| {
+        let lists = [("Application", applications), ("Shader", moved_most)];
+        lists.into_iter().filter(|(_, parts)| !parts.is_empty()).map(|(kind, parts)| {
+            let rows = parts.iter().map(|part| {
+                let (change, interval) =
+                    (unit.change(&part.estimate), unit.interval(&part.estimate));
+                vec![code(&part.name), change, interval, part.result().into()]
+            });
+            table(&[kind, &format!("{}:", unit.name()), "95% interval:", "Result"], rows)
+        })
+    });
+    tables.collect()
 }
 
 fn groups(summary: &Summary, kind: &str, all: &[Group]) -> String {

@@ -109,6 +109,10 @@ fn platform(summary: &Summary) -> String {
     if !unchanged.is_empty() {
         say!(text, "Unchanged: {}.\n", prose(&unchanged.join(", ")));
     }
+    if let Some(time) = &summary.compile_time {
+        time.measures().for_each(|measure| say!(text, "**{}**\n", measure.headline()));
+        say!(text, "{}\n", time.method());
+    }
     let remarkable = summary.metrics.iter().filter(|m| !m.remarks.is_empty());
     let remark =
         |m: &MetricSummary| format!("{}: {}.", code(&m.name), prose(&m.remarks.join("; ")));

@@ -30,3 +30,14 @@ fn the_page_suits_a_phone_a_printer_and_both_colour_schemes() {
     assert_eq!(page.column("after"), ["1100", "18", "21", "50", "999", "90", "10"]);
     page.assert_no_problem();
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn compile_time_opens_into_its_applications_and_shaders() {
+    let mut page = Page::open(&crate::compile_time::timed_page());
+    page.make_narrow();
+    page.click(".compile-time summary");
+    let results = page.texts(".compile-time .result");
+    assert_eq!(results[..4], ["slower", "inconclusive", "slower", "slower"]);
+    assert_eq!(page.too_wide(".compile-time *"), json!([]));
+}

@@ -1,5 +1,6 @@
 //! The `html` format of a report. Only the list of shaders needs its script.
 
+mod compile_time;
 mod heat;
 mod intervals;
 mod link;
@@ -119,6 +120,7 @@ fn platform(summary: &Summary, detail: Detail) -> Value {
         caveats => summary.partial.iter().chain(&summary.left_out).collect::<Value>(),
         overview => &summary.overview,
         totals => intervals::context(summary),
+        compile_time => summary.compile_time.as_ref().map(|time| compile_time::context(time, detail.groups)),
         changes,
         shaders => shaders::context(summary, detail.shaders),
         lost => unpaired_rows(&summary.lost, summary.rows.lost, detail.groups),

@@ -1,0 +1,44 @@
+//! The rows in which a metric got worse, for a caller that has few of them.
+
+use crate::compare::{BEFORE, Changes, Comparison};
+use crate::number::text::movement;
+use crate::{Catalogue, Error, Options, Table, stage};
+use std::cmp::Reverse;
+
+/// One metric of one row, which is worse after the change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Regression {
+    /// The metric's name.
+    pub metric: String,
+    /// The row's stage, with its variant.
+    pub stage: String,
+    /// `40 -> 50 (+25.00%)`.
+    pub figures: String,
+}
+
+impl Regression {
+    /// Those of the metric named, or else of every count. Each metric's worst comes first.
+    pub fn find(
+        tables: [&Table; 2],
+        metric: Option<&str>,
+        catalogue: &Catalogue,
+    ) -> Result<Vec<Self>, Error> {
+        let comparison = Comparison::new(tables, &Options::default(), catalogue)?;
+        let mut found = Vec::new();
+        for metric in
+            comparison.chosen(&Vec::from_iter(metric.map(String::from)), &mut Vec::new())?
+        {
+            let hurt = Changes::of(metric, &comparison.rows.pairs).hurt.into_iter();
+            let mut hurt: Vec<_> =
+                hurt.filter_map(|pair| Some((pair.before, metric.totals(pair)?))).collect();
+            hurt.sort_by_key(|(_, values)| Reverse(metric.harm(values.before, values.after)));
+            found.extend(hurt.into_iter().map(|(row, values)| Self {
+                metric: metric.label().into(),
+                stage: stage::label(tables[BEFORE].stage(row)),
+                figures: movement(values),
+            }));
+        }
+        Ok(found)
+    }
+}
