@@ -4,6 +4,7 @@ mod describe;
 
 pub use describe::MetricDescription;
 
+use crate::text::printable;
 use crate::{Error, versioned};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -58,6 +59,8 @@ pub(crate) struct Entry {
     pub display: Option<String>,
     /// `display` applies only to results that also have this metric, which identifies a driver.
     pub display_beside: Option<String>,
+    /// Display names that replace `display`, each after the metric that identifies its driver.
+    pub driver_names: Vec<(String, String)>,
     /// The position in the catalogue, by which the fossil-db format sorts.
     pub rank: usize,
 }
@@ -69,6 +72,16 @@ impl Kind {
 }
 
 impl Entry {
+    /// Sets `display` for results that have the metrics whose ids `has` accepts.
+    pub fn choose_display(&mut self, catalogue: &Catalogue, has: impl Fn(&str) -> bool) {
+        let has = |metric: &String| has(&catalogue.entry(metric).id);
+        if let Some((_, name)) = self.driver_names.iter().find(|(metric, _)| has(metric)) {
+            self.display = Some(name.clone());
+        } else if !self.display_beside.iter().all(has) {
+            self.display = None;
+        }
+    }
+
     /// The display name or, with none, the driver's `spelling`.
     pub fn display_or<'a>(&'a self, spelling: &'a str) -> &'a str {
         self.display.as_deref().unwrap_or(spelling)
@@ -93,11 +106,26 @@ struct File {
     metrics: IndexMap<String, Definition>,
 }
 
+/// What only the built-in file has: display names by the metric that identifies a driver.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+struct DriverNames {
+    driver_names: IndexMap<String, IndexMap<String, String>>,
+}
+
 impl Catalogue {
     /// The metrics of Mesa's drivers.
     pub fn builtin() -> Self {
         let mut catalogue = Self { entries: Vec::new(), index: HashMap::new() };
-        catalogue.extend(include_str!("metrics.toml")).expect("the built-in catalogue is valid");
+        let document = include_str!("metrics.toml");
+        catalogue.extend(document).expect("the built-in catalogue is valid");
+        let names: DriverNames = toml::from_str(document).expect("its driver names are valid");
+        for (driver, names) in names.driver_names {
+            for (metric, name) in names {
+                let entry = &mut catalogue.entries[catalogue.index[&metric]];
+                entry.driver_names.push((driver.clone(), name));
+            }
+        }
         catalogue
     }
 
@@ -120,6 +148,7 @@ impl Catalogue {
             if definition.display.is_some() {
                 entry.display = definition.display;
                 entry.display_beside = definition.display_beside;
+                entry.driver_names.clear();
             }
         }
         Ok(())
@@ -138,7 +167,8 @@ impl Catalogue {
     /// A metric's entry. An unknown metric is a count, or a hash if its name says so.
     pub(crate) fn entry(&self, name: &str) -> Entry {
         self.find(name).cloned().unwrap_or_else(|| {
-            let id = name.to_lowercase();
+            // Text formats escape control characters, and a metric must pair across formats.
+            let id = printable(name).to_lowercase();
             // Fossilize recognises a hash by the same suffix.
             let kind = if id.ends_with(" hash") { Kind::Hash } else { Kind::Count };
             Entry { id, kind, rank: self.entries.len(), ..Entry::default() }

@@ -24,9 +24,7 @@ fn abbreviation(spelling: &str) -> Option<&'static str> {
     fn find<T: Copy>(names: &[(T, &[&str])], spelling: &str) -> Option<T> {
         names.iter().find(|(_, spellings)| spellings.contains(&spelling)).map(|(name, _)| *name)
     }
-    let has_name = |stage: Stage| {
-        stage != Stage::RayGeneration && stage.name().split('-').eq(spelling.split(' '))
-    };
+    let has_name = |stage: Stage| stage.name().split('-').eq(spelling.split(' '));
     let stage = Stage::find(has_name).or_else(|| find(OTHER_SPELLINGS, spelling));
     stage.map(Stage::abbreviation).or_else(|| find(DRIVER_EXECUTABLES, spelling))
 }

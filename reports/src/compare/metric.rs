@@ -38,15 +38,13 @@ pub fn series<'a>(table: &'a Table, catalogue: &Catalogue) -> Vec<Series<'a>> {
             }
             entry.id = format!("{} as {name}", entry.id);
             entry.display = None;
+            entry.driver_names.clear();
         }
         all.push(Series { name, entry, column: Cow::Borrowed(column) });
     }
     let ids: Vec<String> = all.iter().map(|series| series.entry.id.clone()).collect();
     for Series { entry, .. } in &mut all {
-        let beside = entry.display_beside.as_ref();
-        if beside.is_some_and(|other| !ids.contains(&catalogue.entry(other).id)) {
-            entry.display = None;
-        }
+        entry.choose_display(catalogue, |id| ids.iter().any(|other| other == id));
     }
     all
 }

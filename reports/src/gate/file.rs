@@ -95,6 +95,7 @@ impl RuleEntry {
                 scope: scope.unwrap_or_default(),
                 limit,
                 floor,
+                floor_of_instructions: None,
                 significant,
                 level,
             }),

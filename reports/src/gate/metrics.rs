@@ -3,7 +3,7 @@
 use super::policy::{MetricRule, Scope};
 use super::result::{Check, FailingRow, Status};
 use super::waivers::Waivers;
-use crate::compare::{BEFORE, Comparison, Metric, Pair};
+use crate::compare::{BEFORE, Changes, Comparison, Metric, Pair};
 use crate::number::text::movement;
 use crate::number::{Number, Totals};
 use crate::statistics::Interval;
@@ -25,6 +25,8 @@ pub struct MetricCheck<'a> {
     groups: Vec<Group>,
     /// The pairs that have the metric on one side only.
     one_sided: Vec<Pair>,
+    /// The before side's total instructions, if the rule needs them.
+    instructions: Number,
 }
 
 impl<'a> MetricCheck<'a> {
@@ -37,7 +39,17 @@ impl<'a> MetricCheck<'a> {
         let applications = (rule.scope == Scope::Application).then(|| comparison.applications());
         let mut groups = vec![Group::default(); applications.map_or(1, |all| all.names.len())];
         let mut one_sided = Vec::new();
+        let mut unchanged_sums = vec![0; groups.len()];
+        let small_values = metric.small_values();
         for &pair in &comparison.rows.pairs {
+            let index = applications.map_or(0, |a| a.of(comparison.tables, BEFORE, pair.before));
+            // Most rows are small counts that did not change, and these add up much faster.
+            if let Some((before, after)) = small_values.as_ref().and_then(|values| values(pair))
+                && before == after
+            {
+                unchanged_sums[index] += before;
+                continue;
+            }
             let mut is_waived = || waivers.waive_metric(metric, BEFORE, pair.before);
             let (old, new) = (metric.before.get(pair.before), metric.after.get(pair.after));
             let (before, after) = match (old.number(), new.number()) {
@@ -51,11 +63,17 @@ impl<'a> MetricCheck<'a> {
                     continue;
                 }
             };
-            let index = applications.map_or(0, |a| a.of(comparison.tables, BEFORE, pair.before));
             groups[index].totals.add(before, after);
             groups[index].changed.extend((before != after).then_some(pair));
         }
-        Self { rule, metric, comparison, groups, one_sided }
+        for (group, sum) in groups.iter_mut().zip(unchanged_sums) {
+            group.totals.add(sum.into(), sum.into());
+        }
+        let instructions = rule.floor_of_instructions.and(comparison.metric("instructions"));
+        let instructions = instructions.map_or(Number::ZERO, |instructions| {
+            Changes::of(instructions, &comparison.rows.pairs).shared.before
+        });
+        Self { rule, metric, comparison, groups, one_sided, instructions }
     }
 
     /// A doubt if rows have the metric on one side only, because they could hide a regression.
@@ -84,6 +102,8 @@ impl<'a> MetricCheck<'a> {
         };
         let mut limit = rule.limit.to_string();
         limit.extend(rule.floor.map(|floor| format!(" and {floor}")));
+        let floor = rule.floor_of_instructions;
+        limit.extend(floor.map(|floor| format!(" and {floor} of instructions")));
         limit.extend(rule.significant.then_some(", if significant"));
         Check {
             rule: name,
@@ -149,7 +169,9 @@ impl<'a> MetricCheck<'a> {
 
     fn is_over(&self, totals: Totals) -> bool {
         let mut limits = [self.rule.limit].into_iter().chain(self.rule.floor);
-        limits.all(|limit| limit.is_exceeded(self.harm(totals), totals.before))
+        let (harm, floor) = (self.harm(totals), self.rule.floor_of_instructions);
+        limits.all(|limit| limit.is_exceeded(harm, totals.before))
+            && floor.is_none_or(|floor| floor.is_exceeded(harm, self.instructions))
     }
 
     fn hurt(&self, group: &Group) -> impl Iterator<Item = Pair> {

@@ -21,6 +21,8 @@ pub struct MetricRule {
     pub limit: Limit,
     /// A second limit, which a change must also exceed to break the rule.
     pub floor: Option<Limit>,
+    /// A third, as a share of the total instructions. Only the default rules for stalls have it.
+    pub floor_of_instructions: Option<Limit>,
     pub significant: bool,
     pub level: Level,
 }
@@ -63,12 +65,32 @@ pub enum Event {
 }
 
 /// The measures of a shader's size. The first that either side has is gated.
-const SIZES: [&str; 3] = ["instructions", "code size", "dw"];
+pub const SIZES: [&str; 3] = ["instructions", "code size", "dw"];
 const SIZE_LIMIT: &str = "0.1%";
 
+/// The drivers' estimates of the time that a shader takes.
+pub const CYCLES: &[&str] = &[
+    "cycles",
+    "busy cycles",
+    "latency",
+    "inverse throughput",
+    "inst-and-stalls",
+    "alu",
+    "alu_groups",
+    "bundles",
+    "inst group count",
+    "groups",
+];
+const CYCLES_LIMIT: &str = "0.5%";
+
+/// Cycles spent waiting. A driver may have so few that a good change adds a tenth to them, so they
+/// must also grow by as many cycles as would break the limit on instructions.
+const STALLS: [&str; 5] = ["stalls", "sstall", "systall", "read stalls", "sfu-stalls"];
+
 const OTHER_TOTALS: [(&[&str], &str); 3] = [
-    (&["cycles", "busy cycles", "latency"], "0.5%"),
     (&["spills", "fills", "spilled sgprs", "spilled vgprs"], "1%"),
+    // Adreno and NVIDIA spill to private memory, and report its use instead.
+    (&["stp", "ldp", "local", "slm size"], "1%"),
     (&["threads", "waves", "max warps/sm"], "2%"),
 ];
 
@@ -99,11 +121,17 @@ impl Policy {
             scope: Scope::Total,
             limit: limit(allowed),
             floor: None,
+            floor_of_instructions: None,
             significant: false,
             level: Level::Fail,
         };
         let size = SIZES.into_iter().find(|metric| has(metric));
         let mut rules = Vec::from_iter(size.map(|metric| total(metric, SIZE_LIMIT)));
+        rules.extend(CYCLES.iter().map(|metric| total(metric, CYCLES_LIMIT)));
+        rules.extend(STALLS.map(|metric| MetricRule {
+            floor_of_instructions: Some(limit(SIZE_LIMIT)),
+            ..total(metric, CYCLES_LIMIT)
+        }));
         for (metrics, allowed) in OTHER_TOTALS {
             rules.extend(metrics.iter().map(|metric| total(metric, allowed)));
         }

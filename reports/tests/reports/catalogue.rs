@@ -11,6 +11,7 @@ fn directions_do_not_follow_from_the_word_max() {
         "Subgroups per SIMD",
         "Max dispatch width",
         "VOPD",
+        "Early preamble",
         "Max warps/SM",
         "VMEM Score",
     ];
@@ -76,4 +77,83 @@ fn the_version_is_checked_and_other_tables_are_left_to_their_readers() {
     ] {
         assert_has(&extend(document).unwrap_err().to_string(), cause);
     }
+}
+
+/// The counts that each kind of GPU reports through Vulkan in Mesa 26.1. A `+` marks one for which
+/// higher is better, and `=` gives the display name, which in lower case is the name in GL.
+const MESA_STATISTICS: &[&str] = &[
+    // Adreno
+    "+Max Waves Per Core=MaxWaves, Instruction Count=Inst, Code size, NOPs Count=NOPs, \
+     MOV Count=MOV, COV Count=COV, Registers used=Full, Half-registers used=Half, \
+     Last interpolation instruction=Last-baryf, Last helper instruction=Last-helper, \
+     Instructions with SS sync bit=(ss), Instructions with SY sync bit=(sy), \
+     Estimated cycles stalled on SS=(ss)-stall, Estimated cycles stalled on SY=(sy)-stall, \
+     cat0 instructions=cat0, cat1 instructions=cat1, cat2 instructions=cat2, \
+     cat3 instructions=cat3, cat4 instructions=cat4, cat5 instructions=cat5, \
+     cat6 instructions=cat6, cat7 instructions=cat7, Loops, STP Count=STPs, LDP Count=LDPs, \
+     Preamble Instruction Count=Preamble inst, +Early preamble=Early-preamble, \
+     Const file size=Constlen",
+    // AGX2
+    "Instructions=Instrs, ALU, FSCIB, IC, Code size, GPRs, Uniforms, Scratch, +Threads, \
+     Loops, Spills, Fills, Preamble instructions=Preamble inst",
+    // Midgard
+    "Instructions=Inst, Bundles, Registers, +Threads, Quadwords, Loops, Spills, Fills",
+    // Bifrost
+    "Instructions=Instrs, Tuples, Clauses, Cycles, Arithmetic=Arith, Texture=T, \
+     Load/store=LDST, Varying=V, Preloads, +Threads, Code size, Loops, Spills, Fills, \
+     Spill cost, Registers used, Uniforms used",
+    // Valhall
+    "Instructions=Instrs, Cycles, FMA, CVT, SFU, Varying=V, Texture=T, Load/store=LS, \
+     Code size, +Threads, Loops, Spills, Fills, Spill cost, Registers used, Uniforms used",
+    // VideoCore VI
+    "Instruction Count=Instrs, +Thread Count, Spill Size, TMU Spills=Spills, \
+     TMU Fills=Fills, QPU Read Stalls=Read Stalls",
+    // AMD
+    "SGPRs, VGPRs, Spilled SGPRs=SpillSGPRs, Spilled VGPRs=SpillVGPRs, Code size=CodeSize, \
+     LDS size=LDS, Scratch size=Scratch, +Subgroups per SIMD=MaxWaves, \
+     Combined inputs=Inputs, Combined outputs=Outputs, Instructions=Instrs, Copies, \
+     Branches, Latency, Inverse Throughput=InvThroughput, VMEM Clause=VClause, \
+     SMEM Clause=SClause, Pre-Sched SGPRs=PreSGPRs, Pre-Sched VGPRs=PreVGPRs, VALU, SALU, \
+     VMEM, SMEM, +VOPD",
+    // GenISA
+    "Instructions=Instrs, Code size, SENDs=Sends, Loops, Cycles, Spills, Fills, \
+     Scratch Memory Size, GRF registers, +Max dispatch width, Max live registers, \
+     Workgroup Memory Size, Non SSA regs after NIR",
+    // Rogue
+    "Code size, Scratch size, Spill count, Temp count, Vtxin count, Loop count, \
+     Inst group count, Main inst group count, Bitwise inst group count, \
+     Control inst group count",
+];
+
+#[test]
+fn each_statistic_of_mesa_has_its_display_name_direction_and_gl_name() {
+    for statistics in MESA_STATISTICS {
+        let statistics = Vec::from_iter(statistics.split(", ").map(|entry| {
+            let names = entry.trim_start_matches('+');
+            let (name, display) = names.split_once('=').unwrap_or((names, names));
+            (name, display, entry.starts_with('+'))
+        }));
+        let vulkan = Vec::from_iter(statistics.iter().map(|(name, ..)| format!("2 {name}")));
+        let gl = Vec::from_iter(statistics.iter().map(|s| format!("3 {}", s.1.to_lowercase())));
+        let (before, after) = (log([vulkan.join(", ")]), log([gl.join(", ")]));
+        let totals = in_format(Format::FossilDb, &before, &after);
+        let changes = report(&before, &after, |o| o.ignore_loops = true).text;
+        for (name, display, is_higher_better) in statistics {
+            assert_has(&totals, &format!("\n{display}: 2 -> 3"));
+            let word = if is_higher_better { "helped" } else { "HURT" };
+            assert_has(&format!("\n{changes}"), &format!("\n{name} {word}: "));
+        }
+    }
+}
+
+#[test]
+fn a_users_display_name_holds_for_every_driver() {
+    let mut catalogue = Catalogue::builtin();
+    catalogue.extend("[metrics]\ninstructions = { display = 'Ops' }").unwrap();
+    let mut options = Options::default();
+    options.format = Some(Format::FossilDb);
+    let mut report = Report::new(options, catalogue);
+    let side = |count| read("log", log([format!("{count} inst, 1 bundles")])).unwrap();
+    report.add("", &side(2), &side(3)).unwrap();
+    assert_has(&report.text(), "\nOps: 2 -> 3");
 }

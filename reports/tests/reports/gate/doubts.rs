@@ -106,7 +106,7 @@ fn a_rule_that_cannot_apply() {
 
 #[test]
 fn no_rule_for_any_metric() {
-    let unknown = log(["9 bundles"]);
+    let unknown = log(["9 widgets"]);
     assert_has(&judge(&unknown, &unknown, "", CannotTell), "no rule applies");
     judge(&equal(1), &equal(1), "defaults = false", CannotTell);
 }

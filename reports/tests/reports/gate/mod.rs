@@ -2,6 +2,7 @@
 
 mod defaults;
 mod doubts;
+mod drivers;
 mod policies;
 mod properties;
 
