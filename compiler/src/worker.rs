@@ -75,16 +75,18 @@ impl Worker for Builtin {
             Ok(verified.iter().map(|(code, proof)| verified_row(code, proof, options)).collect())
         }));
         let cpu_ns = compiled_at.unwrap_or_else(now) - start;
+        let was_verifying = self.verifies && compiled_at.is_some();
         let mut reply = match attempt {
             Ok(Ok(rows)) => Reply { rows, ..Reply::default() },
-            Ok(Err(error @ Error::Unsupported(_))) => {
-                Reply::failure(stage_name, Outcome::Unsupported, error)
+            Ok(Err(error)) => {
+                let is_unsupported = matches!(error, Error::Unsupported(_));
+                let outcome = if is_unsupported { Outcome::Unsupported } else { Outcome::Failed };
+                failure(stage_name, outcome, error.to_string(), was_verifying)
             }
-            Ok(Err(error)) => Reply::failure(stage_name, Outcome::Failed, error),
             Err(panic) => {
                 let reason =
                     format!("panic in `{}`: {}", pass::running(), worker::panic_message(&*panic));
-                Reply::failure(stage_name, Outcome::Crashed, reason)
+                failure(stage_name, Outcome::Crashed, reason, was_verifying)
             }
         };
         reply.cpu_ns = Some(cpu_ns);
@@ -95,6 +97,15 @@ impl Worker for Builtin {
             reply.step_text = trace.text;
         }
         reply
+    }
+}
+
+/// The validator rejects code by a panic. So a failure of the second compile, which validates and
+/// checks what the first one made, means that a run without `--verify` would have given wrong code.
+fn failure(stage: &str, outcome: Outcome, reason: String, was_verifying: bool) -> Reply {
+    match was_verifying {
+        true => Reply::failure(stage, Outcome::Miscompiled, format!("the check failed: {reason}")),
+        false => Reply::failure(stage, outcome, reason),
     }
 }
 
@@ -136,4 +147,17 @@ fn verified_row(compiled: &Compiled, proof: &Verification, options: &Options) ->
         }
     }
     row
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_while_verifying_is_a_miscompile() {
+        let outcome = |was_verifying| {
+            failure("FS", Outcome::Crashed, "panic".into(), was_verifying).rows[0].outcome
+        };
+        assert_eq!([false, true].map(outcome), [Outcome::Crashed, Outcome::Miscompiled]);
+    }
 }
