@@ -20,7 +20,7 @@ const LAYERS: [(&str, &str); 5] = [
         "reports",
         "history report regression render platforms trend summary gate timing compare options \
          naming write read table statistics catalogue versioned provenance row number stage \
-         spreadsheet fossil text error",
+         spool spreadsheet fossil text error",
     ),
     (
         "compiler",

@@ -208,3 +208,34 @@ fn the_gate_cannot_tell_when_a_platform_is_missing() {
         assert!(text.contains("cannot tell: b: only one side has this file"), "{text}");
     }
 }
+
+#[test]
+fn a_platform_in_a_sub_folder_is_judged() {
+    let folder = Folder::new(&[
+        ("old/v3d.txt", log(40)),
+        ("new/v3d.txt", log(40)),
+        ("old/intel/skl.txt", log(40)),
+        ("new/intel/skl.txt", log(41)),
+        ("new/.git/notes.txt", log(1)),
+    ]);
+    assert!(folder.run("gate", "old new", 1).0.contains("FAIL: intel/skl: total instructions"));
+    fs::remove_file(folder.0.path().join("old/intel/skl.txt")).unwrap();
+    assert!(folder.run("gate", "old new", 2).0.contains("intel/skl.txt: only one side has"));
+}
+
+#[test]
+fn a_platform_that_is_empty_on_both_sides_is_named_and_left_out() {
+    let folder = Folder::new(&[
+        ("old/v3d.txt", log(40)),
+        ("new/v3d.txt", log(20)),
+        ("old/idle/a.txt", String::new()),
+        ("new/idle/a.txt", String::new()),
+    ]);
+    let (text, notes) = folder.report("old new --style compact", 0);
+    assert_eq!(text, format!("v3d\n{COMPACT}"));
+    assert!(notes.contains("idle/a: left out this platform"), "{notes}");
+    assert!(folder.run("gate", "old new", 0).0.contains("warning: idle/a: both sides are empty"));
+    assert!(folder.report("old/idle new/idle", 2).1.contains("every file is empty"));
+    fs::write(folder.0.path().join("old/idle/a.txt"), log(40)).unwrap();
+    folder.run("gate", "old new", 2);
+}

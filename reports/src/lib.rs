@@ -34,6 +34,7 @@ mod regression;
 mod render;
 mod report;
 mod row;
+mod spool;
 mod spreadsheet;
 mod stage;
 mod statistics;

@@ -1,8 +1,12 @@
 //! Groups the platforms on which a change had similar results.
 
+use crate::Error;
 use crate::compare::Comparison;
 use crate::number::Totals;
+use crate::spool::{Spool, Spooled};
+use crate::text::printable;
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 /// Two relative changes are similar if they differ by at most this.
 const NEGLIGIBLE: f64 = 0.001;
@@ -47,60 +51,86 @@ impl ChangeProfile {
     }
 }
 
-/// One platform's report in a format of Mesa's.
+/// The platforms of a report in one of Mesa's formats, in groups with similar results.
+#[derive(Debug, Default)]
+pub struct Platforms {
+    groups: Vec<Group>,
+}
+
+/// Platforms that are all like each other.
 #[derive(Debug)]
-pub struct Platform {
-    pub name: String,
-    /// `shader-db` or `fossil-db`: the kind of input, whatever the format.
-    pub section: &'static str,
-    pub text: String,
-    /// `None` for one side shown alone, which is never grouped.
-    pub profile: Option<ChangeProfile>,
+struct Group {
+    /// Whether the input was Fossilize's, whatever the format of the report.
+    is_csv: bool,
+    names: Vec<String>,
+    /// One for each platform; none for one side shown alone, which is never grouped.
+    profiles: Vec<ChangeProfile>,
+    /// The report on the first platform. No other is shown, so no other is kept.
+    text: Spooled,
 }
 
-/// One message, with a heading and one platform's text for each group.
-pub fn message(platforms: &[Platform]) -> String {
-    if let [only] = platforms
-        && only.name.is_empty()
-    {
-        return only.text.clone();
-    }
-    let mut paragraphs = Vec::new();
-    for section in ["shader-db", "fossil-db"] {
-        let members: Vec<_> =
-            platforms.iter().filter(|platform| platform.section == section).collect();
-        if (1..platforms.len()).contains(&members.len()) {
-            paragraphs.push(format!("{section}:\n"));
-        }
-        for group in groups(&members) {
-            paragraphs.push(format!(
-                "{}\n{}\n",
-                heading(&group),
-                group[0].text.trim_end_matches('\n')
-            ));
-        }
-    }
-    paragraphs.join("\n")
-}
-
-/// Each platform joins the first group in which it is like every member.
-fn groups<'a>(platforms: &[&'a Platform]) -> Vec<Vec<&'a Platform>> {
-    let mut groups: Vec<Vec<&Platform>> = Vec::new();
-    for &platform in platforms {
-        let alike = |other: &&Platform| {
-            platform.profile.as_ref().zip(other.profile.as_ref()).is_some_and(|(a, b)| a.is_like(b))
+impl Platforms {
+    /// The platform joins the first group in which it is like every member.
+    pub fn add(
+        &mut self,
+        (name, is_csv): (&str, bool),
+        text: String,
+        profile: Option<ChangeProfile>,
+        spool: &mut Spool,
+    ) -> Result<(), Error> {
+        let name = printable(name).into_owned();
+        let fits = |group: &&mut Group| {
+            let is_like = |own: &ChangeProfile| group.profiles.iter().all(|each| own.is_like(each));
+            group.is_csv == is_csv
+                && !group.profiles.is_empty()
+                && profile.as_ref().is_some_and(is_like)
         };
-        match groups.iter_mut().find(|group| group.iter().all(alike)) {
-            Some(group) => group.push(platform),
-            None => groups.push(vec![platform]),
+        if let Some(group) = self.groups.iter_mut().find(fits) {
+            group.names.push(name);
+            group.profiles.extend(profile);
+        } else {
+            let (profiles, text) = (Vec::from_iter(profile), spool.store(text)?);
+            self.groups.push(Group { is_csv, names: vec![name], profiles, text });
         }
+        Ok(())
     }
-    groups
+
+    /// Writes a heading and one platform's text for each group, then the paragraphs of `after`.
+    pub fn write(&self, after: &[String], to: &mut dyn Write) -> io::Result<()> {
+        let mut separator = "";
+        if let [only] = &self.groups[..]
+            && only.names == [""]
+        {
+            let text = only.text.read()?;
+            if after.is_empty() || text.is_empty() {
+                to.write_all(text.as_bytes())?;
+            } else {
+                write!(to, "{}\n\n", text.trim_end_matches('\n'))?;
+            }
+        } else {
+            for (section, is_csv) in [("shader-db", false), ("fossil-db", true)] {
+                let groups = self.groups.iter().filter(|group| group.is_csv == is_csv);
+                if (1..self.groups.len()).contains(&groups.clone().count()) {
+                    writeln!(to, "{separator}{section}:")?;
+                    separator = "\n";
+                }
+                for group in groups {
+                    let (heading, text) = (heading(&group.names), group.text.read()?);
+                    writeln!(to, "{separator}{heading}\n{}", text.trim_end_matches('\n'))?;
+                    separator = "\n";
+                }
+            }
+        }
+        for paragraph in after {
+            writeln!(to, "{separator}{}", paragraph.trim_end_matches('\n'))?;
+            separator = "\n";
+        }
+        Ok(())
+    }
 }
 
-fn heading(group: &[&Platform]) -> String {
-    let names: Vec<&str> = group.iter().map(|platform| platform.name.as_str()).collect();
-    let list = match names.as_slice() {
+fn heading(names: &[String]) -> String {
+    let list = match names {
         [first, second] => format!("{first} and {second}"),
         [others @ .., last] if !others.is_empty() => format!("{}, and {last}", others.join(", ")),
         _ => return names.concat(),

@@ -2,13 +2,15 @@
 
 use crate::compare::Comparison;
 use crate::gate::Gate;
-use crate::platforms::{self, ChangeProfile, Platform};
+use crate::platforms::Platforms;
 use crate::render::{compile_time, csv, html, json, junit, markdown, verdict};
+use crate::spool::Spool;
 use crate::summary::{ShaderRows, Summary};
-use crate::text::{on_platform, printable};
+use crate::text::on_platform;
 use crate::timing::{CompileTime, CompileTimes};
 use crate::{Catalogue, Error, Format, Options, Policy, Style, Table, Verdict, render};
 use indexmap::IndexSet;
+use std::io::{self, Write};
 
 /// The formats that show the default policy's verdict even when the report is not gated.
 const FORMATS_WITH_VERDICT: [Format; 3] = [Format::Html, Format::Junit, Format::Verdict];
@@ -18,7 +20,8 @@ const FORMATS_WITH_VERDICT: [Format; 3] = [Format::Html, Format::Junit, Format::
 pub struct Report {
     options: Options,
     catalogue: Catalogue,
-    platforms: Vec<Platform>,
+    platforms: Platforms,
+    spool: Spool,
     summaries: Vec<Summary>,
     /// For each platform that was timed, the text that follows Mesa's formats.
     compile_times: Vec<String>,
@@ -36,7 +39,8 @@ impl Report {
             is_gated: false,
             options,
             catalogue,
-            platforms: Vec::new(),
+            platforms: Platforms::default(),
+            spool: Spool::default(),
             summaries: Vec::new(),
             compile_times: Vec::new(),
             notes: Vec::new(),
@@ -90,7 +94,8 @@ impl Report {
         }
         let mut notes = comparison.notes();
         if options.wants_summary() {
-            let mut summary = Summary::new(platform, &comparison, options, &mut notes)?;
+            let mut summary =
+                Summary::new(platform, &comparison, options, &mut notes, &mut self.spool)?;
             summary.compile_time = time;
             summary.left_out = summary.describe_selection(whole, options);
             if options.wants(Format::Html) {
@@ -105,7 +110,8 @@ impl Report {
         let format = options.format.unwrap_or(usual);
         if format.is_mesa() {
             let body = render::render(&comparison, format, options, &mut notes)?;
-            self.keep(platform, before, body.text, Some(body.profile));
+            let platform = (platform, before.is_csv);
+            self.platforms.add(platform, body.text, Some(body.profile), &mut self.spool)?;
         } else if options.lists_changes() || options.worst.is_some() || options.best.is_some() {
             notes.push("left out the lists: only the formats of Mesa's scripts have them".into());
         }
@@ -126,7 +132,7 @@ impl Report {
         let comparison = Comparison::new([results; 2], options, &self.catalogue)?;
         let mut notes = comparison.notes();
         let text = render::extremes(&comparison, options, &mut notes)?;
-        self.keep(platform, results, text, None);
+        self.platforms.add((platform, results.is_csv), text, None, &mut self.spool)?;
         self.note(platform, &notes);
         Ok(())
     }
@@ -136,10 +142,32 @@ impl Report {
         self.gate.doubt(platform, why);
     }
 
+    /// Records a platform that has no row on either side. The report names it and goes on, and the
+    /// gate cannot tell if most platforms are empty.
+    pub fn add_empty(&mut self, platform: &str) {
+        self.gate.skip_empty(platform);
+        self.note(platform, &["left out this platform: both sides are empty".into()]);
+    }
+
     /// The report itself. In Mesa's formats, platforms with similar results share a heading, and
     /// the first is shown.
+    ///
+    /// # Panics
+    ///
+    /// If a report of over 64 MB cannot read its temporary file back. [`Self::write`] gives an error
+    /// instead, and never holds the whole text in memory.
     pub fn text(&self) -> String {
         self.render(self.options.format.unwrap_or(Format::ShaderDb))
+    }
+
+    /// Writes what [`Self::text`] gives or, with a format, what [`Self::text_in`] gives.
+    pub fn write(&self, format: Option<Format>, to: impl Write) -> io::Result<()> {
+        if format.is_some_and(|format| !self.options.wants(format)) {
+            return Err(io::Error::other("the report's options did not ask for this format"));
+        }
+        let mut to = io::BufWriter::new(to);
+        self.write_in(format.or(self.options.format).unwrap_or(Format::ShaderDb), &mut to)?;
+        to.flush()
     }
 
     /// The report in any format that the options asked for.
@@ -169,41 +197,33 @@ impl Report {
     }
 
     fn render(&self, format: Format) -> String {
+        let mut bytes = Vec::new();
+        self.write_in(format, &mut bytes).expect("the report's temporary file can be read");
+        String::from_utf8(bytes).expect("every format is text")
+    }
+
+    fn write_in(&self, format: Format, to: &mut impl Write) -> io::Result<()> {
         let (result, summaries) = (self.gate.result(), &self.summaries);
         let requested = self.is_gated.then_some(&result);
-        match format {
+        let text = match format {
             Format::Markdown => markdown::render(summaries, requested),
             Format::Html => html::render(summaries, &result, self.is_gated),
             Format::Csv => csv::render(summaries, requested),
-            Format::Json => json::render(summaries, requested),
             Format::Junit => junit::render(summaries, &result),
             Format::Verdict => verdict::render(&result),
+            // These can name every shader of every platform.
+            Format::Json => return json::write(summaries, requested, to),
             Format::ShaderDb | Format::FossilDb | Format::Nv => {
-                let mut text = platforms::message(&self.platforms);
-                for time in &self.compile_times {
-                    text = format!("{}\n\n{time}", text.trim_end_matches('\n'));
-                }
-                match requested.map(verdict::render) {
-                    Some(verdict) if text.is_empty() => verdict,
-                    Some(verdict) => format!("{}\n\n{verdict}", text.trim_end_matches('\n')),
-                    None => text,
-                }
+                let mut after = self.compile_times.clone();
+                after.extend(requested.map(verdict::render));
+                return self.platforms.write(&after, to);
             }
-        }
+        };
+        to.write_all(text.as_bytes())
     }
 
     fn note(&mut self, platform: &str, notes: &[String]) {
         let distinct: IndexSet<_> = notes.iter().collect();
         self.notes.extend(distinct.iter().map(|note| on_platform(platform, note)));
-    }
-
-    fn keep(&mut self, name: &str, input: &Table, text: String, profile: Option<ChangeProfile>) {
-        let section = if input.is_csv { "fossil-db" } else { "shader-db" };
-        self.platforms.push(Platform {
-            name: printable(name).into_owned(),
-            section,
-            text,
-            profile,
-        });
     }
 }

@@ -1,5 +1,6 @@
 //! The many names that drivers have for one shader stage.
 
+use crate::text::printable;
 use shaderstat_common::Stage;
 
 /// What drivers call a stage besides its full name, in lower case and without the word `shader`.
@@ -17,6 +18,20 @@ const DRIVER_EXECUTABLES: &[(&str, &[&str])] = &[
     ("gs_copy", &["gs copy", "geometry copy"]),
     ("binning_vs", &["binning vs", "bvert", "vertex bin", "coord", "vs (binning)"]),
     ("binning_gs", &["geometry bin", "gs (binning)"]),
+    // Mali may split a vertex shader into these two, and compiles some blending as a shader.
+    ("position", &[]),
+    ("varying", &[]),
+    ("vertex_varying", &[]),
+    ("blend", &[]),
+];
+
+const RAY_TRACING: [Stage; 6] = [
+    Stage::RayGeneration,
+    Stage::Intersection,
+    Stage::AnyHit,
+    Stage::ClosestHit,
+    Stage::Miss,
+    Stage::Callable,
 ];
 
 /// The short name for a spelling, if it is a known one.
@@ -38,7 +53,7 @@ pub struct StageKey {
 
 impl StageKey {
     pub fn new(stage: &str, variant: &str) -> Self {
-        let spelled = stage.to_lowercase().replace(['_', '-'], " ");
+        let spelled = printable(stage).to_lowercase().replace(['_', '-'], " ");
         let (widths, words): (Vec<_>, Vec<_>) = spelled
             .split_whitespace()
             .filter(|word| !matches!(*word, "mesa" | "pan" | "shader" | "shaders" | "(render)"))
@@ -48,8 +63,24 @@ impl StageKey {
         });
         Self {
             name: merged.collect::<Vec<_>>().join("_"),
-            variant: widths.concat() + &variant.to_lowercase(),
+            variant: widths.concat() + &printable(variant).to_lowercase(),
         }
+    }
+
+    /// Whether the driver adds this executable by its own choice, and may as well leave it out.
+    pub fn is_added_by_driver(&self) -> bool {
+        DRIVER_EXECUTABLES.iter().any(|(name, _)| *name == self.name)
+    }
+
+    /// Whether one pipeline may have many shaders of this stage.
+    pub fn is_ray_tracing(&self) -> bool {
+        RAY_TRACING.iter().any(|stage| stage.abbreviation() == self.name)
+    }
+
+    /// The lanes that the variant names: 16 for `simd16` or `simd2x8`, 4 for `vec4`, else 1.
+    pub fn width(&self) -> u64 {
+        let numbers = self.variant.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
+        numbers.fold(1, u64::saturating_mul)
     }
 
     /// `fs` or `fs_simd16`.

@@ -1,6 +1,8 @@
 //! Chooses shaders by name, for `--filter` and for the gate's waivers.
 
-use globset::{Glob, GlobMatcher};
+use std::collections::HashMap;
+
+use globset::{Glob, GlobMatcher, GlobSet};
 
 /// A pattern for whole names, in which `*` also matches `/`.
 #[derive(Clone, Debug)]
@@ -26,6 +28,32 @@ impl NameGlob {
     }
 }
 
+/// Many patterns, each with the meaning of a [`NameGlob`], that are tried on a name all at once.
+#[derive(Clone, Debug, Default)]
+pub struct NameGlobSet {
+    set: GlobSet,
+    by_text: HashMap<String, Vec<usize>>,
+}
+
+impl NameGlobSet {
+    pub fn new<'a>(globs: impl Iterator<Item = &'a NameGlob>) -> Result<Self, globset::Error> {
+        let (mut set, mut by_text) = (GlobSet::builder(), HashMap::<_, Vec<_>>::new());
+        for (index, glob) in globs.enumerate() {
+            set.add(glob.0.glob().clone());
+            by_text.entry(glob.text().to_owned()).or_default().push(index);
+        }
+        Ok(Self { set: set.build()?, by_text })
+    }
+
+    /// The indexes of the patterns that match, in any order and perhaps more than once.
+    pub fn matches(&self, name: &str) -> impl Iterator<Item = usize> {
+        name_and_files(name).flat_map(|name| {
+            let same_text = self.by_text.get(name).into_iter().flatten().copied();
+            self.set.matches(name).into_iter().chain(same_text)
+        })
+    }
+}
+
 /// A shader's name, then each start of it that may be the name of its file, the longest first.
 pub fn name_and_files(name: &str) -> impl Iterator<Item = &str> {
     let files = name.rmatch_indices(':').map(|(colon, _)| &name[..colon]);
@@ -47,8 +75,10 @@ mod tests {
             ("*:fs_main", "ui/text.wgsl:vs_main", false),
             ("a/lit[fog].spv", "a/lit[fog].spv", true),
         ] {
-            let matches = filter.parse::<NameGlob>().unwrap().matches(name);
-            assert_eq!(matches, expected, "{filter} on {name}");
+            let glob = filter.parse::<NameGlob>().unwrap();
+            assert_eq!(glob.matches(name), expected, "{filter} on {name}");
+            let set = NameGlobSet::new([&glob].into_iter()).unwrap();
+            assert_eq!(set.matches(name).next().is_some(), expected, "{filter} on {name}");
         }
     }
 }

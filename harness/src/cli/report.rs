@@ -51,23 +51,32 @@ pub fn add_files(
     let (platforms, unpaired) = platforms::find(before, after)?;
     let inputs = platforms.iter().flat_map(|p| [Some(&*p.before), p.after.as_deref()]);
     outputs.reserve(&Vec::from_iter(inputs.flatten()))?;
-    for path in unpaired {
+    for (name, path) in unpaired {
         output::note!("note: left out {path:?}: the other folder has no such file");
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
         report.add_missing(&name, "only one side has this file");
     }
     ensure!(!platforms.is_empty(), "the two folders have no file name in common");
     let catalogue = catalogue()?;
     let read = |path: &Path| Table::read(path, &catalogue);
+    let mut has_results = false;
     for platform in platforms {
         let (before, after) =
             rayon::join(|| read(&platform.before), || platform.after.as_deref().map(read));
         let (before, name) = (before?, &platform.name);
-        let added = match after.transpose()? {
+        let after = after.transpose()?;
+        // A file with a warning is not empty, but damaged.
+        let is_empty = |table: &Table| table.is_empty() && table.warnings().is_empty();
+        if !name.is_empty() && is_empty(&before) && after.as_ref().is_none_or(is_empty) {
+            report.add_empty(name);
+            continue;
+        }
+        has_results = true;
+        let added = match after {
             Some(after) => report.add(name, &before, &after),
             None => report.add_alone(name, &before),
         };
         if name.is_empty() { added? } else { added.with_context(|| name.clone())? }
     }
+    ensure!(has_results, "no platform has any statistics: every file is empty");
     Ok(())
 }

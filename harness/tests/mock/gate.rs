@@ -37,6 +37,8 @@ fn compare_exits_with_the_verdict_on_request() {
     fixture.run("run shaders --shard 2/2 -o half.jsonl", 0);
     fixture.run("gate whole.jsonl whole.jsonl", 0);
     assert_contains(&fixture.run("gate half.jsonl half.jsonl", 2).0, "only shard 2/2");
+    fixture.run("run shaders --shard 2/2 -o half.txt", 0);
+    assert_contains(&fixture.run("gate half.txt half.txt", 2).0, "only shard 2/2");
 }
 
 fn a_crash_or_miscompile_after_the_change_fails_the_gate() {

@@ -49,6 +49,17 @@ pub fn series<'a>(table: &'a Table, catalogue: &Catalogue) -> Vec<Series<'a>> {
     all
 }
 
+/// Tests whether two rows of a table describe the same code. Times and the size of
+/// nouveau's cache entry differ from one compile to the next.
+pub fn same_code<'a>(
+    table: &'a Table,
+    catalogue: &Catalogue,
+) -> impl Fn(u32, u32) -> bool + use<'a> {
+    let mut all = series(table, catalogue);
+    all.retain(|series| series.entry.kind != Kind::Timing && series.entry.id != "cached");
+    move |first, second| all.iter().all(|one| one.column.get(first) == one.column.get(second))
+}
+
 /// A metric that both tables have.
 #[derive(Clone)]
 pub struct Metric<'a> {

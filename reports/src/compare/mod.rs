@@ -3,18 +3,21 @@
 mod applications;
 mod changes;
 mod filter;
+mod keys;
 mod lookup;
 mod metric;
 mod mismatch;
 mod notes;
+mod origin;
 mod pairing;
 mod tally;
 
 pub use applications::application_names;
 pub use changes::{Changes, relative};
 pub use lookup::find;
-pub use metric::{Metric, Series};
-pub use pairing::{Pair, stages};
+pub use metric::{Metric, Series, same_code};
+pub use origin::{different_devices, different_targets};
+pub use pairing::Pair;
 pub use tally::{MetricTally, Tally, affected};
 
 use crate::catalogue::Kind;
@@ -24,6 +27,7 @@ use crate::text::printable;
 use crate::{Catalogue, Error, Options, Table, fossil, stage};
 use applications::Applications;
 use filter::Filter;
+use keys::Keys;
 use pairing::Pairing;
 use std::sync::OnceLock;
 
@@ -34,6 +38,7 @@ pub const AFTER: usize = 1;
 pub struct Comparison<'a> {
     pub tables: [&'a Table; 2],
     pub rows: Pairing,
+    pub keys: Keys<'a>,
     /// The metrics of both sides, in the order of the before side.
     pub metrics: Vec<Metric<'a>>,
     /// For each side, the counts that only it has.
@@ -55,9 +60,14 @@ impl<'a> Comparison<'a> {
         mismatch::check_not_empty(tables)?;
         let applications = OnceLock::new();
         let filter = Filter::new(tables, options, &applications)?;
-        let rows = pairing::pair(tables, |side, row| filter.accepts(side, row));
+        let (mut rows, keys) = pairing::pair(tables, |side, row| filter.accepts(side, row));
         if rows.pairs.is_empty() {
             return Err(mismatch::explain(tables, &rows));
+        }
+        for side in [BEFORE, AFTER] {
+            if !rows.repeats[side].is_empty() {
+                rows.remove_copies(side, metric::same_code(tables[side], catalogue));
+            }
         }
         let [before, mut after] = tables.map(|table| metric::series(table, catalogue));
         let (mut metrics, mut before_only) = (Vec::new(), Vec::new());
@@ -87,6 +97,7 @@ impl<'a> Comparison<'a> {
         let comparison = Self {
             tables,
             rows,
+            keys,
             metrics,
             unshared,
             catalogue,

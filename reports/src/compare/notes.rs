@@ -1,8 +1,8 @@
 //! Counts and names whatever the numbers of a report leave out.
 
-use super::{AFTER, BEFORE, Comparison, Pair};
+use super::{AFTER, BEFORE, Comparison, different_devices, different_targets};
 use crate::Outcome;
-use crate::table::{CONTENT_HASH, Cell, Failure, Table};
+use crate::table::{Cell, Failure, Table};
 use crate::text::{counted, some_of};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
@@ -30,39 +30,21 @@ impl<'a> Comparison<'a> {
         notes
     }
 
-    /// Whether a side holds only the shaders that an earlier comparison changed.
-    pub fn is_only_affected(&self) -> bool {
-        self.tables.iter().any(|table| table.provenance.run().only_affected.is_some())
-    }
-
-    /// A warning, if a run was told to compile only some of its corpus.
-    pub fn partial(&self) -> Option<String> {
-        let chosen = if self.is_only_affected() {
-            "the shaders that an earlier comparison changed"
-        } else if self.tables.iter().any(|table| table.provenance.is_filtered()) {
-            "the shaders that match a filter"
-        } else if self.tables.iter().any(|table| table.provenance.shard().is_some()) {
-            "one shard"
-        } else {
-            return None;
-        };
-        Some(format!("this report is partial: it covers only {chosen}"))
-    }
-
     /// The lost rows for which the after side gives a reason.
     pub fn why_lost(&self) -> Vec<(u32, &'a Failure)> {
-        let [before, after] = self.tables;
-        let mut failures: HashMap<&str, Vec<&Failure>> = HashMap::new();
+        let (after, keys) = (self.tables[AFTER], &self.keys);
+        let mut failures: HashMap<u32, Vec<&Failure>> = HashMap::new();
         for failure in &after.failures {
-            failures.entry(after.shader(failure.row)).or_default().push(failure);
+            failures.entry(keys.shader(AFTER, failure.row)).or_default().push(failure);
         }
         self.rows
             .lost
             .iter()
             .filter_map(|&row| {
-                let all = failures.get(before.shader(row))?;
+                let all = failures.get(&keys.shader(BEFORE, row))?;
                 // Real shaders have only a few rows. The limit keeps other input from being slow.
-                let same = all.iter().take(64).find(|f| after.stage(f.row) == before.stage(row));
+                let stage = keys.stage(BEFORE, row);
+                let same = all.iter().take(64).find(|f| keys.stage(AFTER, f.row) == stage);
                 Some((row, *same.unwrap_or(&all[0])))
             })
             .collect()
@@ -95,11 +77,18 @@ impl<'a> Comparison<'a> {
                 (counted(table.failures.len(), "row"), by_outcome(table.failures.iter()));
             notes.push(format!("{name} has {rows} without statistics: {outcomes}"));
         }
-        let repeats = &self.rows.repeats[side];
-        if !repeats.is_empty() {
+        let unended = self.unended_number(side).filter(|number| number.has_changed);
+        notes.extend(unended.map(|number| number.message));
+        let copies = self.rows.copies[side];
+        if copies > 0 {
+            let rows = counted(copies, "row");
+            notes.push(format!("left out {rows} that {name} repeats with the same values"));
+        }
+        let repeats = self.rows.repeats[side].len() - copies;
+        if repeats > 0 {
             notes.push(format!(
                 "{name} repeats a shader and stage in {}; repeats are paired in order",
-                counted(repeats.len(), "row")
+                counted(repeats, "row")
             ));
         }
     }
@@ -132,30 +121,8 @@ impl<'a> Comparison<'a> {
         }));
     }
 
-    /// The pairs whose shader has different contents on the two sides.
-    pub fn edited(&self) -> Vec<&Pair> {
-        let [before, after] = self.tables;
-        if before.columns[CONTENT_HASH].cells().next().is_none() {
-            return Vec::new();
-        }
-        let content = |table: &'_ Table, row| table.value(table.columns[CONTENT_HASH].get(row));
-        self.rows
-            .pairs
-            .iter()
-            .filter(|pair| {
-                let old = content(before, pair.before);
-                old.is_some_and(|old| content(after, pair.after).is_some_and(|new| old != new))
-            })
-            .collect()
-    }
-
     fn note_different_inputs(&self, notes: &mut Vec<String>) {
-        let [before, after] = self.tables;
-        if let (Some(old), Some(new)) = (&before.provenance.target, &after.provenance.target)
-            && old != new
-        {
-            notes.push(format!("the targets differ: {old} before, {new} after"));
-        }
+        notes.extend(different_targets(self.tables).or_else(|| different_devices(self.tables)));
         let edited = self.edited();
         if !edited.is_empty() {
             let names = some_of(edited.iter().map(|pair| self.row_name(BEFORE, pair.before)));

@@ -1,12 +1,10 @@
 //! Pairs rows by shader, stage, variant and occurrence.
 
-use crate::stage::StageKey;
+use super::keys::{Keys, as_text};
+use super::{AFTER, BEFORE};
 use crate::table::Table;
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 use indexmap::IndexSet;
 use rayon::prelude::*;
-use std::hash::BuildHasher;
 
 /// A row of each table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +20,34 @@ pub struct Pairing {
     pub gained: Vec<u32>,
     /// For each side, the rows that repeat a key, with which occurrence they are, from 2 up.
     pub repeats: [Vec<(u32, u32)>; 2],
+    /// For each key that a side repeats, all its rows on each side.
+    pub repeated_keys: Vec<[Vec<u32>; 2]>,
+    /// For each side, how many rows [`Self::remove_copies`] took out of `lost` or `gained`.
+    pub copies: [usize; 2],
+}
+
+impl Pairing {
+    /// The rows that only this side has.
+    pub fn unpaired(&self, side: usize) -> &[u32] {
+        [&self.lost, &self.gained][side]
+    }
+
+    /// Takes out a side's unpaired rows that only say again what its paired rows say, as when a
+    /// pipeline was replayed twice. `is_same` compares the values of two of its rows.
+    pub fn remove_copies(&mut self, side: usize, is_same: impl Fn(u32, u32) -> bool) {
+        let mut copies = Vec::new();
+        for rows in &self.repeated_keys {
+            let (own, paired) = (&rows[side], rows[1 - side].len());
+            let extra = own.get(paired..).filter(|_| paired > 0).unwrap_or_default();
+            if extra.iter().zip(own).all(|(&again, &first)| is_same(first, again)) {
+                copies.extend_from_slice(extra);
+            }
+        }
+        copies.sort_unstable();
+        let unpaired = if side == BEFORE { &mut self.lost } else { &mut self.gained };
+        unpaired.retain(|row| copies.binary_search(row).is_err());
+        self.copies[side] = copies.len();
+    }
 }
 
 /// A key, then the row, so that sorting puts equal keys in order of occurrence.
@@ -32,15 +58,42 @@ struct Keyed {
 }
 
 /// Pairs the rows that compiled and that `chosen` accepts, given a side's index and a row.
-pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> Pairing {
-    let (stages, shaders) = (stage_keys(tables), shader_keys(tables));
+pub fn pair(
+    tables: [&Table; 2],
+    chosen: impl Fn(usize, u32) -> bool + Sync,
+) -> (Pairing, Keys<'_>) {
+    let mut keys = Keys::new(tables);
+    let rows = pair_by(tables, &keys, &chosen);
+    // One side may have been saved as text, which changes some names. Only rows that found no
+    // partner can have such a name, so the millions of others need not be searched.
+    let has_changed_name = |side: usize| {
+        let mut names = rows.unpaired(side).iter().map(|&row| tables[side].shader(row));
+        names.any(|name| as_text(name) != name)
+    };
+    if has_changed_name(BEFORE) || has_changed_name(AFTER) {
+        keys.match_names_as_text();
+        return (pair_by(tables, &keys, &chosen), keys);
+    }
+    (rows, keys)
+}
+
+fn pair_by(
+    tables: [&Table; 2],
+    keys: &Keys,
+    chosen: &(impl Fn(usize, u32) -> bool + Sync),
+) -> Pairing {
+    let mut known = IndexSet::new();
+    let stages = keys
+        .stages
+        .each_ref()
+        .map(|stages| Vec::from_iter(stages.iter().map(|stage| known.insert_full(stage).0 as u32)));
     let keyed = |side: usize| {
         let table = tables[side];
         let mut rows = Vec::with_capacity(table.len());
         let wanted = |&row: &u32| table.failure(row).is_none() && chosen(side, row);
         rows.extend((0..table.len() as u32).filter(wanted).map(|row| {
             let stage = stages[side][table.stage_ids[row as usize] as usize];
-            Keyed { key: (shaders[side][table.shader_ids[row as usize] as usize], stage), row }
+            Keyed { key: (keys.shader(side, row), stage), row }
         }));
         // Names are numbered as they appear, so this usually leaves the full sort nothing to do.
         rows.chunk_by_mut(|a, b| a.key.0 == b.key.0).for_each(<[Keyed]>::sort_unstable);
@@ -65,7 +118,24 @@ pub fn pair(tables: [&Table; 2], chosen: impl Fn(usize, u32) -> bool + Sync) -> 
     pairs.par_sort_by_key(|pair| pair.before);
     lost.sort_unstable();
     gained.sort_unstable();
-    Pairing { pairs, lost, gained, repeats: [repeats(&old), repeats(&new)] }
+    let repeats = [repeats(&old), repeats(&new)];
+    let repeated_keys = match repeats.iter().all(Vec::is_empty) {
+        true => Vec::new(),
+        false => repeated_keys([&old, &new]),
+    };
+    Pairing { pairs, lost, gained, repeats, repeated_keys, copies: [0; 2] }
+}
+
+fn repeated_keys(sides: [&[Keyed]; 2]) -> Vec<[Vec<u32>; 2]> {
+    let neighbours = sides.iter().flat_map(|rows| rows.windows(2));
+    let keys = neighbours.filter(|two| two[0].key == two[1].key).map(|two| two[0].key);
+    let rows_of = |key| {
+        sides.map(|rows| {
+            let from_key = &rows[rows.partition_point(|row| row.key < key)..];
+            from_key.iter().take_while(|row| row.key == key).map(|row| row.row).collect()
+        })
+    };
+    std::collections::BTreeSet::from_iter(keys).into_iter().map(rows_of).collect()
 }
 
 fn repeats(rows: &[Keyed]) -> Vec<(u32, u32)> {
@@ -74,61 +144,4 @@ fn repeats(rows: &[Keyed]) -> Vec<(u32, u32)> {
         runs.flat_map(|run| run[1..].iter().map(|r| r.row).zip(2..)).collect();
     repeats.sort_unstable();
     repeats
-}
-
-/// For each side, a number for each of its shader names that is the same for the same name.
-fn shader_keys([before, after]: [&Table; 2]) -> [Vec<u32>; 2] {
-    // The two lists are numbered as one, and a name's key is the place where it first appears.
-    let split = before.shaders.len() as u32;
-    let name = |place: u32| match place.checked_sub(split) {
-        None => before.shaders.get(place),
-        Some(place) => after.shaders.get(place),
-    };
-    let hasher = RandomState::default();
-    let hash = |&place: &u32| hasher.hash_one(name(place));
-    let mut index = HashTable::with_capacity(before.shaders.len());
-    let mut key = |place: u32| {
-        let entry = index.entry(hash(&place), |&first| name(first) == name(place), hash);
-        *entry.or_insert(place).get()
-    };
-    let old: Vec<u32> = (0..split).map(&mut key).collect();
-    // Both runs mostly go in one order, and trying the next name first saves a cache miss.
-    let mut next = 0;
-    let new = after.shaders.iter().zip(split..).map(|(shader, place)| {
-        let found = if before.shaders.has_at(next, shader) { next } else { key(place) };
-        next = found + 1;
-        old.get(found as usize).copied().unwrap_or(found)
-    });
-    let new = new.collect();
-    [old, new]
-}
-
-/// For each side, a number for each of its stages that is the same however the stage is spelled.
-fn stage_keys(tables: [&Table; 2]) -> [Vec<u32>; 2] {
-    let mut known = IndexSet::new();
-    stages(tables)
-        .map(|stages| stages.into_iter().map(|stage| known.insert_full(stage).0 as u32).collect())
-}
-
-/// For each side, the key by which each of its stages pairs.
-pub fn stages(tables: [&Table; 2]) -> [Vec<StageKey>; 2] {
-    let mut sides = tables.map(|table| {
-        let stages = (0..table.stages.len() as u32).map(|id| table.stage_by_id(id));
-        stages.map(|(stage, variant)| StageKey::new(stage, variant)).collect::<Vec<_>>()
-    });
-    let have = |name: &str| {
-        sides.iter().filter(|stages| stages.iter().any(|stage| stage.name == name)).count()
-    };
-    // Old radeonsi prints no stage, so only the order within a shader can pair its rows.
-    let unstaged = sides.iter().any(|stages| stages.iter().all(|stage| stage.name.is_empty()));
-    // Panfrost's second half of a vertex shader was renamed from VARYING to VERTEX.
-    let renamed = have("position") == 2 && have("varying") == 1;
-    for stage in sides.iter_mut().flatten() {
-        if unstaged {
-            stage.name.clear();
-        } else if renamed && stage.name == "varying" {
-            stage.name = "vs".into();
-        }
-    }
-    sides
 }

@@ -1,6 +1,9 @@
 //! The reasons for which two sides cannot be judged, whatever their numbers say.
 
-use crate::compare::{AFTER, BEFORE, Comparison};
+use super::event::Event;
+use super::lost_and_gained::LostAndGained;
+use super::waivers::Waivers;
+use crate::compare::{AFTER, BEFORE, Comparison, different_devices, different_targets};
 use crate::naming::Naming;
 use crate::text::{counted, some_of};
 use crate::{Error, Table};
@@ -22,11 +25,7 @@ pub fn of_sides(tables: [&Table; 2], naming: Naming) -> Vec<String> {
             ));
         }
     }
-    if let [Some(old), Some(new)] = tables.map(|table| &table.provenance.target)
-        && old != new
-    {
-        doubts.push(format!("the targets differ: {old} before, {new} after"));
-    }
+    doubts.extend(different_targets(tables));
     doubts
 }
 
@@ -47,4 +46,28 @@ pub fn of_contents(comparison: &Comparison) -> Option<String> {
             some_of(names)
         )
     })
+}
+
+/// Different GPUs under one target's name, as `radv:device` on two machines.
+pub fn of_devices(comparison: &Comparison, waivers: &mut Waivers) -> Option<String> {
+    let (tables, rows) = (comparison.tables, comparison.rows.pairs.len());
+    let difference = different_devices(tables).filter(|_| different_targets(tables).is_none())?;
+    (!waivers.waive_for_all(Event::DifferentDevices, rows)).then(|| {
+        format!(
+            "{difference}. If one GPU was only renamed, add a waiver with \
+             check = \"different-devices\""
+        )
+    })
+}
+
+/// A warning if one side ends in a SIMD width that the other lacks. The rule on widths allows a
+/// few, so nothing else shows that a file with no end marker has lost its last line.
+pub fn of_last_width(comparison: &Comparison, unpaired: &LostAndGained) -> Option<String> {
+    let last = [unpaired.lost_widths.last().map(|lost| &lost.0), unpaired.gained_widths.last()];
+    let side = [BEFORE, AFTER].into_iter().find(|&side| {
+        last[side].is_some_and(|&row| row as usize + 1 == comparison.tables[side].len())
+            && comparison.tables[1 - side].lacks_end_marker
+    })?;
+    let (whole, cut) = (comparison.side_name(side), comparison.side_name(1 - side));
+    Some(format!("{cut} lacks the last row of {whole}, so it may be cut off"))
 }

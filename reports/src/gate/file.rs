@@ -2,16 +2,17 @@
 //! weakens the gate.
 
 use super::compile_time::TimeRule;
+use super::event::Event;
 use super::limit::Limit;
-use super::policy::{CountRule, Event, Level, MetricRule, Policy, Scope};
+use super::policy::{CountRule, Level, MetricRule, Policy, Scope};
 use super::waivers::{Subject, Waiver};
 use crate::{Error, versioned};
 use serde::Deserialize;
-use shaderstat_common::glob::NameGlob;
+use shaderstat_common::glob::{NameGlob, NameGlobSet};
 use toml::Spanned;
 
 const VERSION: u32 = 1;
-/// The most rules, and the most waivers. Each is tried on every row.
+/// The most rules, and the most waivers.
 const MAX_ENTRIES: usize = 1000;
 
 #[derive(Deserialize)]
@@ -68,7 +69,7 @@ impl Policy {
         for entry in entries.rule {
             let start = entry.span().start;
             let added = entry.into_inner().add_to(&mut policy);
-            added.map_err(|why| at(start, why.into()))?;
+            added.map_err(|why| at(start, why))?;
         }
         for entry in entries.compile_time {
             let rule = entry.get_ref().validate();
@@ -79,16 +80,21 @@ impl Policy {
             let waiver = entry.into_inner().check().map_err(|why| at(start, why))?;
             policy.waivers.push(waiver);
         }
+        let patterns = NameGlobSet::new(policy.waivers.iter().map(|waiver| &waiver.shaders));
+        policy.waiver_patterns =
+            patterns.map_err(|error| Error::Invalid(format!("{file}: {error}")))?;
         Ok(policy)
     }
 }
 
 impl RuleEntry {
-    fn add_to(self, policy: &mut Policy) -> Result<(), &'static str> {
+    fn add_to(self, policy: &mut Policy) -> Result<(), String> {
         let Self { scope, limit, floor, significant, level, .. } = self;
         match (self.metric, self.check) {
             (Some(_), None) if significant && scope == Some(Scope::Shader) => {
-                return Err("one shader has no interval, so its rule cannot be `significant`");
+                return Err(
+                    "one shader has no interval, so its rule cannot be `significant`".into()
+                );
             }
             (Some(metric), None) => policy.rules.push(MetricRule {
                 metric: metric.trim().into(),
@@ -99,14 +105,14 @@ impl RuleEntry {
                 significant,
                 level,
             }),
-            (None, Some(Event::NewShaders)) => {
-                return Err("new shaders take a waiver, not a rule");
+            (None, Some(event)) if !event.takes_rule() => {
+                return Err(format!("{} take a waiver, not a rule", event.name()));
             }
             (None, Some(_)) if scope.is_some() || floor.is_some() || significant => {
-                return Err("a rule with `check` takes only `limit` and `level`");
+                return Err("a rule with `check` takes only `limit` and `level`".into());
             }
             (None, Some(event)) => policy.counts.push(CountRule { event, limit, level }),
-            _ => return Err("a rule needs either `metric` or `check`"),
+            _ => return Err("a rule needs either `metric` or `check`".into()),
         }
         Ok(())
     }
@@ -119,6 +125,9 @@ impl WaiverEntry {
         }
         let subject = match (self.metric, self.check) {
             (Some(metric), None) => Subject::Metric(metric.trim().into()),
+            (None, Some(event)) if event.is_about_a_side() && self.shaders.is_some() => {
+                return Err(format!("a waiver of {} cannot choose `shaders`", event.name()));
+            }
             (None, Some(event)) => Subject::Event(event),
             (None, None) if self.shaders.is_some() => Subject::Any,
             (None, None) => return Err("a waiver needs `shaders`, `metric` or `check`".into()),

@@ -1,201 +1,169 @@
-//! Classifies the rows that only one side has: shaders lost or new, and SIMD widths lost or gained.
+//! Classifies the rows that only one side has.
 
-use super::policy::{CountRule, Event};
-use super::result::{Check, FailingRow, Status};
-use super::waivers::Waivers;
 use crate::Outcome;
-use crate::compare::{AFTER, BEFORE, Comparison, stages};
-use crate::number::Number;
-use crate::stage::StageKey;
+use crate::compare::{AFTER, BEFORE, Comparison};
 use crate::table::Failure;
-use crate::text::{EXAMPLES, counted, some_of};
 use foldhash::{HashMap, HashSet};
 
-impl Event {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lost => "lost shaders",
-            Self::Miscompiled => "miscompiled shaders",
-            Self::SimdWidths => "lost SIMD widths",
-            Self::NewShaders => "new shaders",
-        }
-    }
+/// A row of the before side, and why the after side has no statistics for it, if that is known.
+pub type LostRow<'a> = (u32, Option<&'a Failure>);
+
+/// The rows that only one side has, by what they mean. A lost row that is now miscompiled is in no
+/// list, because miscompiles have a rule of their own.
+#[derive(Default)]
+pub struct LostAndGained<'a> {
+    /// Shaders that no longer compile.
+    pub lost: Vec<LostRow<'a>>,
+    /// A row of the after side for each shader that has no baseline.
+    pub new: Vec<u32>,
+    /// Rows of shaders that still compile at another SIMD width.
+    pub lost_widths: Vec<LostRow<'a>>,
+    /// Rows of the after side that are at least as wide as any that their shader had.
+    pub gained_widths: Vec<u32>,
+    /// Those of `gained_widths` whose shader has no width on both sides, and so is in no total.
+    pub replaced_widths: Vec<u32>,
+    /// By side, the executables that a driver adds to a shader, or its further variants of one.
+    pub driver_executables: [Vec<u32>; 2],
+    /// By side, further rows of one key, with other values, that no driver explains.
+    pub unexplained_repeats: [Vec<u32>; 2],
 }
 
-/// A shader's name and stage, without its SIMD width.
-type Shader<'a> = (&'a str, &'a str);
-
-/// A row, and why the after side has no statistics for it, if that is known.
-type RowAndFailure<'a> = (u32, Option<&'a Failure>);
-
-/// The rows that only one side has, less the waived ones.
-pub struct LostAndGained<'a> {
-    comparison: &'a Comparison<'a>,
-    stages: [Vec<StageKey>; 2],
-    lost: Vec<RowAndFailure<'a>>,
-    lost_widths: Vec<RowAndFailure<'a>>,
-    gained_widths: usize,
-    /// Rows of the after side that were not miscompiled before.
-    miscompiled: Vec<RowAndFailure<'a>>,
-    /// A row of the after side for each shader that has no baseline.
-    new: Vec<u32>,
+/// What compiled of one shader and stage.
+#[derive(Default)]
+struct Compiled {
+    /// By side, the most lanes; 0 if nothing compiled.
+    widest: [u64; 2],
+    has_pair: bool,
 }
 
 impl<'a> LostAndGained<'a> {
-    pub fn new(comparison: &'a Comparison<'a>, waivers: &mut Waivers) -> Self {
-        let mut lost_and_gained = Self {
-            comparison,
-            stages: stages(comparison.tables),
-            lost: Vec::new(),
-            lost_widths: Vec::new(),
-            gained_widths: 0,
-            miscompiled: newly_miscompiled(comparison),
-            new: Vec::new(),
-        };
-        lost_and_gained.classify_rows();
-        for (event, side, rows) in [
-            (Event::Lost, BEFORE, &mut lost_and_gained.lost),
-            (Event::SimdWidths, BEFORE, &mut lost_and_gained.lost_widths),
-            (Event::Miscompiled, AFTER, &mut lost_and_gained.miscompiled),
-        ] {
-            rows.retain(|&(row, _)| !waivers.waive_event(event, side, row));
+    pub fn new(comparison: &'a Comparison<'a>, miscompiled: &[&Failure]) -> Self {
+        let (mut lists, rows, keys) = (Self::default(), &comparison.rows, &comparison.keys);
+        if rows.lost.is_empty() && rows.gained.is_empty() {
+            return lists;
         }
-        lost_and_gained.new.retain(|&row| !waivers.waive_event(Event::NewShaders, AFTER, row));
-        lost_and_gained
-    }
-
-    fn classify_rows(&mut self) {
-        let Comparison { tables, rows, .. } = self.comparison;
-        let stage = |side: usize, row: u32| {
-            &self.stages[side][tables[side].stage_ids[row as usize] as usize]
-        };
-        let shader = |side: usize, row| (tables[side].shader(row), &*stage(side, row).name);
-        // For each shader in question, whether it compiled on each side at any width.
-        let mut compiled: HashMap<Shader, [bool; 2]> = HashMap::default();
-        for (side, rows) in [(BEFORE, &rows.lost), (AFTER, &rows.gained)] {
-            for &row in rows {
-                compiled.entry(shader(side, row)).or_default()[side] = true;
-            }
-        }
-        for pair in &rows.pairs {
-            if let Some(sides) = compiled.get_mut(&shader(BEFORE, pair.before)) {
-                *sides = [true; 2];
-            }
-        }
-
-        let reasons: HashMap<u32, &Failure> = self.comparison.why_lost().into_iter().collect();
-        let is_listed: HashSet<u32> = self.miscompiled.iter().map(|entry| entry.0).collect();
+        let classifier = Classifier::new(comparison);
+        let reasons: HashMap<u32, &Failure> = comparison.why_lost().into_iter().collect();
+        let miscompiled: HashSet<u32> = miscompiled.iter().map(|failure| failure.row).collect();
         for &row in &rows.lost {
             let failure = reasons.get(&row).copied();
-            let own = failure.filter(|f| stage(AFTER, f.row) == stage(BEFORE, row));
-            let is_width = !stage(BEFORE, row).variant.is_empty()
-                && compiled[&shader(BEFORE, row)][AFTER]
-                && own.is_none_or(|failure| failure.outcome < Outcome::Crashed);
-            if is_width {
-                self.lost_widths.push((row, own));
-            } else if own.is_none_or(|failure| !is_listed.contains(&failure.row)) {
-                self.lost.push((row, failure));
+            let own = failure.filter(|f| keys.stage(AFTER, f.row) == keys.stage(BEFORE, row));
+            match (classifier.class(BEFORE, row), own) {
+                (_, Some(own)) if miscompiled.contains(&own.row) => {}
+                (Class::Width, _) if own.is_none_or(|own| own.outcome < Outcome::Crashed) => {
+                    lists.lost_widths.push((row, own));
+                }
+                (Class::DriverExecutable, None) => lists.driver_executables[BEFORE].push(row),
+                (Class::UnexplainedRepeat, None) => lists.unexplained_repeats[BEFORE].push(row),
+                _ => lists.lost.push((row, failure)),
             }
         }
         let mut seen = HashSet::default();
         for &row in &rows.gained {
-            let StageKey { name, variant } = stage(AFTER, row);
-            // Without stages, one more row under a known name is one more shader.
-            if name.is_empty() {
-                self.new.push(row);
-            } else if compiled[&shader(AFTER, row)][BEFORE] {
-                self.gained_widths += usize::from(!variant.is_empty());
-            } else if seen.insert(shader(AFTER, row)) {
-                self.new.push(row);
+            let (shader, stage) = (keys.shader_and_stage(AFTER, row), keys.stage(AFTER, row));
+            let compiled = &classifier.compiled[&shader];
+            match classifier.class(AFTER, row) {
+                Class::Width if stage.width() < compiled.widest[BEFORE] => {}
+                Class::Width => {
+                    lists.gained_widths.push(row);
+                    lists.replaced_widths.extend((!compiled.has_pair).then_some(row));
+                }
+                Class::DriverExecutable => lists.driver_executables[AFTER].push(row),
+                Class::UnexplainedRepeat => lists.unexplained_repeats[AFTER].push(row),
+                Class::Shader if stage.variant.is_empty() || seen.insert(shader) => {
+                    lists.new.push(row);
+                }
+                Class::Shader => {}
             }
         }
-    }
-
-    /// A doubt if many shaders have no baseline, as when the before side is cut off.
-    pub fn doubt(&self) -> Option<String> {
-        if self.new.is_empty() {
-            return None;
-        }
-        let after = self.comparison.tables[AFTER];
-        let compiled = (0..after.len() as u32).filter(|&row| after.failure(row).is_none());
-        let shaders = compiled.map(|row| {
-            let stage = &self.stages[AFTER][after.stage_ids[row as usize] as usize].name;
-            (after.shader(row), stage, stage.is_empty().then_some(row))
-        });
-        let (new, all) = (self.new.len(), shaders.collect::<HashSet<_>>().len());
-        let names = self.new.iter().map(|&row| self.comparison.row_name(AFTER, row));
-        (new * 100 > all).then(|| {
-            format!(
-                "{new} of the after side's {all} shaders have no baseline, which is over 1%: {}. \
-                 Is the baseline cut off or out of date? If the change makes them compile, add a \
-                 waiver with check = \"new-shaders\"",
-                some_of(names)
-            )
-        })
-    }
-
-    /// Applies a rule. There is no check of SIMD widths for a driver that reports none.
-    pub fn check(&self, rule: CountRule) -> Option<Check> {
-        let (side, rows, offset) = match rule.event {
-            Event::Lost => (BEFORE, &self.lost, 0),
-            Event::Miscompiled => (AFTER, &self.miscompiled, 0),
-            Event::SimdWidths if self.stages[BEFORE].iter().any(|s| !s.variant.is_empty()) => {
-                (BEFORE, &self.lost_widths, self.gained_widths)
-            }
-            Event::SimdWidths | Event::NewShaders => return None,
-        };
-        let all = self.comparison.tables[BEFORE].compiled_count();
-        let number = |count: usize| Number::Integer(count as i128);
-        let is_broken = rule.limit.is_exceeded(number(rows.len()) - number(offset), number(all));
-        let failing_rows = if is_broken { rows.as_slice() } else { &[] };
-        let mut ranked = failing_rows.to_vec();
-        ranked.sort_by_key(|(_, failure)| std::cmp::Reverse(failure.map(|f| f.outcome)));
-        let failing_row = |&(row, failure): &RowAndFailure| FailingRow {
-            name: self.comparison.row_name(side, row),
-            indexes: [BEFORE, AFTER].map(|each| (each == side).then_some(row)),
-            detail: failure.map_or("not in the after side's results".into(), |failure| {
-                self.comparison.naming.failure(failure)
-            }),
-        };
-        let (count, all) = (rows.len(), counted(all, "row"));
-        Some(Check {
-            rule: rule.event.name().into(),
-            limit: rule.limit.to_string(),
-            status: Status::of(is_broken, rule.level),
-            figures: match rule.event {
-                Event::SimdWidths => format!("{count} lost and {offset} gained, of {all}"),
-                _ => format!("{count} of {all}"),
-            },
-            worst: ranked.iter().take(EXAMPLES).map(failing_row).collect(),
-            others: failing_rows.len().saturating_sub(EXAMPLES),
-            ..Check::default()
-        })
-    }
-
-    /// A warning about the rows that were already miscompiled before the change.
-    pub fn warning(&self) -> Option<String> {
-        let after = self.comparison.tables[AFTER];
-        let new = newly_miscompiled(self.comparison).len();
-        let old = miscompiles(&after.failures).count() - new;
-        (old > 0).then(|| format!("{} miscompiled on both sides", counted(old, "row")))
+        lists
     }
 }
 
-fn miscompiles(failures: &[Failure]) -> impl Iterator<Item = &Failure> {
-    failures.iter().filter(|failure| failure.outcome == Outcome::Miscompiled)
+/// What a row that only one side has stands for.
+enum Class {
+    Shader,
+    Width,
+    DriverExecutable,
+    UnexplainedRepeat,
 }
 
-fn newly_miscompiled<'a>(comparison: &Comparison<'a>) -> Vec<RowAndFailure<'a>> {
-    let [before, after] = comparison.tables;
-    let mut known: HashMap<_, usize> = HashMap::default();
-    for old in miscompiles(&before.failures) {
-        let key = (before.shader(old.row), before.stage(old.row));
-        *known.entry(key).or_default() += 1;
+/// What both sides have of the shaders that have such a row.
+struct Classifier<'a> {
+    comparison: &'a Comparison<'a>,
+    compiled: HashMap<(u32, &'a str), Compiled>,
+    /// For each shader's name, whether any of its rows pairs.
+    has_pair: Vec<bool>,
+    /// The side and index of each row past those that the other side has under the same key.
+    extra_repeats: HashSet<(usize, u32)>,
+    driver_repeats: bool,
+}
+
+impl<'a> Classifier<'a> {
+    fn new(comparison: &'a Comparison<'a>) -> Self {
+        let Comparison { rows, keys, .. } = comparison;
+        let mut compiled: HashMap<_, Compiled> = HashMap::default();
+        let mut has_unpaired = vec![false; keys.shader_count()];
+        for side in [BEFORE, AFTER] {
+            for &row in rows.unpaired(side) {
+                let widest =
+                    &mut compiled.entry(keys.shader_and_stage(side, row)).or_default().widest;
+                widest[side] = widest[side].max(keys.stage(side, row).width());
+                has_unpaired[keys.shader(side, row) as usize] = true;
+            }
+        }
+        let mut has_pair = vec![false; keys.shader_count()];
+        for pair in &rows.pairs {
+            let shader = keys.shader_and_stage(BEFORE, pair.before);
+            has_pair[shader.0 as usize] = true;
+            if has_unpaired[shader.0 as usize]
+                && let Some(compiled) = compiled.get_mut(&shader)
+            {
+                let width = keys.stage(BEFORE, pair.before).width();
+                compiled.widest = compiled.widest.map(|widest| widest.max(width));
+                compiled.has_pair = true;
+            }
+        }
+        let mut extra_repeats = HashSet::default();
+        for sides in rows.repeated_keys.iter().filter(|sides| !sides.contains(&Vec::new())) {
+            for side in [BEFORE, AFTER] {
+                let extra = sides[side].iter().skip(sides[1 - side].len());
+                extra_repeats.extend(extra.map(|&row| (side, row)));
+            }
+        }
+        let driver_repeats = driver_repeats(comparison);
+        Self { comparison, compiled, has_pair, extra_repeats, driver_repeats }
     }
-    let is_new = |new: &&Failure| {
-        let left = known.get_mut(&(after.shader(new.row), after.stage(new.row)));
-        left.filter(|left| **left > 0).map(|left| *left -= 1).is_none()
-    };
-    let new = miscompiles(&after.failures).filter(is_new);
-    new.map(|failure| (failure.row, Some(failure))).collect()
+
+    fn class(&self, side: usize, row: u32) -> Class {
+        let keys = &self.comparison.keys;
+        let (shader, stage) = (keys.shader_and_stage(side, row), keys.stage(side, row));
+        // Intel's GL line for a fragment shader of several polygons has only their total width.
+        // Exact copies of other rows show that it is a second run instead.
+        let may_be_multi_polygon = stage.name == "fs"
+            && stage.width() >= 16
+            && !self.comparison.tables[side].is_csv
+            && self.comparison.rows.copies[side] == 0;
+        // Without stages, as in ray tracing, one more row under a known key is one more shader.
+        if stage.name.is_empty() || stage.is_ray_tracing() {
+            Class::Shader
+        } else if self.extra_repeats.contains(&(side, row)) && !may_be_multi_polygon {
+            if self.driver_repeats { Class::DriverExecutable } else { Class::UnexplainedRepeat }
+        } else if !stage.variant.is_empty() && self.compiled[&shader].widest[1 - side] > 0 {
+            Class::Width
+        } else if stage.is_added_by_driver() && self.has_pair[shader.0 as usize] {
+            Class::DriverExecutable
+        } else {
+            Class::Shader
+        }
+    }
+}
+
+/// Whether one compile can give several rows with one key. Results that shaderstat made hold one
+/// compile of each shader. In a log, freedreno and asahi print a line for each variant and helper.
+fn driver_repeats(comparison: &Comparison) -> bool {
+    let tables = comparison.tables;
+    let is_freedreno_or_asahi = ["(ss)", "fscib"].iter().any(|id| comparison.metric(id).is_some());
+    tables.iter().all(|table| table.provenance.compiler.is_some())
+        || (is_freedreno_or_asahi && tables.iter().all(|table| !table.is_csv))
 }

@@ -1,26 +1,34 @@
 //! The gate: may this change land? It judges every row, even if the report shows only some.
 
 mod compile_time;
+mod counts;
+mod coverage;
 mod doubts;
+mod event;
 mod file;
+mod findings;
+mod impossible;
 mod limit;
 mod lost_and_gained;
+mod metric_rules;
 mod metrics;
 mod policy;
+mod repeats;
 mod result;
 mod waivers;
+mod widths;
 
 pub use policy::Policy;
 pub use result::{Check, FailingRow, GateResult, Status, Verdict};
 
-use crate::compare::{AFTER, BEFORE, Comparison, Series, find};
+use crate::compare::{AFTER, BEFORE, Comparison};
 use crate::naming::Naming;
 use crate::text::{on_platform, printable};
 use crate::{Error, Table};
+use findings::Findings;
 use indexmap::IndexSet;
 use lost_and_gained::LostAndGained;
-use metrics::MetricCheck;
-use result::WaiverSummary;
+use result::{Coverage, WaiverSummary};
 use waivers::{WaiverUse, Waivers};
 
 /// A policy, and its findings on the platforms judged so far.
@@ -29,6 +37,9 @@ pub struct Gate {
     policy: Policy,
     naming: Naming,
     checks: Vec<Check>,
+    coverage: Vec<Coverage>,
+    /// The platforms that have no row on either side.
+    empty_platforms: usize,
     doubts: IndexSet<String>,
     warnings: IndexSet<String>,
     /// For each of the policy's own rules, whether any platform has its metric.
@@ -45,6 +56,8 @@ impl Gate {
             policy,
             naming,
             checks: Vec::new(),
+            coverage: Vec::new(),
+            empty_platforms: 0,
             doubts: IndexSet::new(),
             warnings: IndexSet::new(),
             compared_any: false,
@@ -61,25 +74,34 @@ impl Gate {
         checks.flat_map(|check| &check.worst).map(|row| row.indexes)
     }
 
+    /// Records a platform that has no row on either side.
+    pub fn skip_empty(&mut self, platform: &str) {
+        self.empty_platforms += 1;
+        self.warnings.insert(on_platform(platform, "both sides are empty, so it is not judged"));
+        self.coverage.push(Coverage { platform: platform.into(), ..Coverage::nothing_of(0) });
+    }
+
     pub fn judge(
         &mut self,
         platform: &str,
         tables: [&Table; 2],
         comparison: Result<&Comparison, &Error>,
     ) {
-        let mut found = PlatformFindings {
-            doubts: doubts::of_sides(tables, self.naming),
-            ..PlatformFindings::default()
-        };
+        let mut found =
+            Findings { doubts: doubts::of_sides(tables, self.naming), ..Findings::default() };
         for side in [BEFORE, AFTER] {
             // The first warning of an incomplete side is among the doubts.
             let warnings = self.naming.warnings(tables, side).into_iter();
             found.warnings.extend(warnings.skip(tables[side].incomplete.into()));
         }
-        match comparison {
+        let coverage = match comparison {
             Ok(comparison) => self.apply_rules(comparison, &mut found),
-            Err(error) => found.doubts.push(doubts::of_mismatch(error, self.naming)),
-        }
+            Err(error) => {
+                found.doubts.push(doubts::of_mismatch(error, self.naming));
+                Coverage::nothing_of(tables[BEFORE].len().max(tables[AFTER].len()))
+            }
+        };
+        self.coverage.push(Coverage { platform: platform.into(), ..coverage });
         let placed = |text: &String| on_platform(platform, text);
         self.doubts.extend(found.doubts.iter().map(placed));
         self.warnings.extend(found.warnings.iter().map(placed));
@@ -88,62 +110,31 @@ impl Gate {
         );
     }
 
-    fn apply_rules(&mut self, comparison: &Comparison, found: &mut PlatformFindings) {
+    fn apply_rules(&mut self, comparison: &Comparison, found: &mut Findings) -> Coverage {
         self.compared_any = true;
         let policy = &self.policy;
-        let mut waivers = Waivers::new(&policy.waivers, comparison);
-        let lost_and_gained = LostAndGained::new(comparison, &mut waivers);
+        let mut waivers = Waivers::new(policy, comparison);
+        let miscompiled = counts::newly_miscompiled(comparison);
+        let unpaired = LostAndGained::new(comparison, &miscompiled);
+        found.doubts.extend(doubts::of_devices(comparison, &mut waivers));
         found.doubts.extend(doubts::of_contents(comparison));
-        found.doubts.extend(lost_and_gained.doubt());
         found.warnings.extend(comparison.partial());
-        found.warnings.extend(lost_and_gained.warning());
-        found.checks.extend(policy.count_rules().filter_map(|rule| lost_and_gained.check(rule)));
-
-        let series = [BEFORE, AFTER].map(|side| comparison.series(side)).concat();
-        let id = |name: &str| {
-            let found = find(&series, name, comparison.catalogue, |s: &Series| (s.name, &s.entry));
-            found.map(|series| &series.entry.id)
-        };
-        // Default rules match ids only, because one metric's id can be another's display name.
-        let mut rules = policy.default_rules(|name| series.iter().any(|s| s.entry.id == name));
-        rules.retain(|default| {
-            let mut own = policy.rules.iter();
-            !own.any(|rule| rule.scope == default.scope && id(&rule.metric) == id(&default.metric))
-        });
-        for (rule, is_found) in policy.rules.iter().zip(&mut self.found) {
-            if id(&rule.metric).is_some() {
-                *is_found = true;
-                rules.push(rule.clone());
-            }
-        }
-        if rules.is_empty() {
-            let names: Vec<_> = comparison.counts().map(|metric| metric.name).collect();
-            let names = names.join(", ");
-            found.doubts.push(format!("no rule applies to any of the metrics: {names}"));
-        }
-        for rule in &rules {
-            let mut shared = comparison.metrics.iter();
-            match shared.find(|metric| Some(&metric.entry.id) == id(&rule.metric)) {
-                Some(metric) if metric.entry.kind.is_summable() => {
-                    let metric_check = MetricCheck::new(rule, metric, comparison, &mut waivers);
-                    found.doubts.extend(metric_check.doubt());
-                    found.checks.push(metric_check.check());
-                }
-                Some(_) => found.doubts.push(format!(
-                    "the gated metric {} is a hash or a label, not a number",
-                    rule.metric
-                )),
-                None => found
-                    .doubts
-                    .push(format!("the gated metric {} is on one side only", rule.metric)),
-            }
-        }
+        found.warnings.extend(doubts::of_last_width(comparison, &unpaired));
+        repeats::apply(comparison, &unpaired, &mut waivers, found);
+        let not_compiled = coverage::apply(comparison, &unpaired, &mut waivers, found);
+        counts::apply(policy, comparison, (&unpaired, &miscompiled), &mut waivers, found);
+        metric_rules::apply(policy, comparison, &mut self.found, &mut waivers, found);
         waivers.add_uses(&mut self.uses);
+        Coverage::new(comparison, not_compiled)
     }
 
     pub fn result(&self) -> GateResult<'_> {
         let mut doubts = self.doubts.clone();
         let mut warnings = Vec::from_iter(self.warnings.iter().cloned());
+        let (empty, all) = (self.empty_platforms, self.coverage.len());
+        if empty * 2 > all {
+            doubts.insert(format!("{empty} of {all} platforms are empty, which is over half"));
+        }
         if self.compared_any {
             let rules = self.policy.rules.iter().zip(&self.found);
             doubts.extend(rules.filter(|(_, found)| !**found).map(|(rule, _)| {
@@ -178,14 +169,7 @@ impl Gate {
             warnings,
             waivers,
             checks: &self.checks,
+            coverage: &self.coverage,
         }
     }
-}
-
-/// What the gate found on one platform.
-#[derive(Default)]
-struct PlatformFindings {
-    checks: Vec<Check>,
-    doubts: Vec<String>,
-    warnings: Vec<String>,
 }

@@ -1,7 +1,9 @@
 //! The rules and waivers by which the gate judges.
 
+use super::event::Event;
 use super::limit::Limit;
 use serde::{Deserialize, Serialize};
+use shaderstat_common::glob::NameGlobSet;
 
 /// The rules and waivers by which the gate judges. The default suits every driver.
 #[derive(Clone, Debug)]
@@ -11,6 +13,8 @@ pub struct Policy {
     pub(super) counts: Vec<CountRule>,
     pub(super) time_rules: Vec<super::compile_time::TimeRule>,
     pub(super) waivers: Vec<super::waivers::Waiver>,
+    /// The pattern of each of `waivers`.
+    pub(super) waiver_patterns: NameGlobSet,
 }
 
 /// A limit on how much worse a metric may get.
@@ -52,16 +56,6 @@ pub enum Level {
     Warn,
     #[default]
     Fail,
-}
-
-/// What can happen to a shader, besides a change of its metrics.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Event {
-    Lost,
-    Miscompiled,
-    SimdWidths,
-    NewShaders,
 }
 
 /// The measures of a shader's size. The first that either side has is gated.
@@ -109,6 +103,7 @@ impl Default for Policy {
             counts: Vec::new(),
             time_rules: Vec::new(),
             waivers: Vec::new(),
+            waiver_patterns: NameGlobSet::default(),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! What the gate found. Every format shows this, and its JSON form is part of the `json` format.
 
 use super::policy::{Level, Scope};
+use crate::compare::{AFTER, Comparison};
 use crate::number::Totals;
+use crate::text::{counted, on_platform};
 use serde::Serialize;
 
 /// May the change land?
@@ -25,6 +27,71 @@ pub struct GateResult<'a> {
     pub warnings: Vec<String>,
     pub waivers: Vec<WaiverSummary>,
     pub checks: &'a [Check],
+    /// One for each platform.
+    pub coverage: &'a [Coverage],
+}
+
+/// How much of one platform's corpus the verdict rests on, in rows.
+#[derive(Debug, Default, Serialize)]
+pub struct Coverage {
+    pub platform: String,
+    /// All that either side lists.
+    pub rows: usize,
+    pub compared: usize,
+    pub lost: usize,
+    pub gained: usize,
+    /// Those that compiled on neither side.
+    pub not_compiled: usize,
+    /// The rows of the after side that `--verify` checked, if it ran.
+    pub verified: Option<usize>,
+    /// Those that it could not check.
+    pub not_verified: Option<usize>,
+    /// The GPU and driver that answered.
+    pub device: Option<String>,
+}
+
+impl Coverage {
+    pub fn new(comparison: &Comparison, not_compiled: usize) -> Self {
+        let rows = &comparison.rows;
+        let (compared, lost, gained) = (rows.pairs.len(), rows.lost.len(), rows.gained.len());
+        let verification = comparison.tables[AFTER].provenance.run().verification;
+        Self {
+            platform: String::new(),
+            rows: compared + lost + gained + not_compiled,
+            compared,
+            lost,
+            gained,
+            not_compiled,
+            verified: verification.map(|found| found.checked.saturating_add(found.miscompiled)),
+            not_verified: verification.map(|found| found.not_checked),
+            device: comparison.device(),
+        }
+    }
+
+    /// For sides that could not be compared.
+    pub fn nothing_of(rows: usize) -> Self {
+        Self { rows, ..Self::default() }
+    }
+
+    /// `950 of 957 rows compared (99.2%); 1 lost, 6 compiled on neither side`.
+    fn sentence(&self) -> String {
+        // Rounded down, so that 100% means every row.
+        let percent = (self.compared * 1000 / self.rows.max(1)) as f64 / 10.0;
+        let rows = counted(self.rows, "row");
+        let mut parts = vec![format!("{} of {rows} compared ({percent}%)", self.compared)];
+        let others = [
+            (self.lost, "lost"),
+            (self.gained, "gained"),
+            (self.not_compiled, "compiled on neither side"),
+        ];
+        let others = others.iter().filter(|(count, _)| *count > 0);
+        let others = Vec::from_iter(others.map(|(count, what)| format!("{count} {what}")));
+        parts.extend((!others.is_empty()).then(|| others.join(", ")));
+        if let Some((checked, not_checked)) = self.verified.zip(self.not_verified) {
+            parts.push(format!("{checked} verified, {not_checked} not verified"));
+        }
+        on_platform(&self.platform, &parts.join("; "))
+    }
 }
 
 /// A waiver as reports show it.
@@ -96,7 +163,7 @@ impl Status {
 impl Check {
     /// `Skylake: total instructions`.
     pub fn title(&self) -> String {
-        crate::text::on_platform(&self.platform, &self.rule)
+        on_platform(&self.platform, &self.rule)
     }
 }
 
@@ -104,16 +171,30 @@ impl GateResult<'_> {
     /// `FAIL: 2 of 9 rules broken`.
     pub fn headline(&self) -> String {
         let with = |status| self.checks.iter().filter(|c| c.status == status).count();
-        let rules = crate::text::counted(self.checks.len(), "rule");
+        let rules = counted(self.checks.len(), "rule");
         let warnings = match with(Status::Warn) + self.warnings.len() {
             0 => String::new(),
-            count => format!(", with {}", crate::text::counted(count, "warning")),
+            count => format!(", with {}", counted(count, "warning")),
         };
         match self.verdict {
             Verdict::Pass => format!("PASS: {rules} checked{warnings}"),
             Verdict::Fail => format!("FAIL: {} of {rules} broken{warnings}", with(Status::Fail)),
             Verdict::CannotTell => "CANNOT TELL: these results are not fit to be judged".into(),
         }
+    }
+
+    /// How much of each platform's corpus the verdict rests on. There is always a line.
+    pub fn coverage_lines(&self) -> Vec<String> {
+        match self.coverage {
+            [] => vec!["nothing was compared".into()],
+            platforms => platforms.iter().map(Coverage::sentence).collect(),
+        }
+    }
+
+    /// The GPU and driver of each platform that records them.
+    pub fn device_lines(&self) -> Vec<String> {
+        let line = |each: &Coverage| Some(on_platform(&each.platform, each.device.as_ref()?));
+        self.coverage.iter().filter_map(line).collect()
     }
 
     /// Failures, then warnings, then the rules that hold.
@@ -126,7 +207,7 @@ impl GateResult<'_> {
 
 impl WaiverSummary {
     pub fn sentence(&self) -> String {
-        let rows = crate::text::counted(self.rows, "row");
+        let rows = counted(self.rows, "row");
         format!("{} ({rows}): {}", self.covers, self.reason)
     }
 }

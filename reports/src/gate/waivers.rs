@@ -1,9 +1,10 @@
 //! Waivers: a row that one covers counts as no worse than before, so it can never cause a failure.
 
-use super::policy::Event;
+use super::event::Event;
+use super::policy::Policy;
 use crate::compare::{Comparison, Metric};
-use shaderstat_common::glob::NameGlob;
-use std::collections::HashSet;
+use foldhash::HashSet;
+use shaderstat_common::glob::{NameGlob, NameGlobSet};
 
 /// An exception to the rules for some shaders.
 #[derive(Clone, Debug)]
@@ -16,7 +17,7 @@ pub struct Waiver {
 /// The changes that a waiver allows.
 #[derive(Clone, Debug)]
 pub enum Subject {
-    /// Anything but a miscompile, which must be named to be waived.
+    /// Every metric, and the events that need not be named.
     Any,
     Metric(String),
     Event(Event),
@@ -46,60 +47,86 @@ pub struct WaiverUse {
 pub struct Waivers<'a> {
     comparison: &'a Comparison<'a>,
     all: Vec<ResolvedWaiver<'a>>,
+    /// The pattern of each of `all`.
+    patterns: &'a NameGlobSet,
 }
 
 /// A waiver with its metric's id in this comparison.
 struct ResolvedWaiver<'a> {
-    waiver: &'a Waiver,
+    subject: &'a Subject,
     metric: Option<&'a str>,
     /// The side and index of each row that it was applied to.
     waived_rows: HashSet<(usize, u32)>,
+    /// The rows that it was applied to as a whole, without their names.
+    waived_count: usize,
+}
+
+impl ResolvedWaiver<'_> {
+    fn covers(&self, event: Event) -> bool {
+        match *self.subject {
+            Subject::Any => !event.must_be_named(),
+            Subject::Event(waived) => waived == event,
+            Subject::Metric(_) => false,
+        }
+    }
 }
 
 impl<'a> Waivers<'a> {
-    pub fn new(waivers: &'a [Waiver], comparison: &'a Comparison<'a>) -> Self {
+    pub fn new(policy: &'a Policy, comparison: &'a Comparison<'a>) -> Self {
         let resolved = |waiver: &'a Waiver| ResolvedWaiver {
-            waiver,
+            subject: &waiver.subject,
             metric: match &waiver.subject {
                 Subject::Metric(name) => comparison.metric(name).map(|m| m.entry.id.as_str()),
                 _ => None,
             },
-            waived_rows: HashSet::new(),
+            waived_rows: HashSet::default(),
+            waived_count: 0,
         };
-        Self { comparison, all: waivers.iter().map(resolved).collect() }
+        let all = policy.waivers.iter().map(resolved).collect();
+        Self { comparison, all, patterns: &policy.waiver_patterns }
     }
 
     pub fn waive_metric(&mut self, metric: &Metric, side: usize, row: u32) -> bool {
-        self.waive(side, row, |resolved| {
-            matches!(resolved.waiver.subject, Subject::Any)
-                || resolved.metric == Some(metric.entry.id.as_str())
+        self.waive(side, row, |waiver| {
+            matches!(waiver.subject, Subject::Any) || waiver.metric == Some(&metric.entry.id)
         })
     }
 
     pub fn waive_event(&mut self, event: Event, side: usize, row: u32) -> bool {
-        self.waive(side, row, |resolved| match resolved.waiver.subject {
-            Subject::Any => event != Event::Miscompiled,
-            Subject::Event(waived) => waived == event,
-            Subject::Metric(_) => false,
-        })
+        self.waive(side, row, |waiver| waiver.covers(event))
     }
 
+    /// Waives an event that is about a whole side, and concerns this many rows.
+    pub fn waive_for_all(&mut self, event: Event, rows: usize) -> bool {
+        let found = self.all.iter_mut().find(|waiver| waiver.covers(event));
+        found.map(|waiver| waiver.waived_count += rows).is_some()
+    }
+
+    /// Applies the first waiver that matches the row's shader, and that `applies` accepts.
     fn waive(&mut self, side: usize, row: u32, applies: impl Fn(&ResolvedWaiver) -> bool) -> bool {
-        let name = || self.comparison.tables[side].shader(row);
-        let mut all = self.all.iter_mut();
-        let found =
-            all.find(|resolved| applies(resolved) && resolved.waiver.shaders.matches(name()));
-        found.map(|resolved| resolved.waived_rows.insert((side, row))).is_some()
+        if self.all.is_empty() {
+            return false;
+        }
+        let matching = self.patterns.matches(self.comparison.tables[side].shader(row));
+        let first = matching.filter(|&index| applies(&self.all[index])).min();
+        first.map(|index| self.all[index].waived_rows.insert((side, row))).is_some()
     }
 
     pub fn add_uses(self, uses: &mut [WaiverUse]) {
-        for (resolved, used) in self.all.iter().zip(uses) {
+        let mut unmatched = HashSet::default();
+        for (index, (waiver, used)) in self.all.iter().zip(&mut *uses).enumerate() {
+            used.rows += waiver.waived_rows.len() + waiver.waived_count;
             let has_subject =
-                resolved.metric.is_some() || !matches!(resolved.waiver.subject, Subject::Metric(_));
-            let mut names = self.comparison.tables.iter().flat_map(|table| table.shaders.iter());
-            used.matched = used.matched
-                || (has_subject && names.any(|name| resolved.waiver.shaders.matches(name)));
-            used.rows += resolved.waived_rows.len();
+                waiver.metric.is_some() || !matches!(waiver.subject, Subject::Metric(_));
+            unmatched.extend((has_subject && !used.matched).then_some(index));
+        }
+        let mut names = self.comparison.tables.iter().flat_map(|table| table.shaders.iter());
+        while !unmatched.is_empty()
+            && let Some(name) = names.next()
+        {
+            for index in self.patterns.matches(name) {
+                uses[index].matched |= unmatched.remove(&index);
+            }
         }
     }
 }

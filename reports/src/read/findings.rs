@@ -13,9 +13,14 @@ pub enum Finding {
     DummyShader,
     UnnamedError,
     DebugCopy,
+    Unnamed,
 }
 
 impl Finding {
+    /// The message for a file that says of itself that rows are missing.
+    pub const SAVED_INCOMPLETE: &str =
+        "these results were saved from a run or file that had lost rows";
+
     /// Whether rows are likely to be missing because of it.
     fn loses_rows(self) -> bool {
         matches!(self, Self::Unfinished | Self::Unreadable | Self::RoundedKey)
@@ -31,6 +36,7 @@ impl Finding {
             Self::DummyShader => "the driver used a dummy shader, which looks helped",
             Self::UnnamedError => "an error names no shader",
             Self::DebugCopy => "left out a driver's debug copies of lines",
+            Self::Unnamed => "left out statistics that name no shader",
         }
     }
 
@@ -71,6 +77,10 @@ impl Findings {
             lines.first.extend(more.first.into_iter().map(|(line, text)| (line + offset, text)));
             lines.first.truncate(finding.examples());
         }
+    }
+
+    pub fn remove(&mut self, finding: Finding) {
+        self.0.remove(&finding);
     }
 
     pub fn lose_rows(&self) -> bool {

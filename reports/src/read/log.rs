@@ -3,8 +3,9 @@
 use super::blocks::lines;
 use super::fields::{self, Field, Fields};
 use super::interrupted::{LineShape, find_message};
+use super::messages::{fail, read_message};
 use super::{Finding, Parser, Part};
-use crate::table::Cell;
+use crate::table::Table;
 use crate::text::excerpt;
 use crate::{Catalogue, Error, Outcome, stage};
 use memchr::memmem::Finder;
@@ -12,6 +13,11 @@ use std::sync::LazyLock;
 
 static DASH: LazyLock<Finder> = LazyLock::new(|| Finder::new(" - "));
 static SHADER: LazyLock<Finder> = LazyLock::new(|| Finder::new(" shader:"));
+
+/// How Mesa's logger starts a line that is no warning or error.
+const LOGGER_PREFIXES: [&str; 2] = ["MESA: info: ", "MESA: debug: "];
+/// How a driver's debug flag starts its own copy of a line of statistics.
+const DEBUG_PREFIX: &str = "SHADER-DB";
 
 /// The parser of logs: what it remembers from earlier lines.
 #[derive(Clone, Default, PartialEq)]
@@ -43,7 +49,16 @@ impl Parser for Log {
             if is_unended && self.is_cut_short(line, catalogue) {
                 part.unreadable("the file ends in the middle of this line");
             } else {
+                let rows = part.table.compiled_count();
                 self.line(line, &mut fields, part, catalogue)?;
+                // Only nouveau's lines end in a number. Others that are cut short lack a field.
+                if is_unended
+                    && line.contains(" - type: ")
+                    && part.table.compiled_count() > rows
+                    && line.ends_with(|c: char| c.is_ascii_digit())
+                {
+                    part.table.unended_metric = fields.last().map(|field| field.0.to_owned());
+                }
             }
         }
         Ok(())
@@ -51,6 +66,13 @@ impl Parser for Log {
 
     fn finish(mut self, whole: &mut Part) -> Result<(), Error> {
         self.report_unjoined(whole);
+        // A game run with `V3D_DEBUG=shaderdb` prints debug lines and no others.
+        if !whole.debug_rows.is_empty() {
+            whole.findings.remove(Finding::DebugCopy);
+            whole.table.append(std::mem::take(&mut whole.debug_rows))?;
+        }
+        let table = &mut whole.table;
+        table.lacks_end_marker = table.run_ends.last() != Some(&(table.len() as u32));
         Ok(())
     }
 }
@@ -64,19 +86,30 @@ impl Log {
         catalogue: &Catalogue,
     ) -> Result<(), Error> {
         let line = indented.trim_ascii().trim_start_matches('\u{feff}');
+        let unprefixed = LOGGER_PREFIXES.iter().find_map(|prefix| line.strip_prefix(prefix));
+        let line = unprefixed.unwrap_or(line);
         if line.is_empty() || read_message(line, part) {
             return Ok(());
         }
         self.in_crash &= indented.starts_with([' ', '\t']);
         fields.clear();
         match statistics(line, fields, catalogue) {
-            Some(_) if line.starts_with("SHADER-DB") => {
+            Some(parsed) if line.starts_with(DEBUG_PREFIX) => {
                 part.note(Finding::DebugCopy, "left out a driver's debug copy of a line");
+                if let Ok((shader, label)) = parsed
+                    && let Some(shader) = shader.strip_prefix(DEBUG_PREFIX)
+                {
+                    let shader = shader.trim_start_matches(['-', ':', ' ']);
+                    add_row(shader, label, fields, &mut part.debug_rows)?;
+                }
+            }
+            Some(Ok(("", _))) => {
+                part.note(Finding::Unnamed, "left out statistics with no `PATH - ` in front");
             }
             Some(Ok((shader, label))) => {
                 self.report_unjoined(part);
                 self.shape.get_or_insert_with(|| LineShape::new(shader, fields));
-                add_row(shader, label, fields, part)?;
+                add_row(shader, label, fields, &mut part.table)?;
             }
             Some(Err(why)) => part.unreadable(&why),
             None if self.in_crash => fail(part, line, Outcome::Crashed, "the run crashed"),
@@ -108,10 +141,12 @@ impl Log {
         let (whole, mut fields) = (format!("{head}{rest}"), Fields::new());
         match statistics(whole.trim_ascii(), &mut fields, catalogue) {
             Some(Ok((shader, label)))
-                if !shape.is_in_folder(rest) && shape.has_metrics_of(&fields) =>
+                if !shader.is_empty()
+                    && !shape.is_in_folder(rest)
+                    && shape.has_metrics_of(&fields) =>
             {
                 self.interrupted = None;
-                add_row(shader, label, &fields, part).map(|()| true)
+                add_row(shader, label, &fields, &mut part.table).map(|()| true)
             }
             _ => Ok(false),
         }
@@ -127,7 +162,8 @@ impl Log {
     }
 }
 
-/// The shader and stage of a line of statistics, whose values go to `fields`.
+/// The shader and stage of a line of statistics, whose values go to `fields`. Both are empty if the
+/// line names no shader.
 fn statistics<'a>(
     line: &'a str,
     fields: &mut Fields<'a>,
@@ -143,7 +179,10 @@ fn statistics<'a>(
         let is_spaced =
             |&dash: &usize| dash > 0 && bytes[dash - 1] == b' ' && bytes[dash + 1] == b' ';
         let Some(dash) = memchr::memrchr_iter(b'-', &bytes[..end]).find(is_spaced) else {
-            return Some(Err("the line does not start with `PATH - `".into()));
+            // Debug dumps have many lines with `shader:`, so only whole statistics count here.
+            let is_whole =
+                !rest.contains(". ") && fields::values_first(rest, fields, catalogue).is_ok();
+            return is_whole.then_some(Ok(("", "")));
         };
         let key = (line[..dash].trim_ascii_end(), line[dash + 1..end].trim_ascii());
         return Some(fields::values_first(rest, fields, catalogue).map(|()| key));
@@ -158,47 +197,8 @@ fn statistics<'a>(
     })
 }
 
-fn add_row(shader: &str, label: &str, fields: &Fields, part: &mut Part) -> Result<(), Error> {
+fn add_row(shader: &str, label: &str, fields: &Fields, table: &mut Table) -> Result<(), Error> {
     let (stage, variant) = stage::split(label);
-    let row = part.table.add_row(shader, stage, variant);
-    Field::store(fields, &mut part.table, row)
-}
-
-/// Reads a message about the run, or about a shader with no statistics. False if it is neither.
-fn read_message(line: &str, part: &mut Part) -> bool {
-    if let Some(seconds) = thread_seconds(line) {
-        part.table.thread_seconds.push(seconds);
-    } else if let Some(message) = line.strip_prefix("SKIP: ") {
-        if let Some(end) = message.find(" requires ") {
-            fail(part, &message[..end], Outcome::Unsupported, &message[end + 1..]);
-        }
-    } else if let Some(message) = line.strip_prefix("ERROR: ") {
-        let message = message.trim_end_matches(':');
-        if let Some(shader) = message.strip_suffix(" failed to compile") {
-            fail(part, shader, Outcome::Failed, "its source did not compile");
-        } else if let Some(shader) = message.strip_prefix("Unexpected token in ") {
-            fail(part, shader, Outcome::Failed, "unexpected token");
-        } else {
-            part.note(Finding::UnnamedError, &format!("an error names no shader: {message}"));
-        }
-    } else if let Some(shader) = line.strip_suffix(" - LLVM compile failed") {
-        fail(part, shader, Outcome::Failed, "LLVM compile failed");
-    } else if line.ends_with("Using a dummy shader instead.") {
-        let message = "the driver replaced a shader that failed with a dummy, which looks helped";
-        part.note(Finding::DummyShader, message);
-    } else {
-        return false;
-    }
-    true
-}
-
-fn thread_seconds(line: &str) -> Option<f64> {
-    let (_, rest) = line.strip_prefix("Thread")?.split_once(" took")?;
-    let (seconds, _) = rest.split_once("seconds")?;
-    seconds.trim().parse().ok().filter(|&seconds| Cell::decimal(seconds).is_some())
-}
-
-fn fail(part: &mut Part, shader: &str, outcome: Outcome, reason: &str) {
-    part.table.add_row(shader, "", "");
-    part.table.fail_last_row(outcome, reason);
+    let row = table.add_row(shader, stage, variant);
+    Field::store(fields, table, row)
 }

@@ -6,6 +6,8 @@ pub(crate) mod fields;
 mod findings;
 mod interrupted;
 mod log;
+pub(crate) mod marks;
+mod messages;
 pub(crate) mod native;
 mod value;
 
@@ -13,6 +15,7 @@ use crate::{Catalogue, Error, Provenance, Table};
 use blocks::{Blocks, plain_text};
 use findings::{Finding, Findings};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -29,12 +32,29 @@ trait Parser: Clone + PartialEq + Send + Sync {
 #[derive(Default)]
 struct Part {
     table: Table,
+    /// The rows of a driver's debug lines, kept only while `table` has no statistics.
+    debug_rows: Table,
     findings: Findings,
+    /// Each of the [`marks`], without its prefix.
+    marks: BTreeSet<String>,
     /// The number of the line being parsed, or of the last one.
     line: u64,
 }
 
 impl Part {
+    /// Adds the lines that come next.
+    fn append(&mut self, next: Self) -> Result<(), Error> {
+        self.findings.append(next.findings, self.line);
+        self.line += next.line;
+        self.marks.extend(next.marks);
+        self.table.append(next.table)?;
+        match self.table.compiled_count() {
+            0 => self.debug_rows.append(next.debug_rows)?,
+            _ => self.debug_rows = Table::new(),
+        }
+        Ok(())
+    }
+
     fn note(&mut self, finding: Finding, message: &str) {
         self.findings.add(finding, self.line, message);
     }
@@ -141,16 +161,14 @@ impl Input<'_> {
                 let (after, part, result) =
                     if parser == guess { guessed } else { parse_block(parser, block) };
                 parser = after;
-                whole.findings.append(part.findings, whole.line);
-                whole.line += part.line;
-                result
-                    .and_then(|()| whole.table.append(part.table))
-                    .map_err(|e| at(whole.line, e))?;
+                let appended = whole.append(part);
+                result.and(appended).map_err(|error| at(whole.line, error))?;
             }
             whole.table.reserve_times(std::mem::take(&mut expected_blocks) * 9 / 8);
             batch = next.map_err(|error| io_error(file, error))?;
         }
         parser.finish(&mut whole).map_err(|error| at(whole.line, error))?;
+        marks::apply(&mut whole);
         let Part { mut table, findings, .. } = whole;
         table.incomplete |= findings.lose_rows();
         table.anonymous_warnings = findings.anonymous_warnings();

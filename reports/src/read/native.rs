@@ -89,7 +89,7 @@ impl Parser for Native {
                 if end.rows != rows {
                     format!("the end marker counts {} rows, but there are {rows}", end.rows)
                 } else if end.incomplete {
-                    "these results were saved from a run or file that had lost rows".into()
+                    Finding::SAVED_INCOMPLETE.into()
                 } else {
                     return Ok(());
                 }

@@ -102,9 +102,13 @@ fn records(summaries: &[Summary], gate: Option<&GateResult>, mut write: impl FnM
             }
         }
         let waivers = Vec::from_iter(result.waivers.iter().map(|waiver| waiver.sentence()));
-        for (scope, notes) in
-            [("doubt", &result.doubts), ("warning", &result.warnings), ("waiver", &waivers)]
-        {
+        for (scope, notes) in [
+            ("doubt", &result.doubts),
+            ("warning", &result.warnings),
+            ("waiver", &waivers),
+            ("coverage", &result.coverage_lines()),
+            ("device", &result.device_lines()),
+        ] {
             notes.iter().for_each(|note| write(record("", scope).with_note(note)));
         }
     }

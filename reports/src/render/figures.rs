@@ -35,6 +35,27 @@ pub fn change(before: Number, after: Number) -> String {
     }
 }
 
+/// As [`change`], but with enough digits to bear out the percentage: three of each time, and more if
+/// they would look equal. The times in shader-db's logs are whole hundredths, and print as in Mesa's
+/// script.
+pub fn change_of_seconds(before: f64, after: f64) -> String {
+    const NANOSECONDS: usize = 9;
+    let [old, new] = [before, after].map(Number::Decimal);
+    let is_hundredths = |time: f64| (time - (time * 100.0).round() / 100.0).abs() <= time * 1e-10;
+    if is_hundredths(before) && is_hundredths(after) {
+        return change(old, new);
+    }
+    let least = [before, after].into_iter().filter(|&time| time > 0.0).fold(1.0, f64::min);
+    let fewest = (2.0 - least.log10().floor()) as usize;
+    let texts = |places: usize| [before, after].map(|time| format!("{time:.places$}"));
+    let distinct = (fewest..=NANOSECONDS).map(texts).find(|[first, second]| first != second);
+    let times = distinct.unwrap_or_else(|| texts(fewest)).join(" -> ");
+    match before > 0.0 && after > 0.0 {
+        true => format!("{times} ({})", percent(old.growth(new))),
+        false => times,
+    }
+}
+
 /// The shortest digits that give `value` back, in Python's notation.
 pub fn shortest(value: f64) -> String {
     let text = format!("{value:?}");

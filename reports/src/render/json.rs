@@ -5,6 +5,7 @@ use crate::summary::Summary;
 use crate::text::is_control;
 use crate::trend::Trend;
 use serde::Serialize;
+use std::io::{self, Write};
 
 pub const FORMAT: &str = "shaderstat-report";
 pub const VERSION: u32 = 1;
@@ -27,24 +28,46 @@ struct TrendDocument<'a> {
     trend: &'a Trend,
 }
 
-pub fn render(platforms: &[Summary], gate: Option<&GateResult>) -> String {
-    text(&Document { format: FORMAT, version: VERSION, gate, platforms })
+pub fn write(platforms: &[Summary], gate: Option<&GateResult>, to: impl Write) -> io::Result<()> {
+    write_document(&Document { format: FORMAT, version: VERSION, gate, platforms }, to)
 }
 
 pub fn render_trend(trend: &Trend) -> String {
-    text(&TrendDocument { format: TREND_FORMAT, version: TREND_VERSION, trend })
+    let document = TrendDocument { format: TREND_FORMAT, version: TREND_VERSION, trend };
+    let mut bytes = Vec::new();
+    write_document(&document, &mut bytes).expect("every key is a string");
+    String::from_utf8(bytes).expect("JSON is text")
 }
 
-fn text(document: &impl Serialize) -> String {
-    let json = serde_json::to_string_pretty(document).expect("every key is a string") + "\n";
-    // JSON allows these in a string as they are, but a terminal would act on them.
-    let needs_escape = |c: char| c > '~' && is_control(c);
-    if !json.contains(needs_escape) {
-        return json;
+fn write_document(document: &impl Serialize, to: impl Write) -> io::Result<()> {
+    let mut to = EscapeControls(to);
+    serde_json::to_writer_pretty(&mut to, document)?;
+    writeln!(to)
+}
+
+/// Escapes the control characters that JSON allows in a string, because a terminal would act on
+/// them. `serde_json` writes whole characters only.
+struct EscapeControls<W>(W);
+
+impl<W: Write> Write for EscapeControls<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
     }
-    let escape = |c: char| match needs_escape(c) {
-        true => format!("\\u{:04x}", u32::from(c)),
-        false => c.into(),
-    };
-    json.chars().map(escape).collect()
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if bytes.iter().all(|&byte| byte <= b'~') {
+            return self.0.write_all(bytes);
+        }
+        str::from_utf8(bytes).map_err(io::Error::other)?.chars().try_for_each(|c| {
+            match c > '~' && is_control(c) {
+                true => write!(self.0, "\\u{:04x}", u32::from(c)),
+                false => write!(self.0, "{c}"),
+            }
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::figures::movement;
 use super::markup::escaped;
-use super::verdict::{failing_rows, sentence};
+use super::verdict::{basis, failing_rows, sentence};
 use crate::gate::{Check, GateResult, Status};
 use crate::summary::Summary;
 use crate::text::on_platform;
@@ -36,6 +36,7 @@ pub fn render(summaries: &[Summary], result: &GateResult) -> String {
     for waiver in &result.waivers {
         say!(output, "waived: {}", waiver.sentence());
     }
+    output += &basis(result);
     for summary in summaries {
         say!(output, "{}", on_platform(&summary.name, &summary.overview));
         for measure in summary.compile_time.iter().flat_map(|time| time.measures()) {

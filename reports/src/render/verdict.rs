@@ -17,7 +17,14 @@ pub fn render(result: &GateResult) -> String {
     for waiver in &result.waivers {
         say!(text, "waived: {}", waiver.sentence());
     }
-    text
+    text + &basis(result)
+}
+
+/// The lines that say what the verdict rests on.
+pub fn basis(result: &GateResult) -> String {
+    let coverage = result.coverage_lines().into_iter().map(|line| format!("coverage: {line}\n"));
+    let devices = result.device_lines().into_iter().map(|line| format!("device: {line}\n"));
+    coverage.chain(devices).collect()
 }
 
 /// `total fills: 30 -> 33 (+10.00%); limit 1%`.

@@ -1,6 +1,7 @@
 //! What the table formats show of one platform. It owns its data, so the results can be dropped.
 //! Its JSON form is part of the `json` format, so no field may be renamed or removed.
 
+mod affected;
 mod groups;
 mod largest;
 mod metric;
@@ -17,10 +18,12 @@ pub use plots::{BIN_EDGES, GRID, Plots};
 pub use shader_rows::{ShaderRow, ShaderRows};
 
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
+use crate::spool::Spool;
 use crate::statistics::FEWEST_CLUSTERS;
 use crate::text::{counted, printable};
 use crate::timing::CompileTime;
 use crate::{Error, Format, Options, stage};
+use affected::AffectedShaders;
 use groups::Grouping;
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -37,6 +40,8 @@ pub struct Summary {
     pub name: String,
     pub before: Side,
     pub after: Side,
+    /// The GPU and driver that answered, if a real driver made a side.
+    pub device: Option<String>,
     /// Why this covers only a part of the corpus.
     pub partial: Option<String>,
     /// What the options of the report leave out.
@@ -54,7 +59,7 @@ pub struct Summary {
     pub gained: Vec<UnpairedRow>,
     pub notes: Vec<String>,
     /// Every shader with a row that is affected, lost or gained. Only `json` needs it.
-    pub affected_shaders: Vec<String>,
+    affected_shaders: Option<AffectedShaders>,
     /// Only for the HTML page.
     #[serde(skip)]
     pub shader_rows: ShaderRows,
@@ -95,6 +100,7 @@ impl Summary {
         comparison: &Comparison,
         options: &Options,
         notes: &mut Vec<String>,
+        spool: &mut Spool,
     ) -> Result<Self, Error> {
         comparison.note_metrics(notes);
         let mut metrics = comparison.chosen(&options.metrics, notes)?;
@@ -129,6 +135,7 @@ impl Summary {
             name: printable(platform).into(),
             before: Side::new(comparison, BEFORE),
             after: Side::new(comparison, AFTER),
+            device: comparison.device(),
             partial: comparison.partial(),
             left_out: Vec::new(),
             compile_time: None,
@@ -147,8 +154,8 @@ impl Summary {
             gained: unpaired_rows(AFTER, &rows.gained),
             notes: Vec::from_iter(notes),
             affected_shaders: match options.wants(Format::Json) {
-                true => affected_shaders(comparison, &marks),
-                false => Vec::new(),
+                true => Some(AffectedShaders::new(comparison, &marks, spool)?),
+                false => None,
             },
         };
         summary.overview = summary.describe();
@@ -205,14 +212,4 @@ fn code_only(comparison: &Comparison) -> usize {
     let by_count = affected(comparison, &Vec::from_iter(comparison.counts()), false);
     let both = by_code.into_iter().zip(by_count);
     both.filter(|&(code, count)| code && !count).count()
-}
-
-fn affected_shaders(comparison: &Comparison, marks: &[bool]) -> Vec<String> {
-    let (rows, [before, after]) = (&comparison.rows, comparison.tables);
-    let changed = rows.pairs.iter().zip(marks).filter(|(_, mark)| **mark);
-    let old = changed.map(|(pair, _)| &pair.before).chain(&rows.lost);
-    let new = rows.gained.iter().map(|&row| after.shader(row));
-    let names: IndexSet<&str> = old.map(|&row| before.shader(row)).chain(new).collect();
-    let shown = names.iter().map(|name| comparison.naming.shader(name));
-    shown.map(String::from).collect()
 }

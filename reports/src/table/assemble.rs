@@ -57,6 +57,8 @@ impl Table {
             columns: kept.columns,
             failures: kept.failures,
             thread_seconds: Vec::new(),
+            run_ends: Vec::new(),
+            unended_metric: None,
             ..std::mem::take(self)
         };
         Ok(())

@@ -43,6 +43,12 @@ pub struct Table {
     pub(crate) failures: Vec<Failure>,
     /// The time of each of a log's `Thread` lines, which belongs to no row.
     pub(crate) thread_seconds: Vec<f64>,
+    /// How many rows come before each of those lines. A run prints them after all its rows.
+    pub(crate) run_ends: Vec<u32>,
+    /// The file has nothing that marks its end, so it may have been cut off between two lines.
+    pub(crate) lacks_end_marker: bool,
+    /// The metric whose number ends the file with no line end after it, and so may be cut short.
+    pub(crate) unended_metric: Option<String>,
     pub(crate) provenance: Provenance,
     /// The file that the table was read from.
     pub(crate) file: Option<String>,
@@ -85,6 +91,9 @@ impl Table {
             columns: vec![Column::default(); FIXED_COLUMNS.len()],
             failures: Vec::new(),
             thread_seconds: Vec::new(),
+            run_ends: Vec::new(),
+            lacks_end_marker: false,
+            unended_metric: None,
             provenance: Provenance::default(),
             file: None,
             is_csv: false,
@@ -203,6 +212,8 @@ impl Table {
             failure
         }));
         self.thread_seconds.extend(other.thread_seconds);
+        self.run_ends.extend(other.run_ends.iter().map(|rows| start as u32 + rows));
+        self.unended_metric = other.unended_metric;
         self.incomplete |= other.incomplete;
         Ok(())
     }

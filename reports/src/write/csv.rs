@@ -2,6 +2,7 @@
 
 use super::log::text;
 use crate::read::csv::layout::{DATABASE, EXECUTABLE, PIPELINE_HASH, PIPELINE_TYPE};
+use crate::read::marks;
 use crate::spreadsheet::escape_cell;
 use crate::stage::{self, StageKey};
 use crate::table::{CONTENT_HASH, CPU_NS, FIXED_COLUMNS};
@@ -17,6 +18,8 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
     let own = FIXED_COLUMNS.into_iter().filter(|metric| *metric != FIXED_COLUMNS[CONTENT_HASH]);
     let others = table.metrics.iter().skip(FIXED_COLUMNS.len()).chain(own).filter(has_values);
     let others = others.filter(|metric| !DURATIONS.contains(metric) && *metric != SUBGROUP_SIZE);
+    let marks = marks::of(table);
+    let others = others.chain(marks.iter().map(String::as_str));
     let metrics: Vec<&str> = DURATIONS.into_iter().chain([SUBGROUP_SIZE]).chain(others).collect();
     let columns: Vec<_> = metrics.iter().map(|metric| table.column(metric)).collect();
     let kinds: Vec<_> = (0..table.stages.len() as u32)

@@ -2,6 +2,7 @@
 
 use crate::catalogue::SCHEDULED;
 use crate::read::fields::NOUVEAU_STAGES;
+use crate::read::marks;
 use crate::text::printable;
 use crate::{Outcome, Row, Table, Value, stage};
 use std::io::{self, Write};
@@ -11,6 +12,9 @@ use std::io::{self, Write};
 const NOT_IN_LINES: [&str; 2] = ["compile strategy", "compile attempts"];
 
 pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
+    for mark in marks::of(table) {
+        writeln!(to, "{}", printable(&mark))?;
+    }
     for mut row in table.rows().filter(|row| row.outcome == Outcome::Compiled) {
         row.metrics.retain(|(name, _)| !NOT_IN_LINES.contains(&name.as_str()));
         let message = nouveau(&row).unwrap_or_else(|| {

@@ -99,3 +99,35 @@ fn stages_and_metrics_pair_across_releases() {
         assert_eq!(found.notes, "");
     }
 }
+
+#[test]
+fn a_drivers_debug_dump_is_no_damage() {
+    let dump = "NIR (final form) for fragment shader:\nshader: MESA_SHADER_FRAGMENT\n\
+        Native code for unnamed fragment shader GLSL3\n\
+        SIMD8 shader: 14 instructions. 0 loops. 126 cycles. 0:0 spills:fills, 2 sends\n\
+        MESA: warning: vertex shader: 3 outputs are never read: 1, 2, 5\n";
+    let table = read("log", format!("{dump}MESA: info: s/a - FS shader: 5 inst\n{dump}")).unwrap();
+    assert_eq!(Vec::from_iter(table.rows().map(|row| row.shader)), ["s/a"]);
+    assert_eq!(table.warnings(), [""; 0]);
+
+    let table = read("log", "FS shader: 5 inst\ns/a - FS shader: 5 inst\n").unwrap();
+    assert_eq!(table.warnings(), ["log:1: left out statistics with no `PATH - ` in front"]);
+    assert!(!table.is_incomplete());
+    assert!(read("log", "s/a - FS shader:\n").unwrap().is_incomplete());
+}
+
+#[test]
+fn debug_lines_are_the_statistics_only_of_a_log_that_has_no_others() {
+    for prefix in ["SHADER-DB-", "MESA: info: SHADER-DB-", "SHADER-DB: "] {
+        // Enough lines for several blocks.
+        let debug = format!("{prefix}GLSL3 - MESA_SHADER_VERTEX shader: 46 inst\n").repeat(9000);
+        let table = read("log", &debug).unwrap();
+        assert_eq!((table.len(), table.warnings()), (9000, &[][..]));
+        assert_eq!(table.rows().next().unwrap().shader, "GLSL3");
+        for merged in [debug.clone() + &log(["46 inst"]), log(["46 inst"]) + &debug] {
+            let table = read("log", merged).unwrap();
+            assert_eq!(table.len(), 1);
+            assert_has(&table.warnings()[0], "debug copy of a line (and 8999 more");
+        }
+    }
+}

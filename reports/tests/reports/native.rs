@@ -100,3 +100,40 @@ fn text_around_results_is_passed_over_and_a_damaged_header_is_named() {
         assert_has(&error(clean, damaged), cause);
     }
 }
+
+#[test]
+fn names_that_text_formats_escape_or_trim_pair_across_all_formats() {
+    let mut table = Table::new();
+    for odd in ["\u{2028}", "\u{202e}", "\u{fffe}", "\t", "\u{85}", " ", "\\n"] {
+        for (shader, stage) in [(format!("s/a{odd}b"), "FS"), (format!("s/c{odd}"), "V\u{2028}S")] {
+            let mut row = Row::new(shader, stage);
+            row.metrics = vec![("inst".into(), 3.into()), ("n\u{202e}ops".into(), 2.into())];
+            table.push(&row).unwrap();
+        }
+    }
+    let formats = [ResultFormat::Native, ResultFormat::ShaderDb, ResultFormat::Csv];
+    let files = formats.map(|format| saved(&table, format));
+    for (before, after) in files.iter().flat_map(|one| files.iter().map(move |other| (one, other)))
+    {
+        let found = report(before, after, |o| o.format = Some(Format::ShaderDb));
+        assert_has(&found.text, "total instructions in shared programs: 42 -> 42");
+        assert_has(&found.text, "ops in shared programs: 28 -> 28");
+        assert_eq!(found.notes, "");
+    }
+}
+
+#[test]
+fn a_short_cpu_time_has_the_digits_that_its_percentage_needs() {
+    let side = |ns: u64| native_file("", &[compiled("a", 9) + &format!(r#","cpu_ns":{ns}"#)]);
+    for (before, after, expected) in [
+        (4_000_000, 5_300_000, "0.00400 -> 0.00530 (32.50%)"),
+        (11_000_000, 14_000_000, "0.0110 -> 0.0140 (27.27%)"),
+        (1_001_000_000, 1_004_000_000, "1.001 -> 1.004 (0.30%)"),
+        (0, 7, "0.00000000000 -> 0.00000000700"),
+        (250_000_000, 500_000_000, "0.25 -> 0.50 (100.00%)"),
+        (2_504_000_000, 2_754_400_000, "2.50 -> 2.75 (10.00%)"),
+    ] {
+        let text = report(side(before), side(after), |_| {}).text;
+        assert_has(&text, &format!("Total CPU time (seconds): {expected}\n"));
+    }
+}

@@ -45,3 +45,22 @@ fn a_lost_shader_is_not_hidden_behind_another_platform() {
     assert_has(&report.text(), "\nB\nLOST:   shaders/app/1.glsl FS\n");
     assert_has(&report.notes()[0], "B: left out 1 row");
 }
+
+#[test]
+fn writing_a_report_gives_its_text() {
+    let mut options = Options::default();
+    options.other_formats = vec![Format::Json];
+    let mut report = Report::gated(options, Catalogue::builtin(), Policy::default());
+    let side = |count| read("log", log([format!("{count} inst")])).unwrap();
+    report.add("A", &side(5), &side(6)).unwrap();
+    report.add("B", &side(5), &side(4)).unwrap();
+    let written = |format| {
+        let mut bytes = Vec::new();
+        report.write(format, &mut bytes).ok().map(|()| String::from_utf8(bytes).unwrap())
+    };
+    assert_eq!(written(None), Some(report.text()));
+    assert_has(&report.text(), "0 -> 0\n\nB\n");
+    assert_has(&report.text(), "0 -> 0\n\ngate: FAIL");
+    assert_eq!(written(Some(Format::Json)), report.text_in(Format::Json));
+    assert_eq!(written(Some(Format::Csv)), None);
+}

@@ -64,11 +64,7 @@ impl Outputs {
     pub fn print(&self, report: &Report) -> Result<()> {
         let destinations = self.destinations()?;
         for &(path, format) in &destinations {
-            let text = match format {
-                Some(format) => report.text_in(format).context("the format was not prepared")?,
-                None => report.text(),
-            };
-            output::write(path, |out| out.write_all(text.as_bytes()))?;
+            output::write(path, |out| report.write(format, out))?;
         }
         for note in report.notes() {
             output::note!("note: {note}");

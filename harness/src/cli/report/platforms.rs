@@ -1,12 +1,11 @@
-//! Pairs the files of two folders by name, one platform each.
+//! Pairs the files of two folders and their sub-folders by name, one platform each.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-
-use crate::output;
+use walkdir::{DirEntry, WalkDir};
 
 pub struct Platform {
     /// Empty when the user named files, not folders.
@@ -21,8 +20,11 @@ const EXTENSIONS: [&str; 6] = ["txt", "log", "out", "jsonl", "csv", "tsv"];
 /// A platform's name, and whether the file is its fossil-db one: a folder may hold both.
 type Key = (String, bool);
 
+/// A file that only one folder has, after its name in that folder.
+type Unpaired = (String, PathBuf);
+
 /// Also gives the files that only one folder has.
-pub fn find(before: &Path, after: Option<&Path>) -> Result<(Vec<Platform>, Vec<PathBuf>)> {
+pub fn find(before: &Path, after: Option<&Path>) -> Result<(Vec<Platform>, Vec<Unpaired>)> {
     for (folder, other) in after.into_iter().flat_map(|after| [(before, after), (after, before)]) {
         if folder.is_dir() && !other.is_dir() {
             fs::metadata(other).with_context(|| format!("cannot read {}", other.display()))?;
@@ -40,30 +42,36 @@ pub fn find(before: &Path, after: Option<&Path>) -> Result<(Vec<Platform>, Vec<P
 
     let mut later = after.map(files).transpose()?;
     let (mut platforms, mut unpaired) = (Vec::new(), Vec::new());
-    for (key, before) in files(before)? {
+    let named = |folder: &Path, path: PathBuf| {
+        (path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned(), path)
+    };
+    for (key, path) in files(before)? {
         match later.as_mut().map(|later| later.remove(&key)) {
-            Some(None) => unpaired.push(before),
-            after => platforms.push(Platform { name: key.0, before, after: after.flatten() }),
+            Some(None) => unpaired.push(named(before, path)),
+            after => platforms.push(Platform { name: key.0, before: path, after: after.flatten() }),
         }
     }
-    unpaired.extend(later.into_iter().flat_map(BTreeMap::into_values));
+    if let Some((folder, later)) = after.zip(later) {
+        unpaired.extend(later.into_values().map(|path| named(folder, path)));
+    }
     Ok((platforms, unpaired))
 }
 
 fn files(folder: &Path) -> Result<BTreeMap<Key, PathBuf>> {
-    let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        listed.with_context(|| format!("cannot read {}", folder.display()))?;
-    paths.sort();
+    let is_hidden = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() > 0 && (name.starts_with('.') || name.ends_with('~'))
+    };
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let mut files = BTreeMap::new();
-    for path in paths {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with('.') || name.ends_with('~') {
+    for entry in entries.filter_entry(|entry| !is_hidden(entry)) {
+        let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
+        if entry.file_type().is_dir() {
             continue;
         }
-        if path.is_dir() {
-            output::note!("note: left out {path:?}: it is a folder");
-        } else if let Some(other) = files.insert(key(&name), path.clone()) {
+        let path = entry.path();
+        let name = path.strip_prefix(folder)?.to_string_lossy();
+        if let Some(other) = files.insert(key(&name), path.to_owned()) {
             bail!("{} and {} are the same platform; keep one", other.display(), path.display());
         }
     }

@@ -2,6 +2,7 @@
 
 use super::cells::Splitter;
 use crate::Error;
+use crate::read::marks;
 use crate::spreadsheet::unescape_cell;
 
 pub const DATABASE: &str = "Database";
@@ -29,6 +30,8 @@ pub enum Role {
 pub struct Layout {
     pub delimiter: u8,
     pub roles: Vec<Role>,
+    /// The headings that are [`marks`], without their prefix.
+    pub marks: Vec<String>,
 }
 
 impl Layout {
@@ -39,12 +42,15 @@ impl Layout {
             return None;
         }
         DELIMITERS.into_iter().find_map(|delimiter| {
-            let mut roles: Vec<_> = splitter.split(line, delimiter).iter().map(role).collect();
+            let headings = splitter.split(line, delimiter);
+            let marks = headings.iter().filter_map(|heading| heading.strip_prefix(marks::PREFIX));
+            let marks = marks.map(str::to_owned).collect();
+            let mut roles: Vec<_> = headings.iter().map(role).collect();
             while roles.pop_if(|role| *role == Role::Unnamed).is_some() {}
             let key = [DATABASE, PIPELINE_HASH, EXECUTABLE].into_iter();
             let missing: Vec<_> = key.filter(|heading| !roles.contains(&role(heading))).collect();
             match missing[..] {
-                [] => Some(Ok(Self { delimiter, roles })),
+                [] => Some(Ok(Self { delimiter, roles, marks })),
                 [heading] => {
                     Some(Err(Error::Invalid(format!("the header has no `{heading}` column"))))
                 }
@@ -76,6 +82,9 @@ pub fn is_pipeline_type(cell: &str) -> bool {
 fn role(heading: &str) -> Role {
     // Joining files leaves the byte-order mark of each in front of its header.
     let heading = unescape_cell(heading.trim_start_matches('\u{feff}').trim());
+    if heading.starts_with(marks::PREFIX) {
+        return Role::Unnamed;
+    }
     let known = [
         (DATABASE, Role::Database),
         (PIPELINE_TYPE, Role::PipelineType),

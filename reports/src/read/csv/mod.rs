@@ -63,15 +63,25 @@ impl Parser for Csv {
             if text.is_empty() {
                 return Ok(());
             }
+            let is_ended = text.contains('\n');
             let line;
             (line, text) = text.split_once('\n').unwrap_or((text, ""));
             part.line += 1;
             if let Some(layout) = Layout::of(line, &mut splitter).transpose()? {
                 fast = FastReader::new(&layout, &mut part.table)?;
+                part.marks.extend(layout.marks.iter().cloned());
                 self.layout = Some(Arc::new(layout));
             } else if let Some(layout) = &self.layout {
                 let cells: Vec<_> = splitter.split(line, layout.delimiter).iter().collect();
+                let rows = part.table.len();
                 general_row(&cells, layout, part, catalogue)?;
+                if !is_ended
+                    && part.table.len() > rows
+                    && line.ends_with(|c: char| c.is_ascii_digit() || c == '.')
+                    && let Some(Role::Metric(metric)) = layout.roles.last()
+                {
+                    part.table.unended_metric = Some(metric.clone());
+                }
             } else if line.split([',', ';', '\t', '"']).skip(1).any(is_pipeline_type) {
                 part.unreadable("no header comes before this row");
             }
@@ -80,6 +90,7 @@ impl Parser for Csv {
 
     fn finish(self, whole: &mut Part) -> Result<(), Error> {
         whole.table.is_csv = true;
+        whole.table.lacks_end_marker = true;
         Ok(())
     }
 }

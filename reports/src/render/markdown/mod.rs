@@ -58,6 +58,7 @@ fn verdict(result: &GateResult) -> String {
     let warnings = result.warnings.iter().map(|text| labelled("warning", text));
     let waivers = result.waivers.iter().map(|waiver| labelled("waived", &waiver.sentence()));
     text += &list(warnings.chain(waivers));
+    text += &list(result.coverage_lines().iter().map(|line| labelled("coverage", line)));
     let title = format!("{} within the limit", counted(held.len(), "rule"));
     let lines = held.iter().map(|check| prose(&super::verdict::sentence(check)));
     text + &folded(&title, &list(lines))
@@ -82,6 +83,9 @@ fn platform(summary: &Summary) -> String {
     }
     if let Some([before, after]) = summary.differences() {
         say!(text, "{} → {}\n", code(&before), code(&after));
+    }
+    if let Some(device) = &summary.device {
+        say!(text, "**Device:** {}\n", code(device));
     }
     if let Some(partial) = &summary.partial {
         say!(text, "**Note:** {partial}.\n");

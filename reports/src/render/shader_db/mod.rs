@@ -4,10 +4,9 @@ mod listing;
 mod summary;
 
 use super::PlatformReport;
-use super::figures::change;
+use super::figures::change_of_seconds;
 use crate::catalogue::{COMPACTED, PROMOTED};
 use crate::compare::{BEFORE, Changes, Comparison, Metric, Pair};
-use crate::number::Number;
 use crate::platforms::ChangeProfile;
 use crate::table::Cell;
 use crate::text::{counted, printable, some_of};
@@ -53,8 +52,8 @@ pub fn render(
         text.pop();
     }
     if full {
-        let [before, after] = comparison.tables.map(|table| Number::Decimal(table.cpu_seconds()));
-        say!(text, "\nTotal CPU time (seconds): {}", change(before, after));
+        let [before, after] = comparison.tables.map(|table| table.cpu_seconds());
+        say!(text, "\nTotal CPU time (seconds): {}", change_of_seconds(before, after));
     }
     let totals =
         sections.iter().map(|section| (section.metric.entry.id.as_str(), section.changes.shared));

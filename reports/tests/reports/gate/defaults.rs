@@ -46,6 +46,7 @@ FAIL: total instructions: 800 -> 818 (+2.25%); limit 0.1%
 ok: miscompiled shaders: 0 of 8 rows; limit 0
 ok: lost shaders: 0 of 8 rows; limit 0
 ok: instructions by shader: 0 rows over the limit; limit 50% and 50
+coverage: 8 of 8 rows compared (100%)
 "
     );
 }

@@ -161,3 +161,15 @@ fn a_slip_is_an_error_with_its_file_and_line() {
     }
     Policy::parse(&waiver("metric = 'inst'").repeat(1000), "p.toml").unwrap();
 }
+
+#[test]
+fn of_a_thousand_waivers_the_first_that_applies_is_used() {
+    let others = String::from_iter((0..997).map(|n| waiver(&format!("shaders = '*game{n}/*'"))));
+    let own = ["shaders = '*/1.glsl'; metric = 'nops'", "shaders = '**/1.*'", "metric = 'inst'"];
+    let (before, after) = (log(["9 inst, 1 nops"; 3]), log(["90 inst, 1 nops"; 3]));
+    let text = judge(&before, &after, &(others + &own.map(waiver).concat()), Pass);
+    for used in ["nops in */1.glsl (0 rows)", "change in **/1.* (1 row)", "inst in * (2 rows)"] {
+        assert_has(&text, used);
+    }
+    assert_eq!(text.matches("a waiver matches nothing").count(), 997);
+}

@@ -15,6 +15,7 @@
     shaders/water/2.shader_test CS: 50 -&gt; 190 (+280.00%)</failure></testcase>
 <system-out>gate: FAIL: 3 of 7 rules broken
 waived: new shaders in * (1 row): They compile now.
+coverage: 7 of 9 rows compared (77.7%); 1 lost, 1 gained
 6 of 7 rows changed, in a corpus of 2 applications. 1 LOST and 1 GAINED are in no total. There are too few applications for an interval, which needs 5.
     instructions: 1595 -&gt; 1621 (+1.63%); no interval; one application, `water`, makes 100% of the rise; without it the change is -7.66%
     threads: 18 -&gt; 26 (+44.44%); no interval; one application, `sky`, makes 62% of the rise; without it the change is +23.08%

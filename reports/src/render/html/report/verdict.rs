@@ -27,6 +27,8 @@ pub fn context(gate: &GateResult, is_binding: bool, summaries: &[Summary]) -> Va
         doubts => first(&gate.doubts, LINES, |doubt| doubt.into()),
         warnings => first(&gate.warnings, LINES, |warning| warning.into()),
         waivers => first(&gate.waivers, LINES, |waiver| waiver.sentence().into()),
+        coverage => first(&gate.coverage_lines(), LINES, |line| line.into()),
+        devices => first(&gate.device_lines(), LINES, |line| line.into()),
         broken => first(&broken, LINES, |check| rule(check, summaries)),
         held => first(&held, LINES, |check| rule(check, summaries)),
     }
