@@ -20,6 +20,7 @@ shards=$1 output=$2
 
 # A new folder, so that an earlier run's file cannot stand in for a task that failed.
 folder=$(mktemp -d shards-XXXXXX)
+echo '*' >"$folder/.gitignore" # The logs are no change to a checkout that the tasks build.
 echo "Shards and their logs go to $folder" >&2
 
 status=0

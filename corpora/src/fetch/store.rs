@@ -9,6 +9,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use shaderstat_common::system::create_ignored_folder;
+
 use super::{Fault, Manifest, manifest::Package};
 use crate::{Error, Options, starter};
 
@@ -64,7 +66,8 @@ impl<'a> Store<'a> {
     /// Waits for any other process that builds this corpus, and clears what an interrupted one left.
     pub fn work_folder(&self, manifest: &Manifest) -> Result<WorkFolder, Fault> {
         let open = || {
-            let parent = std::path::absolute(self.corpora().join(".work"))?;
+            create_ignored_folder(&self.cache.join("packages"))?;
+            let parent = create_ignored_folder(&self.corpora())?.join(".work");
             fs::create_dir_all(&parent)?;
             let lock = File::create(parent.join(format!(".{}.lock", manifest.name())))?;
             lock.lock()?;

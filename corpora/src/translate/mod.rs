@@ -12,7 +12,7 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use shaderstat_common::system::store::Store;
+use shaderstat_common::system::{create_ignored_folder, store::Store};
 
 use crate::{ContentHash, Options, Problem};
 
@@ -133,8 +133,11 @@ impl Translator {
         let Some(folder) = &self.cache_folder else {
             return make();
         };
-        let cache = self.stores[what as usize]
-            .get_or_init(|| Store::open(folder.join(["shaders", "tools"][what as usize])));
+        let cache = self.stores[what as usize].get_or_init(|| {
+            // If this fails then so does the first write, which reports it.
+            _ = create_ignored_folder(folder);
+            Store::open(folder.join(["shaders", "tools"][what as usize]))
+        });
         if let Some(value) = cache.get(key.0).next() {
             return Ok(value);
         }

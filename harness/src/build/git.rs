@@ -1,6 +1,6 @@
 //! A user's git repository, and its commits.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -39,6 +39,32 @@ pub struct Commit {
     pub id: String,
     pub tree: String,
     pub subject: String,
+    pub is_merge: bool,
+}
+
+/// `A..B`.
+pub struct Range {
+    repository: Repository,
+    /// `A`.
+    start: Commit,
+    /// The parent of the oldest commit in the range, then those in it along first parents.
+    pub commits: Vec<Commit>,
+}
+
+impl Range {
+    /// The latest commit of `A` that this one contains. It moves wherever the branch merges `A`.
+    pub fn base_of(&self, commit: &Commit) -> Result<Commit> {
+        let Self { repository, start, .. } = self;
+        match repository.text(&["merge-base", &start.id, &commit.id]) {
+            Ok(id) => repository.commit(&id),
+            Err(_) => bail!(
+                "{} and {} {}",
+                start.short_id(),
+                commit.short_id(),
+                repository.why_unrelated()
+            ),
+        }
+    }
 }
 
 impl Commit {
@@ -68,33 +94,55 @@ impl Repository {
         let id = verify(revision).and_then(|id| verify(&format!("{id}^{{commit}}")));
         match id.ok().filter(|id| !id.starts_with('^')) {
             Some(id) => Ok(self.commits(&["-1", &id])?.remove(0)),
-            None => bail!("{} has no commit `{revision}`", self.top.display()),
+            None => {
+                bail!("{} has no commit `{revision}`{}", self.top.display(), self.shallow_hint())
+            }
         }
     }
 
-    /// The commits of `A..B` along first parents, oldest first, after the one that they start from.
-    pub fn range(&self, range: &str) -> Result<Vec<Commit>> {
+    pub fn range(&self, range: &str) -> Result<Range> {
         let Some((from, to)) = range.split_once("..").filter(|_| !range.contains("...")) else {
             bail!("`{range}` is no range of commits; give one such as origin/main..HEAD");
         };
-        let [from, to] =
-            [from, to].map(|end| self.commit(if end.is_empty() { "HEAD" } else { end }));
-        let ids = format!("{}..{}", from?.id, to?.id);
+        let end = |name: &str| self.commit(if name.is_empty() { "HEAD" } else { name });
+        let (start, to) = (end(from)?, end(to)?);
+        let ids = format!("{}..{}", start.id, to.id);
         let mut commits = self.commits(&["--first-parent", "--reverse", &ids])?;
         ensure!(!commits.is_empty(), "there is no commit in {range}");
-        let base = self.commit(&format!("{}^", commits[0].id));
-        commits.insert(0, base.with_context(|| format!("the ends of {range} share no history"))?);
-        Ok(commits)
+        let Ok(parent) = self.commit(&format!("{}^", commits[0].id)) else {
+            bail!("the ends of {range} {}", self.why_unrelated());
+        };
+        commits.insert(0, parent);
+        Ok(Range { repository: self.clone(), start, commits })
+    }
+
+    /// What to say of two commits that have no common ancestor here.
+    fn why_unrelated(&self) -> String {
+        match self.shallow_hint() {
+            "" => "share no history".to_owned(),
+            hint => format!("are not joined by the commits that were fetched{hint}"),
+        }
+    }
+
+    /// The end of a message about a missing commit. It is empty unless the clone is shallow.
+    fn shallow_hint(&self) -> &'static str {
+        match self.text(&["rev-parse", "--is-shallow-repository"]).as_deref() {
+            Ok("true") => {
+                ". The clone is shallow: run `git fetch --unshallow`, or in CI set GIT_DEPTH or fetch-depth to 0"
+            }
+            _ => "",
+        }
     }
 
     fn commits(&self, selection: &[&str]) -> Result<Vec<Commit>> {
         let listed =
-            self.text(&[&["rev-list", "--format=%H %T %s"], selection, &["--"]].concat())?;
+            self.text(&[&["rev-list", "--format=%H,%T,%P,%s"], selection, &["--"]].concat())?;
         let commit = |line: &str| {
-            let mut fields = line.splitn(3, ' ').map(str::to_owned);
+            let mut fields = line.splitn(4, ',').map(str::to_owned);
             Some(Commit {
-                id: fields.next().filter(|first| first != "commit")?,
+                id: fields.next()?,
                 tree: fields.next()?,
+                is_merge: fields.next()?.contains(' '),
                 subject: fields.next().unwrap_or_default(),
             })
         };
@@ -122,8 +170,17 @@ pub(super) fn git(folder: &Path) -> Command {
     git
 }
 
+/// The entries of a list that git printed with `-z`.
+pub(super) fn entries(listed: &OsStr) -> impl Iterator<Item = &[u8]> {
+    listed.as_encoded_bytes().split(|&byte| byte == 0).filter(|entry| !entry.is_empty())
+}
+
 pub(super) fn output(git: &mut Command) -> Result<OsString> {
-    git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    output_given(git, Stdio::null())
+}
+
+pub(super) fn output_given(git: &mut Command, input: Stdio) -> Result<OsString> {
+    git.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
     // A checkout that outlived a killed run could change files under the next run's build.
     let group = ProcessGroup::new()?;
     let mut ended = group.spawn(git).context("cannot run git")?.wait_with_output()?;

@@ -9,7 +9,10 @@
 mod checkout;
 mod git;
 mod install;
+mod interrupted;
+mod own_files;
 mod recipe;
+mod snapshot;
 pub mod words;
 
 use std::collections::HashMap;
@@ -18,15 +21,16 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
+use shaderstat_common::system::create_ignored_folder;
 
-pub use git::{Commit, Repository};
+pub use git::{Commit, Range, Repository};
 pub use install::Install;
 pub use recipe::{BuildFailed, Recipe};
 
-use crate::cache::{Part, create_ignored_folder};
+use crate::cache::Part;
 use crate::output;
 
 const LOCK: &str = "lock";
@@ -87,18 +91,27 @@ fn build(recipe: &Recipe, revision: &Revision, workspace: &Path) -> Result<Insta
         true => (format!("{}-dirty", commit.id), "the working tree".to_owned()),
         false => (commit.id.clone(), commit.to_string()),
     };
-    let folder = installs.join(&tree);
+    // The tree does not cover all that a build from the user's own folder may read.
+    let folder = installs.join(match recipe.uses_worktree() {
+        true => tree.clone(),
+        false => format!("{tree}-{}", UNIX_EPOCH.elapsed()?.as_nanos()),
+    });
     if let Some(install) = Install::open(&folder, &tree, &id)? {
         return Ok(install);
     }
     remove_folder(&folder)?;
     fs::create_dir_all(&folder)?;
-    install::mark(&folder, is_uncommitted)?;
+    install::mark(&folder, is_uncommitted || !recipe.uses_worktree())?;
     output::note!("building {} at {label}", recipe.name);
     // `make` would take a source that is stamped in the same tick as its product for built.
     thread::sleep(CLOCK_TICK);
     let shared = [workspace.join("worktree"), workspace.join("build")];
     repository.check_out(workspace, &shared[0], &tree)?;
+    interrupted::clean_up(workspace, || {
+        let mut products = repository.products_in(workspace, &shared[0], &tree)?;
+        products.push(shared[1].clone());
+        Ok(products)
+    })?;
     recipe.run(workspace, &folder.join("install"), &label, &folder.join("build.log"))?;
     install::finish(&folder, shared, recipe.keeps_worktree)?;
     Install::open(&folder, &tree, &id)?.context("the build was removed as it finished")

@@ -12,6 +12,7 @@ use shaderstat_common::system::process::ProcessGroup;
 use shaderstat_common::text::printable;
 
 use super::git::{LOCATION_VARIABLES, Repository};
+use super::interrupted;
 use super::words::{command_in, expand, is_among};
 
 /// Variables that change what a build makes.
@@ -60,6 +61,25 @@ impl Recipe {
         })
     }
 
+    /// Whether what it builds comes from the checkout of a revision. If not, it comes from the user's
+    /// files, ignored ones included.
+    pub(super) fn uses_worktree(&self) -> bool {
+        let is_named = self.steps.iter().flatten().any(|word| word.contains("{worktree}"));
+        is_named || self.keeps_worktree || self.folder.is_none()
+    }
+
+    /// Fails unless this names a commit, which the steps would build.
+    pub fn check_revision(&self, name: &str) -> Result<()> {
+        ensure!(
+            self.uses_worktree(),
+            "the `build` of {} never uses {{worktree}}, so it would build your current files for every \
+             revision. Its steps run beside the configuration; give them the revision's files, as in \
+             [\"make\", \"-C\", \"{{worktree}}\"]",
+            self.name
+        );
+        self.repository.commit(name).map(drop)
+    }
+
     /// The name of the folder for its builds. It covers all that a build is known to depend on,
     /// the revision aside, scripts beside the configuration included.
     pub(super) fn folder_name(&self) -> String {
@@ -106,8 +126,17 @@ impl Recipe {
             for name in LOCATION_VARIABLES {
                 command.env_remove(name);
             }
+            // Without this, make keeps what a failed command half wrote, and next takes it for built.
+            let mut make_flags = std::env::var_os("GNUMAKEFLAGS").unwrap_or_default();
+            make_flags.push(" --eval=.DELETE_ON_ERROR:");
+            command.env("GNUMAKEFLAGS", make_flags);
             let group = ProcessGroup::new()?;
-            let cause = match group.spawn(&mut command).and_then(|mut child| child.wait()) {
+            interrupted::step_starts(workspace)?;
+            let ended = group.spawn(&mut command).and_then(|mut child| child.wait());
+            if !ended.as_ref().is_ok_and(|status| status.code().is_none()) {
+                interrupted::step_has_exited(workspace)?;
+            }
+            let cause = match ended {
                 Ok(status) if status.success() => continue,
                 Ok(status) => format!("`{}` ended with {status}", step[0]),
                 // A script of the repository may be missing from only some revisions.

@@ -2,8 +2,7 @@
 
 mod results;
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use shaderstat_corpora::default_cache_folder;
@@ -37,15 +36,4 @@ impl Part {
     pub fn folder(self) -> Result<PathBuf> {
         Ok(folder()?.join(format!("{}-v1", self.name())))
     }
-}
-
-/// Makes a folder that git ignores, and gives its absolute path. CI keeps caches inside the
-/// checkout, where they must not count as changes to it.
-pub fn create_ignored_folder(folder: &Path) -> io::Result<PathBuf> {
-    fs::create_dir_all(folder)?;
-    let ignore = folder.join(".gitignore");
-    if fs::metadata(&ignore).map_or(true, |found| found.len() == 0) {
-        fs::write(ignore, "*\n")?;
-    }
-    folder.canonicalize()
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::{Duration, SystemTime};
 
+use shaderstat_common::system::create_ignored_folder;
 use shaderstat_common::system::digest::{self, Digest, digest};
 use shaderstat_common::system::process::Limits;
 use shaderstat_common::system::store::Store;
@@ -51,7 +52,7 @@ impl ResultCache {
     /// A cache that cannot be written costs only time.
     pub fn put(&self, job: Digest, value: &[u8]) {
         self.first_write.call_once(|| {
-            let _ = super::create_ignored_folder(&self.parent);
+            let _ = create_ignored_folder(&self.parent);
             let age = |folder: &Path| fs::metadata(folder).ok()?.modified().ok()?.elapsed().ok();
             let folders = fs::read_dir(&self.parent).into_iter().flatten().flatten();
             for unused in folders.filter(|folder| age(&folder.path()) > Some(KEPT_FOR)) {

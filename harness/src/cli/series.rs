@@ -63,7 +63,7 @@ pub fn execute(args: Args) -> Result<Status> {
     let history = args.range.open()?;
     let mut last: Option<(&Commit, Measured)> = None;
     let (mut status, mut gaps) = (Status::Done, Vec::new());
-    for (index, commit) in history.commits.iter().enumerate() {
+    for (index, commit) in history.range.commits.iter().enumerate() {
         let measured = history.measure(commit, None)?;
         if measured.as_ref().map(Measured::conclude).transpose()? == Some(Status::Failed) {
             status = Status::Failed;
@@ -91,10 +91,14 @@ pub fn execute(args: Args) -> Result<Status> {
                 for (nth, (platform, _)) in history.platforms.iter().enumerate() {
                     report.add(platform, &before.tables[nth], &measured.tables[nth])?;
                 }
-                heading(&match base.id == history.commits[index - 1].id {
-                    true => String::new(),
-                    false => format!("\nThis covers every commit since {}.\n", base.short_id()),
-                })?;
+                let mut remarks = String::new();
+                if base.id != history.range.commits[index - 1].id {
+                    remarks += &format!("\nThis covers every commit since {}.\n", base.short_id());
+                }
+                if commit.is_merge {
+                    remarks += "\nThis is a merge, so it covers every commit that it brings in.\n";
+                }
+                heading(&remarks)?;
                 args.report.print(&report)?;
             }
         }

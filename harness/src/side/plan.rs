@@ -73,7 +73,7 @@ impl Plan {
             Source::Results(_) => bail!("a side with results= has no compiler"),
         }
         match (&spec.revision, &recipe) {
-            (Some(Revision::Named(name)), Some(recipe)) => drop(recipe.repository.commit(name)?),
+            (Some(Revision::Named(name)), Some(recipe)) => recipe.check_revision(name)?,
             (Some(_), None) => bail!(
                 "rev= needs a compiler that shaderstat can build: the built-in one, or one with \
                  `build` in {}",

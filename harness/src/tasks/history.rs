@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use shaderstat_reports::Table;
 
-use crate::build::{BuildFailed, Commit, Revision};
+use crate::build::{BuildFailed, Commit, Range, Revision};
 use crate::measure::tally::{self, Tally};
 use crate::measure::{Affected, Session};
 use crate::output::{self, Status};
@@ -11,8 +11,7 @@ use crate::side::Spec;
 
 /// A range of commits, and what is measured at each.
 pub struct History {
-    /// The commit that the range starts from, then the commits in it, oldest first.
-    pub commits: Vec<Commit>,
+    pub range: Range,
     /// The name and settings of each platform. A single platform has an empty name.
     pub platforms: Vec<(String, Spec)>,
     pub session: Session,
@@ -29,8 +28,8 @@ impl History {
     pub fn open(range: &str, platforms: Vec<(String, Spec)>, session: Session) -> Result<Self> {
         let spec = Spec { revision: Some(Revision::WorkingTree), ..platforms[0].1.clone() };
         let recipe = session.options.plan(&spec)?.recipe;
-        let commits = recipe.context("the compiler has no repository")?.repository.range(range)?;
-        Ok(Self { commits, platforms, session })
+        let range = recipe.context("the compiler has no repository")?.repository.range(range)?;
+        Ok(Self { range, platforms, session })
     }
 
     /// Gives nothing, and says why, if the commit does not build.

@@ -8,6 +8,8 @@ crate::tests![
     a_regression_is_found_among_16_commits_of_which_one_does_not_build,
     a_broken_neighbour_is_a_suspect_too,
     the_ends_of_the_range_decide_whether_to_search,
+    a_branch_is_not_blamed_for_what_it_merges_from_the_start,
+    a_merge_that_fails_leads_to_its_branch,
     only_affected_shaders_are_compiled_again,
 ];
 
@@ -52,6 +54,51 @@ fn the_ends_of_the_range_decide_whether_to_search() {
     fixture.commit("oops", "Break it");
     assert_contains(&fixture.run(&strict, 1).0, &format!("is:\n  {}\n", commits[0]));
     assert_contains(&fixture.run(BISECT, 2).1, "no later commit builds");
+}
+
+fn a_branch_is_not_blamed_for_what_it_merges_from_the_start() {
+    let (fixture, commits) = history("500");
+    fixture.git("checkout -q -b topic start");
+    fixture.commit("0", "Harmless");
+    fixture.git("merge -q --no-edit main");
+    fixture.commit("501", "Harmless too");
+    let bisect = "bisect main..topic shaders --set compiler=built";
+    assert_contains(&fixture.run(bisect, 0).0, &format!("passes the gate against {}.", commits[0]));
+    let guilty = fixture.commit("600", "Guilty");
+    fixture.commit("601", "Later");
+    let (stdout, _) = fixture.run(bisect, 1);
+    assert_contains(
+        &stdout,
+        &format!("is:\n  {guilty} Guilty\n\n{guilty} against {}:", &commits[0][..12]),
+    );
+
+    // A commit from before the merge is judged against the commit that the branch left.
+    fixture.git("checkout -q -b early start");
+    fixture.write("compiler/more", "100");
+    let guilty = fixture.commit("0", "Guilty");
+    fixture.git("merge -q --no-edit main");
+    let (stdout, _) = fixture.run("bisect main..early shaders --set compiler=built", 1);
+    assert_contains(&stdout, &format!("is:\n  {guilty} Guilty\n"));
+    assert_contains(&stdout, "10004 -> 10104");
+}
+
+fn a_merge_that_fails_leads_to_its_branch() {
+    let (fixture, _) = history("0");
+    fixture.git("checkout -q -b topic start");
+    let [_, guilty, _] = ["1", "50", "51"].map(|extra| fixture.commit(extra, "On the branch"));
+    fixture.git("checkout -q main");
+    fixture.git("merge -q --no-edit topic");
+    let (stdout, _) = fixture.run(BISECT, 1);
+    let (_, advice) = stdout.split_once("To search what it brings in, ").unwrap();
+    let again = format!("{} shaders --set compiler=built", advice.split_once(".\n").unwrap().0);
+    assert_contains(&fixture.run(&again, 1).0, &format!("is:\n  {guilty} "));
+
+    let (stdout, _) = fixture.run("series start..main shaders --set compiler=built", 0);
+    assert_eq!(stdout.matches("This is a merge").count(), 1);
+    assert_contains(
+        &stdout,
+        "'topic'\n\nThis is a merge, so it covers every commit that it brings in.\n",
+    );
 }
 
 fn only_affected_shaders_are_compiled_again() {

@@ -5,11 +5,13 @@
 
 mod bisect;
 mod cache;
+mod checkouts;
 mod commands;
 mod compiler;
 mod faults;
 mod fixture;
 mod gate;
+mod interrupted;
 mod repository;
 mod results;
 mod revisions;
@@ -47,9 +49,11 @@ fn main() -> ExitCode {
     let tests = [
         bisect::TESTS,
         cache::TESTS,
+        checkouts::TESTS,
         commands::TESTS,
         faults::TESTS,
         gate::TESTS,
+        interrupted::TESTS,
         results::TESTS,
         revisions::TESTS,
         saved::TESTS,

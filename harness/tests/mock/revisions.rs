@@ -12,6 +12,7 @@ crate::tests![
     a_failed_build_shows_the_end_of_its_log,
     a_build_that_is_killed_is_made_again,
     a_compiler_may_run_from_its_checkout,
+    a_build_that_ignores_its_checkout_has_no_revisions,
     submodules_move_with_their_revision,
     an_install_may_not_link_to_what_revisions_share,
     the_built_in_compiler_is_built_with_cargo,
@@ -112,6 +113,26 @@ fn a_compiler_may_run_from_its_checkout() {
     let config = fixture.read("shaderstat.toml");
     fixture.write("shaderstat.toml", &config.replace("env = { ADD = \"{worktree}", writes_beside));
     assert_contains(&fixture.run("run shaders --set compiler=interpreted", 0).0, "6 inst");
+}
+
+fn a_build_that_ignores_its_checkout_has_no_revisions() {
+    let fixture = repository(&["ok"]);
+    fixture.commit("10", "Add ten");
+    let config = fixture.read("shaderstat.toml");
+    let step = r#""sh", "{worktree}/build.sh", "{worktree}", "{build}""#;
+    fixture.write("shaderstat.toml", &config.replace(step, r#""cp", "extra""#));
+    for command in ["compare --after rev=main~", "series main~..main", "bisect main~..main"] {
+        let (_, stderr) = fixture.run(&format!("{command} shaders --set compiler=built"), 2);
+        assert!(
+            stderr.contains("never uses {worktree}") && !stderr.contains("building"),
+            "{stderr}"
+        );
+    }
+    // What it builds is in no tree, so no build of it is used twice.
+    for (extra, count) in [("1", " 4 inst"), ("2", " 5 inst")] {
+        fixture.write("extra", extra);
+        assert_contains(&fixture.run("run shaders --set compiler=built", 0).0, count);
+    }
 }
 
 fn submodules_move_with_their_revision() {
