@@ -1,6 +1,10 @@
 //! The list of shaders that a run works on.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+    sync::Arc,
+};
 
 use shaderstat_common::text::printable;
 
@@ -20,14 +24,24 @@ impl Corpus {
     /// An argument that is no path can be `starter`, `public` or the name of a fetched corpus.
     /// A bad file is no error here. It is listed, and [`Shader::load`] gives its problem.
     pub fn open(arguments: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
-        if arguments.is_empty() {
-            return Ok(Self::starter());
+        if let Some(folder) = options.include_folders.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::Missing(folder.clone()));
         }
+        let corpus =
+            if arguments.is_empty() { Self::starter() } else { Self::list(arguments, options)? };
+        let has_settings = !options.defines.is_empty() || !options.include_folders.is_empty();
+        if has_settings && corpus.shaders.iter().all(|shader| shader.source_shader().is_none()) {
+            return Err(Error::NoSourceFiles);
+        }
+        Ok(corpus)
+    }
+
+    fn list(arguments: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         let translator = Arc::new(Translator::new(options));
         let (mut shaders, mut notes) = (Vec::new(), Vec::new());
         for argument in arguments {
             let argument = argument.as_ref();
-            let found = match walk::find(argument) {
+            let found = match walk::find(argument, options) {
                 Err(Error::Missing(_)) if argument == Path::new(starter::NAME) => {
                     shaders.extend(starter::shaders());
                     continue;
@@ -35,14 +49,20 @@ impl Corpus {
                 Err(Error::Missing(_)) => {
                     let (folder, note) = fetch::resolve(argument, options)?;
                     notes.extend(note);
-                    walk::find(&folder)?
+                    walk::find(&folder, options)?
                 }
                 found => found?,
             };
-            let (its_shaders, its_notes) = listing::list(found, &translator);
+            let (its_shaders, its_notes) = listing::list(found.files, &translator);
             if its_shaders.is_empty() {
-                return Err(Error::Empty(argument.to_owned()));
+                let notes =
+                    Vec::from_iter(found.notes.iter().map(|note| printable(note).into_owned()));
+                return Err(match notes.is_empty() {
+                    true => Error::Empty(argument.to_owned()),
+                    false => Error::AllPassedOver { path: argument.to_owned(), notes },
+                });
             }
+            notes.extend(found.notes);
             shaders.extend(its_shaders);
             notes.extend(its_notes);
         }
@@ -58,6 +78,12 @@ impl Corpus {
     /// Every shader, bad ones included.
     pub fn shaders(&self) -> &[Shader] {
         &self.shaders
+    }
+
+    /// The version of each translator that loading has needed so far, by its name. One that was
+    /// not found has the version `none`.
+    pub fn translators(&self) -> BTreeMap<String, String> {
+        self.translator.as_ref().map(|translator| translator.versions()).unwrap_or_default()
     }
 
     /// What the user should be told once, on stderr. Loading can add to it, so ask after the run.

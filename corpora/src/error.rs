@@ -8,7 +8,7 @@ use crate::Stage;
 
 /// The extensions of shader files, for messages.
 pub(crate) const EXTENSIONS: &str =
-    ".spv, .wgsl, .shader_test, .foz, or a GLSL stage such as .vert, .frag or .comp";
+    ".spv, .wgsl, .shader_test, .foz, .hlsl, .glsl, or a stage such as .vert, .frag or .comp";
 
 /// Why a corpus cannot be used at all.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +29,27 @@ pub enum Error {
     /// An argument holds no shader.
     #[error("{}: no shaders in it; shader files end in {}", .0.display(), EXTENSIONS)]
     Empty(PathBuf),
+    /// An argument holds no shader, but has files that look like shaders.
+    #[error("{}: no shaders in it can be compiled; {}", path.display(), notes.join("; "))]
+    #[non_exhaustive]
+    AllPassedOver {
+        /// The argument.
+        path: PathBuf,
+        /// Which files were passed over, and why.
+        notes: Vec<String>,
+    },
+    /// A `shaderstat-corpus.toml` is wrong.
+    #[error("{place}: {reason}")]
+    #[non_exhaustive]
+    Rules {
+        /// The file, and the line if it is known.
+        place: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// Defines or include folders were given for a corpus that has no use for them.
+    #[error("defines and include folders apply to GLSL and HLSL files, and the corpus has none")]
+    NoSourceFiles,
     /// An argument names a public corpus that is not in the cache.
     #[error("the corpus `{0}` has not been fetched; run `shaderstat corpus fetch {0}`")]
     NotFetched(String),
@@ -76,6 +97,8 @@ pub enum ProblemKind {
     Failed,
     /// The input may be sound, but it cannot be turned into SPIR-V here.
     Unsupported,
+    /// Its translation took longer than [`Options::time_limit`](crate::Options::time_limit).
+    TimedOut,
 }
 
 /// Why one shader has no SPIR-V. The rest of the corpus is not affected.
@@ -100,6 +123,10 @@ impl Problem {
         Self { kind: ProblemKind::Unsupported, ..Self::failed(reason) }
     }
 
+    pub(crate) fn timed_out(reason: impl ToString) -> Self {
+        Self { kind: ProblemKind::TimedOut, ..Self::failed(reason) }
+    }
+
     /// Marks a problem of this machine or this run, which the same shader may not have next time.
     pub(crate) fn transient(self) -> Self {
         Self { is_transient: true, ..self }
@@ -118,7 +145,7 @@ impl Problem {
         }
     }
 
-    /// Whether the shader failed or is unsupported.
+    /// Whether the shader failed, is unsupported or timed out.
     pub fn kind(&self) -> ProblemKind {
         self.kind
     }

@@ -15,24 +15,29 @@
 
 mod binary;
 mod corpus;
+mod define;
 mod error;
 mod fetch;
 mod files;
 mod formats;
 mod glsl;
+mod hlsl;
 mod listing;
 mod module;
 mod options;
 mod preprocess;
+mod recognise;
+mod rules;
 mod shader;
 mod starter;
 mod translate;
 mod walk;
 
 pub use corpus::Corpus;
+pub use define::Define;
 pub use error::{Error, Problem, ProblemKind};
 pub use fetch::{FetchStep, Fetched, Manifest};
-pub use formats::Fingerprint;
+pub use formats::{ExpandedSource, Fingerprint};
 pub use module::{ContentHash, Module};
 pub use options::{Options, default_cache_folder};
 pub use shader::Shader;

@@ -1,8 +1,10 @@
 //! Settings for opening a corpus.
 
-use std::{env, ffi::OsString, path::PathBuf};
+use std::{env, ffi::OsString, path::PathBuf, time::Duration};
 
 use etcetera::BaseStrategy;
+
+use crate::Define;
 
 /// The user's cache: `$SHADERSTAT_CACHE`, or else `shaderstat` in `$XDG_CACHE_HOME` or `~/.cache`.
 pub fn default_cache_folder() -> Option<PathBuf> {
@@ -23,6 +25,17 @@ pub struct Options {
     /// The program that translates GLSL; `$SHADERSTAT_GLSLANG` by default. With none,
     /// `glslangValidator` and then `glslang` are looked for in `$PATH`.
     pub glslang: Option<PathBuf>,
+    /// The program that translates HLSL; `$SHADERSTAT_DXC` by default. With none, `dxc` is looked
+    /// for in `$PATH`. If it is not there, or if this is the word `none`, glslang is used.
+    pub dxc: Option<PathBuf>,
+    /// How long another process may take to translate one shader; 60 s by default.
+    pub time_limit: Duration,
+    /// Macros for every GLSL and HLSL file.
+    pub defines: Vec<Define>,
+    /// Folders in which those files' `#include` lines look first, after the including file's own.
+    pub include_folders: Vec<PathBuf>,
+    /// Whether the notes name every file that is passed over, and not only the first of each kind.
+    pub names_every_file: bool,
     /// A program and its arguments that call [`serve_translation`](crate::serve_translation) on
     /// standard input and output. With none, which is the default, WGSL is translated in this
     /// process, where source that nests or expands without bound can end it.
@@ -31,13 +44,18 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
+        let program =
+            |variable| env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
         Self {
             cache_folder: default_cache_folder(),
             cache_translations: true,
+            defines: Vec::new(),
+            include_folders: Vec::new(),
+            names_every_file: false,
             helper: Vec::new(),
-            glslang: env::var_os("SHADERSTAT_GLSLANG")
-                .filter(|path| !path.is_empty())
-                .map(PathBuf::from),
+            glslang: program("SHADERSTAT_GLSLANG"),
+            dxc: program("SHADERSTAT_DXC"),
+            time_limit: Duration::from_secs(60),
         }
     }
 }

@@ -6,8 +6,8 @@ use shaderstat_common::gl_program::GlProgram;
 use shaderstat_common::text::printable;
 
 use crate::{
-    Fingerprint, Module, Problem, Stage,
-    formats::{Input, ShaderFile, Source, gl_program},
+    ExpandedSource, Fingerprint, Module, Problem, Stage,
+    formats::{Input, Part, ShaderFile, Source, gl_program, source::SourceShader},
 };
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.
@@ -44,7 +44,7 @@ impl Shader {
         self.file.as_deref().map(|file| file.path.as_path())
     }
 
-    /// The name of that file, which is the shader's own less any `:ENTRY`.
+    /// The name of that file, which is the shader's own less any `:ENTRY` or `:VARIANT`.
     pub fn file_name(&self) -> Option<String> {
         self.file.as_deref().map(|file| printable(&file.name).into_owned())
     }
@@ -57,12 +57,39 @@ impl Shader {
     /// The OpenGL program that it is a stage of, for shaderstat's own GL worker.
     #[doc(hidden)]
     pub fn load_gl_program(&self) -> Result<GlProgram, Problem> {
-        gl_program::read(&self.source, self.file.as_deref(), self.stage)
+        gl_program::read(&self.source, self.file.as_deref())
     }
 
     /// Reads the shader without translating it, which is quick, but finds fewer problems.
     pub fn fingerprint(&self) -> Result<Fingerprint, Problem> {
         Ok(self.read()?.fingerprint())
+    }
+
+    /// Whether it is made from text, and not stored as SPIR-V.
+    pub fn is_text(&self) -> bool {
+        matches!(self.source, Source::Stored(Part::Source(..) | Part::ShaderTest | Part::Wgsl(_)))
+    }
+
+    /// The source to give a compiler in place of the file, if the shader has defines, include
+    /// folders or a version that the file does not hold.
+    pub fn expanded_source(&self) -> Option<Result<ExpandedSource, Problem>> {
+        let (shader, file) = self.source_shader().filter(|(shader, _)| shader.has_settings())?;
+        Some(shader.expand(file))
+    }
+
+    /// Whether the [fingerprint](Self::fingerprint) covers all that an outside compiler reads for
+    /// it. That is not so if the compiler may find an included file by a search path of its own.
+    pub fn has_only_known_includes(&self) -> bool {
+        match (&self.source, self.source_shader()) {
+            (_, Some((shader, file))) => shader.has_only_known_includes(file).unwrap_or(false),
+            (Source::Stored(Part::Wgsl(_)) | Source::Refused(_), _) => self.read().is_ok(),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn source_shader(&self) -> Option<(&SourceShader, &ShaderFile)> {
+        let Source::Stored(Part::Source(shaders, place)) = &self.source else { return None };
+        Some((&shaders[*place], self.file.as_deref()?))
     }
 
     fn read(&self) -> Result<Input<'_>, Problem> {

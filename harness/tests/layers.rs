@@ -13,7 +13,7 @@ const LAYERS: [(&str, &str); 5] = [
     ("harness/common", "worker system protocol gl_program module glob row stage text"),
     (
         "corpora",
-        "corpus fetch listing walk starter shader formats glsl translate preprocess options binary \
+        "corpus fetch listing walk starter shader recognise formats rules hlsl glsl translate preprocess options define binary \
          files module error",
     ),
     (

@@ -120,7 +120,7 @@ fn translate(
     progress: &(dyn Fn(FetchStep) + Sync),
 ) -> Result<Fetched, Fault> {
     let translator = Arc::new(Translator::new(options));
-    let (shaders, _) = listing::list(walk::find(sources)?, &translator);
+    let (shaders, _) = listing::list(walk::find(sources, options)?.files, &translator);
     if shaders.is_empty() {
         return Err("the recipe makes no shader".into());
     }

@@ -2,42 +2,51 @@
 
 use shaderstat_common::gl_program::{Context, GlProgram, GlShader};
 
-use super::{Part, ShaderFile, Source, glsl, shader_test};
-use crate::{Problem, Stage, glsl::Version};
+use super::{ExpandedSource, Part, ShaderFile, Source, shader_test, source::SourceShader};
+use crate::{Problem, glsl::Version};
 
 /// The newest GLSL that shader-db's runner compiles in a compatibility context.
 const NEWEST_COMPATIBILITY_GLSL: u32 = 130;
 
+const ONLY_GLSL: &str = "an OpenGL driver takes only GLSL and .shader_test files";
+
 /// The whole program that a shader is a stage of.
-pub(crate) fn read(
-    source: &Source,
-    file: Option<&ShaderFile>,
-    stage: Option<Stage>,
-) -> Result<GlProgram, Problem> {
-    let mut program = match (source, file, stage) {
+pub(crate) fn read(source: &Source, file: Option<&ShaderFile>) -> Result<GlProgram, Problem> {
+    let mut program = match (source, file) {
         (Source::Refused(problem), ..) => return Err(problem.clone()),
-        (Source::Stored(Part::ShaderTest), Some(file), _) => shader_test::gl_program(file)?,
-        (Source::Stored(Part::Glsl), Some(file), Some(stage)) => loose(file, stage)?,
-        _ => {
-            return Err(Problem::unsupported(
-                "an OpenGL driver takes only GLSL and .shader_test files",
-            ));
+        (Source::Stored(Part::ShaderTest), Some(file)) => shader_test::gl_program(file)?,
+        (Source::Stored(Part::Source(shaders, place)), Some(file)) => {
+            let is_linked = |other: &&SourceShader| other.variant == shaders[*place].variant;
+            loose(file, shaders.iter().filter(is_linked))?
         }
+        _ => return Err(Problem::unsupported(ONLY_GLSL)),
     };
     // Linked alone, a shader would lose the outputs that no later stage reads.
     program.separable |= program.shaders.len() == 1;
     Ok(program)
 }
 
-fn loose(file: &ShaderFile, stage: Stage) -> Result<GlProgram, Problem> {
-    let source = glsl::read(file, stage)?.with_includes_inlined()?;
+fn loose<'a>(
+    file: &ShaderFile,
+    stages: impl Iterator<Item = &'a SourceShader>,
+) -> Result<GlProgram, Problem> {
     let mut program = GlProgram::default();
-    require(&mut program, Version::declared_in(&source).unwrap_or(Version::OLDEST));
-    let is_compatible = |line: &str| line.contains("version") && line.contains("compatibility");
-    if source.lines().any(|line| line.trim_start().starts_with('#') && is_compatible(line)) {
-        program.context = Context::Compatibility;
+    for shader in stages {
+        let ExpandedSource { text: source, extension, .. } = shader.expand(file)?;
+        if extension == "hlsl" {
+            return Err(Problem::unsupported(ONLY_GLSL));
+        }
+        require(&mut program, Version::declared_in(&source).unwrap_or(Version::OLDEST));
+        // The expansion starts with any `#version` line.
+        if source.lines().next().is_some_and(|line| line.ends_with("compatibility")) {
+            program.context = Context::Compatibility;
+        }
+        program.shaders.push(GlShader {
+            stage: shader.stage.name().to_owned(),
+            assembly: false,
+            source,
+        });
     }
-    program.shaders.push(GlShader { stage: stage.name().to_owned(), assembly: false, source });
     Ok(program)
 }
 

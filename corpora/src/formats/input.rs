@@ -1,12 +1,13 @@
 //! A shader that has been read, but not yet translated.
 
-use crate::{ContentHash, Module, Problem, formats::wgsl, glsl, translate::Translator};
+use crate::{ContentHash, Module, Problem, formats::wgsl, glsl, hlsl, translate::Translator};
 
 pub(crate) enum Input<'a> {
     Spirv(Module),
     /// The starter corpus has no translator: it is known to be harmless, and quick to translate.
     Wgsl(wgsl::Program, Option<&'a Translator>),
     Glsl(glsl::Program, &'a Translator),
+    Hlsl(hlsl::Program, &'a Translator),
 }
 
 /// What can be told of a shader without translating it.
@@ -25,6 +26,7 @@ impl Input<'_> {
             Self::Spirv(module) => Ok(module),
             Self::Wgsl(program, translator) => program.translate(translator),
             Self::Glsl(program, translator) => program.translate(translator),
+            Self::Hlsl(program, translator) => program.translate(translator),
         }
     }
 
@@ -37,7 +39,15 @@ impl Input<'_> {
             Self::Glsl(program, _) => {
                 let texts =
                     program.units.iter().chain(&program.headers).map(|text| text.code.trim_end());
-                (format!("{} {:?}", program.stage, program.version), texts.collect())
+                let api = program.api.map(|api| format!(" {api:?}")).unwrap_or_default();
+                (format!("{} {:?}{api}", program.stage, program.version), texts.collect())
+            }
+            Self::Hlsl(program, _) => {
+                let texts = [&program.unit].into_iter().chain(&program.headers);
+                (
+                    format!("{} {}", program.stage, program.entry),
+                    texts.map(|text| text.code.trim_end()).collect(),
+                )
             }
         };
         let fields: Vec<&[u8]> =

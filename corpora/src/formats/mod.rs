@@ -2,10 +2,10 @@
 
 mod fossil;
 pub(crate) mod gl_program;
-mod glsl;
 mod input;
 mod shader_test;
-mod spirv;
+pub(crate) mod source;
+pub(crate) mod spirv;
 pub(crate) mod variant;
 pub(crate) mod wgsl;
 
@@ -17,11 +17,10 @@ use std::{
 
 pub use input::Fingerprint;
 pub(crate) use input::Input;
+pub use source::ExpandedSource;
 
-use crate::{
-    Problem, Stage, binary::EntryPoint, error::EXTENSIONS, glsl::stage_of_extension,
-    translate::Translator,
-};
+use crate::{Problem, Stage, binary::EntryPoint, translate::Translator};
+use source::SourceShader;
 use variant::Variant;
 
 /// A file of a corpus, shared by the shaders in it.
@@ -34,36 +33,25 @@ pub(crate) struct ShaderFile {
     pub translator: Arc<Translator>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Format {
     Spirv,
     Wgsl,
-    Glsl(Stage),
+    /// GLSL or HLSL.
+    Source(Arc<[SourceShader]>),
     ShaderTest,
     Fossil,
 }
 
 impl Format {
+    /// The format that a file's extension settles. Source files need more, which `recognise` does.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "spv" => Some(Self::Spirv),
             "wgsl" => Some(Self::Wgsl),
             "shader_test" => Some(Self::ShaderTest),
             "foz" => Some(Self::Fossil),
-            "glsl" => stage_of_extension(Path::new(path.file_stem()?).extension()?.to_str()?)
-                .map(Self::Glsl),
-            extension => stage_of_extension(extension).map(Self::Glsl),
-        }
-    }
-
-    /// Build systems give SPIR-V all kinds of extensions, so a file that is named outright needs none.
-    pub fn of_argument(path: &Path) -> Result<Self, Problem> {
-        match Self::of(path) {
-            Some(format) => Ok(format),
-            None if spirv::has_magic_number(path)? => Ok(Self::Spirv),
-            None => Err(Problem::failed(format!(
-                "not SPIR-V, and its name does not end in {EXTENSIONS}"
-            ))),
+            _ => None,
         }
     }
 
@@ -71,7 +59,7 @@ impl Format {
         let shaders = match self {
             Self::Spirv => by_entry_point(spirv::list(&file.path)?, Part::Spirv)?,
             Self::Wgsl => by_entry_point(wgsl::list(file)?, Part::Wgsl)?,
-            Self::Glsl(stage) => glsl::list(stage),
+            Self::Source(shaders) => source::list(&shaders),
             Self::ShaderTest => shader_test::list(file)?,
             Self::Fossil => return fossil::list(file),
         };
@@ -108,7 +96,8 @@ pub(crate) enum Source {
 pub(crate) enum Part {
     Spirv(String),
     Wgsl(String),
-    Glsl,
+    /// All the shaders of its file, and its place among them.
+    Source(Arc<[SourceShader]>, usize),
     ShaderTest,
     Fossil(Arc<fossil::Code>),
 }
@@ -120,7 +109,7 @@ impl Part {
             Self::Wgsl(entry) => {
                 Input::Wgsl(wgsl::read(file, stage, entry)?, Some(&file.translator))
             }
-            Self::Glsl => Input::Glsl(glsl::read(file, stage)?, &file.translator),
+            Self::Source(shaders, place) => shaders[*place].read(file)?,
             Self::ShaderTest => Input::Glsl(shader_test::read(file, stage)?, &file.translator),
             Self::Fossil(code) => Input::Spirv(code.read(&file.path, stage)?),
         })

@@ -8,7 +8,7 @@ use super::{Listed, Part, Source, gl_program::require};
 use crate::{
     Problem, Stage, files,
     formats::ShaderFile,
-    glsl::{Program, Text, Version},
+    glsl::{Api, Program, Text, Version},
 };
 
 const ARB_ASSEMBLY: &str = "ARB assembly";
@@ -50,8 +50,13 @@ pub(super) fn list(file: &ShaderFile) -> Result<Vec<Listed>, Problem> {
 
 pub(super) fn read(file: &ShaderFile, stage: Stage) -> Result<Program, Problem> {
     let text = files::read_text(&file.path)?;
-    let mut program =
-        Program { stage, version: Version::OLDEST, units: Vec::new(), headers: Vec::new() };
+    let mut program = Program {
+        stage,
+        version: Version::OLDEST,
+        api: Some(Api::OpenGl),
+        units: Vec::new(),
+        headers: Vec::new(),
+    };
     let mut language = "";
     for Section { heading, lines_before, body } in sections(&text) {
         let unit =

@@ -36,7 +36,7 @@ pub(super) fn read(path: &Path, stage: Stage, entry: &str) -> Result<Module, Pro
     Ok(Module::new(stage, entry, normalize(files::read_bytes(path, MAX_SPIRV_BYTES)?)?))
 }
 
-pub(super) fn has_magic_number(path: &Path) -> Result<bool, Problem> {
+pub(crate) fn has_magic_number(path: &Path) -> Result<bool, Problem> {
     let mut start = Vec::new();
     files::open(path)?.take(4).read_to_end(&mut start)?;
     Ok(start == MAGIC_NUMBER.to_le_bytes() || start == MAGIC_NUMBER.to_be_bytes())

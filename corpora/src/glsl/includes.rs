@@ -12,16 +12,31 @@ use std::{
 use super::{
     Text,
     numbering::BREAK,
-    tokens::{self, Rewriter},
+    tokens::{self, Rewriter, Token},
 };
 use crate::{
     Problem,
     files::{self, MAX_SOURCE_BYTES},
-    translate::glslang::Job,
+    translate::Job,
 };
 
-const MAX_HEADERS: usize = 1024;
+pub(super) const MAX_HEADERS: usize = 1024;
 
+/// The path in an `#include` line of `code`, from the tokens after that word.
+pub(crate) fn included_path(code: &str, operand: &[Token]) -> String {
+    // To the tokeniser, a doubled slash in a path starts a comment.
+    let written =
+        operand.first().and_then(|quote| code[quote.span().end..].split(['"', '>', '\n']).next());
+    written.unwrap_or_default().replace('\\', "/")
+}
+
+/// Looks beside the including file, then in each of the folders.
+pub(super) fn find(included: &str, includer: &Path, folders: &[&Path]) -> Option<PathBuf> {
+    let folders = includer.parent().into_iter().chain(folders.iter().copied());
+    folders.map(|folder| folder.join(included)).find(|path| path.is_file())
+}
+
+/// A search for the files that one shader includes.
 pub(crate) struct Includes<'a> {
     /// Searched in turn, after the folder of the including file.
     folders: &'a [&'a Path],
@@ -29,6 +44,14 @@ pub(crate) struct Includes<'a> {
     numbers: HashMap<PathBuf, usize>,
     bytes: u64,
     sites: usize,
+    are_all_beside: bool,
+}
+
+/// What a shader includes.
+pub(crate) struct Gathered {
+    pub headers: Vec<Text>,
+    /// Whether each is named in quotes and lies beside its includer, where any compiler looks first.
+    pub are_all_beside: bool,
 }
 
 impl<'a> Includes<'a> {
@@ -37,13 +60,14 @@ impl<'a> Includes<'a> {
         unit: &mut Text,
         path: &Path,
         folders: &'a [&'a Path],
-    ) -> Result<Vec<Text>, Problem> {
+    ) -> Result<Gathered, Problem> {
         let mut includes = Self {
             folders,
             headers: Vec::new(),
             numbers: HashMap::new(),
             bytes: unit.code.len() as u64,
             sites: 0,
+            are_all_beside: true,
         };
         unit.code = includes.redirect(&unit.code, path, None)?;
         let mut done = 0;
@@ -52,7 +76,8 @@ impl<'a> Includes<'a> {
             includes.headers[done].1.code = includes.redirect(&code, &path, Some(done))?;
             done += 1;
         }
-        Ok(includes.headers.into_iter().map(|(_, header)| header).collect())
+        let headers = includes.headers.into_iter().map(|(_, header)| header).collect();
+        Ok(Gathered { headers, are_all_beside: includes.are_all_beside })
     }
 
     fn redirect(
@@ -68,11 +93,10 @@ impl<'a> Includes<'a> {
             match tokens::directive(&line) {
                 Some(("pragma", [word])) if word.text == "once" => once = header,
                 Some(("include", operand)) => {
-                    // To the tokeniser, a doubled slash in a path starts a comment.
-                    let written = operand.first().and_then(|quote| {
-                        code[quote.start + quote.text.len()..].split(['"', '>', '\n']).next()
-                    });
-                    let text = self.site(written.unwrap_or_default(), path)?;
+                    let included = included_path(code, operand);
+                    self.are_all_beside &= operand.first().is_some_and(|quote| quote.text == "\"")
+                        && find(&included, path, &[]).is_some();
+                    let text = self.site(&included, path)?;
                     rewriter.replace(span, &text);
                 }
                 _ => {}
@@ -87,11 +111,8 @@ impl<'a> Includes<'a> {
     }
 
     /// The text for one `#include`. To reach it again from inside itself is a cycle that no guard stops.
-    fn site(&mut self, written: &str, includer: &Path) -> Result<String, Problem> {
-        let relative = written.replace('\\', "/");
-        let folders = includer.parent().into_iter().chain(self.folders.iter().copied());
-        let Some(path) = folders.map(|folder| folder.join(&relative)).find(|path| path.is_file())
-        else {
+    fn site(&mut self, included: &str, includer: &Path) -> Result<String, Problem> {
+        let Some(path) = find(included, includer, self.folders) else {
             return Ok("#error the included file was not found".to_owned());
         };
         let file = Job::header_file(self.number(path)?);

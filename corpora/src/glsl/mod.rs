@@ -1,26 +1,22 @@
 //! GLSL to SPIR-V: gather what a shader includes, bring it up to date, and run glslang on it.
 
-mod diagnostics;
+pub(crate) mod diagnostics;
+mod flatten;
 mod includes;
-mod inline;
 mod legacy;
-mod numbering;
-mod tokens;
+pub(crate) mod numbering;
+pub(crate) mod tokens;
 mod upgrade;
 mod version;
 
 use crate::{
     Module, Problem, Stage,
-    translate::{Output, Translator, glslang::Job},
+    translate::{Job, Output, Translator},
 };
 
-pub(crate) use includes::Includes;
-pub(crate) use version::Version;
-
-pub(crate) fn stage_of_extension(extension: &str) -> Option<Stage> {
-    let stage = Stage::find(|stage| extension.eq_ignore_ascii_case(stage.glslang_extension()));
-    stage.filter(|&stage| stage <= Stage::Compute)
-}
+pub(crate) use flatten::{Flattened, flatten};
+pub(crate) use includes::{Gathered, Includes, included_path};
+pub(crate) use version::{Api, Version};
 
 /// Source text, and where the user will find it.
 pub(crate) struct Text {
@@ -35,6 +31,8 @@ pub(crate) struct Program {
     pub stage: Stage,
     /// The version of a unit that names none.
     pub version: Version,
+    /// What it was written for, if that is known by more than its version.
+    pub api: Option<Api>,
     /// Compiled apart, then linked.
     pub units: Vec<Text>,
     /// What the units include, as [`Includes::gather`] leaves it.
@@ -45,13 +43,13 @@ impl Program {
     pub fn translate(&self, translator: &Translator) -> Result<Module, Problem> {
         match translator.glsl(&self.job())? {
             Output::Spirv(spirv) => Ok(Module::new(self.stage, "main", spirv)),
-            Output::Refusal(log) => Err(diagnostics::explain(&log, self)),
+            Output::Refusal(log) => Err(diagnostics::explain(&log, &self.units, &self.headers)),
         }
     }
 
     fn job(&self) -> Job {
-        let stage = self.stage.glslang_extension();
-        let mut job = Job { stage, units: Vec::new(), headers: Vec::new() };
+        let mut job =
+            Job { stage: self.stage, hlsl_entry: None, units: Vec::new(), headers: Vec::new() };
         for unit in &self.units {
             let upgrade = upgrade::Upgrade::plan(self, unit);
             job.units.push(upgrade.preamble() + &upgrade.rewrite(&unit.code));

@@ -3,10 +3,10 @@
 use super::tokens::{self, Rewriter};
 
 /// Separates directives that share one line of the user's. Source text is read without this character.
-pub(super) const BREAK: &str = "\r";
+pub(crate) const BREAK: &str = "\r";
 
 /// Turns each [`BREAK`] into a line end, and sets the line number after it.
-pub(super) fn expand_breaks(code: String) -> String {
+pub(crate) fn expand_breaks(code: String) -> String {
     if !code.contains(BREAK) {
         return code;
     }

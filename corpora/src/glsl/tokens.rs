@@ -1,4 +1,4 @@
-//! Splits GLSL into tokens, just finely enough to rename words and to find directives.
+//! Splits GLSL or HLSL into tokens, just finely enough to rename words and to find directives.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use super::numbering::BREAK;
 
 /// A word, a number, a mark of punctuation or a line end.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub text: &'a str,
     pub start: usize,
 }
@@ -17,12 +17,12 @@ impl Token<'_> {
     }
 }
 
-pub(super) fn is_word(text: &str) -> bool {
+pub(crate) fn is_word(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
 }
 
 /// The tokens of `code`, without spaces, comments and escaped line ends.
-pub(super) fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
+pub(crate) fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
     let mut start = 0;
     std::iter::from_fn(move || {
         loop {
@@ -60,7 +60,7 @@ fn is_word_part(character: char) -> bool {
 }
 
 /// The tokens of each line that has any. Only one line is held at a time.
-pub(super) fn lines(code: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
+pub(crate) fn lines(code: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
     let mut tokens = tokens(code).peekable();
     std::iter::from_fn(move || {
         while tokens.next_if(|token| is_line_end(token.text)).is_some() {}
@@ -70,7 +70,7 @@ pub(super) fn lines(code: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
 }
 
 /// If the line is a preprocessor directive, its name and what follows.
-pub(super) fn directive<'line, 'code>(
+pub(crate) fn directive<'line, 'code>(
     line: &'line [Token<'code>],
 ) -> Option<(&'code str, &'line [Token<'code>])> {
     match line {

@@ -11,7 +11,7 @@ use std::{
 };
 
 use super::{
-    Program, Text, Version,
+    Api, Program, Text, Version,
     legacy::{self, LATER_KEYWORDS, PREFIX, StandIn},
     numbering::{self, BREAK},
     tokens::{self, Rewriter, Token, is_word},
@@ -21,6 +21,7 @@ use crate::Stage;
 pub(super) struct Upgrade<'a> {
     stage: Stage,
     version: Version,
+    api: Api,
     has_headers: bool,
     usage: Usage<'a>,
     stand_ins: Vec<StandIn>,
@@ -95,9 +96,11 @@ impl<'a> Upgrade<'a> {
         let texts = || iter::once(unit).chain(&program.headers).map(|text| text.code.as_str());
         let mut usage = Usage::default();
         texts().for_each(|code| usage.add(code));
+        let version = texts().find_map(Version::declared_in).unwrap_or(program.version);
         Self {
             stage: program.stage,
-            version: texts().find_map(Version::declared_in).unwrap_or(program.version),
+            version,
+            api: program.api.unwrap_or(version.likely_api()),
             has_headers: !program.headers.is_empty(),
             stand_ins: legacy::stand_ins(program.stage, |name| usage.words.contains(name)),
             usage,
@@ -108,7 +111,7 @@ impl<'a> Upgrade<'a> {
     fn target(&self) -> u32 {
         let Version { number, es } = self.version;
         let fits_420 = number <= if es { 300 } else { 420 }
-            && self.stage != Stage::Compute
+            && self.stage < Stage::Compute
             // glslang puts atomic counters in a storage buffer.
             && !self.usage.words.contains("atomic_uint")
             && self
@@ -116,7 +119,11 @@ impl<'a> Upgrade<'a> {
                 .extensions
                 .iter()
                 .all(|name| legacy::is_in_420(name));
-        if fits_420 { 420 } else { number.max(450) }
+        match self.stage {
+            _ if fits_420 => 420,
+            stage if stage >= Stage::RayGeneration => 460,
+            _ => number.max(450),
+        }
     }
 
     /// What goes before the unit's first line.
@@ -203,7 +210,7 @@ impl<'a> Upgrade<'a> {
             "truncate" if is_old && !is_own() => Some("trunc".into()),
             "__VERSION__" => Some(self.version.number.to_string().into()),
             "GL_ES" => prefixed(),
-            "VULKAN" if self.version.number < 140 => prefixed(),
+            "VULKAN" | "GL_KHR_vulkan_glsl" if self.api == Api::OpenGl => prefixed(),
             "shared" | "packed" if in_layout(before) && matches!(next, ")" | ",") => {
                 Some("std140".into())
             }

@@ -1,75 +1,56 @@
-//! GLSL through the glslang program.
+//! GLSL and HLSL through the glslang program.
 
-use std::{fs, io, path::Path, process::Command};
+use std::{process::Command, time::Duration};
 
-use super::{Output, program::run};
-use crate::{ContentHash, Problem, binary};
-
-/// Vulkan SPIR-V under relaxed rules, with the bindings and locations that OpenGL leaves out.
-const FLAGS: [&str; 8] =
-    ["-V", "-R", "--amb", "--aml", "--target-env", "vulkan1.2", "--quiet", "-w"];
+use super::{
+    Job, Output,
+    job::FIRST_BINDINGS,
+    program::{log, run},
+};
+use crate::{Problem, binary};
 
 /// Its exit statuses for success, a failure to compile and a failure to link.
 const STATUSES: [i32; 3] = [0, 2, 3];
-const MAX_LOG_BYTES: usize = 4096;
 
-/// What glslang is given. It holds no path or line offset, so equal sources share a translation.
-pub(crate) struct Job {
-    pub stage: &'static str,
-    pub units: Vec<String>,
-    /// Each is included by the name that [`Job::header_file`] gives it.
-    pub headers: Vec<String>,
+/// Vulkan SPIR-V, with the bindings and locations that the source leaves out.
+pub(super) fn flags(job: &Job) -> Vec<String> {
+    let mut flags = vec!["-V", "--amb", "--aml", "--target-env", "vulkan1.2", "--quiet"];
+    flags.extend(["-S", job.stage.glslang_extension()]);
+    let [texture, sampler, uav] = FIRST_BINDINGS;
+    match &job.hlsl_entry {
+        // The relaxed rules allow OpenGL's loose uniforms.
+        None => flags.extend(["-R", "-w"]),
+        // It tells of a missing entry point only in a warning.
+        Some(entry) => {
+            flags.extend(["-D", "-e", entry, "--hlsl-iomap", "--shift-texture-binding", texture]);
+            flags.extend(["--shift-sampler-binding", sampler, "--shift-UAV-binding", uav]);
+        }
+    }
+    flags.into_iter().map(str::to_owned).collect()
 }
 
-impl Job {
-    pub fn header_file(index: usize) -> String {
-        format!("{index}.h")
+/// A refusal holds glslang's log.
+pub(super) fn translate(
+    job: &Job,
+    command: &mut Command,
+    time: Duration,
+) -> Result<Output, Problem> {
+    let is_expected = |code| STATUSES.contains(&code);
+    let (_folder, input) = if let ([unit], []) = (&job.units[..], &job.headers[..]) {
+        command.arg("--stdin");
+        (None, unit.as_bytes())
+    } else {
+        let (folder, units) = job.write_files()?;
+        command.args(units).current_dir(&folder);
+        (Some(folder), &[][..])
+    };
+    command.args(flags(job)).args(["-o", "/dev/stderr"]);
+    let mut finished = run("glslang", command, input, time, is_expected)?;
+    if !finished.status.as_ref().is_ok_and(|status| status.success()) {
+        return Ok(Output::Refusal(log(&finished)));
     }
-
-    pub(super) fn key(&self, version: &[u8]) -> ContentHash {
-        let command = format!("{FLAGS:?} {} {}", self.stage, self.units.len());
-        let mut fields = vec![version, command.as_bytes()];
-        fields.extend(self.units.iter().chain(&self.headers).map(String::as_bytes));
-        ContentHash::of(&fields)
-    }
-
-    /// A refusal holds glslang's log.
-    pub(super) fn run(&self, program: &Path) -> Result<Output, Problem> {
-        let mut command = Command::new(program);
-        command.args(FLAGS).args(["-o", "/dev/stderr"]);
-        let mut finished = if let ([unit], []) = (&self.units[..], &self.headers[..]) {
-            run("glslang", command.args(["--stdin", "-S", self.stage]), unit.as_bytes(), &STATUSES)?
-        } else {
-            let folder = self.write_files(&mut command).map_err(|cause| {
-                Problem::failed(format!("cannot write glslang's input: {cause}"))
-            })?;
-            run("glslang", command.current_dir(&folder), &[], &STATUSES)?
-        };
-        if finished.status.is_ok_and(|status| status.success()) {
-            return binary::normalize(finished.stderr).map(Output::Spirv);
-        }
-        finished.stdout.truncate(MAX_LOG_BYTES);
-        Ok(Output::Refusal(String::from_utf8_lossy(&finished.stdout).into_owned()))
-    }
-
-    fn write_files(&self, command: &mut Command) -> io::Result<tempfile::TempDir> {
-        let folder = tempfile::tempdir()?;
-        for (index, unit) in self.units.iter().enumerate() {
-            let name = format!("{index}.{}", self.stage);
-            fs::write(folder.path().join(&name), unit)?;
-            command.arg(name);
-        }
-        for (index, header) in self.headers.iter().enumerate() {
-            fs::write(folder.path().join(Self::header_file(index)), header)?;
-        }
-        Ok(folder)
-    }
-}
-
-pub(super) fn version(program: &Path) -> io::Result<Vec<u8>> {
-    let output = Command::new(program).arg("--version").output()?;
-    if !output.status.success() {
-        return Err(io::Error::other(output.status.to_string()));
-    }
-    Ok(output.stdout)
+    // From version 16 on, its warnings come before the module.
+    let magic = spirv::MAGIC_NUMBER.to_le_bytes();
+    let start = finished.stderr.windows(magic.len()).position(|word| word == magic);
+    binary::normalize(finished.stderr.split_off(start.unwrap_or(0))).map(Output::Spirv)
 }

@@ -1,23 +1,35 @@
-//! Runs glslang and naga, but only for source that they have not seen before.
+//! Runs glslang, DXC and naga, but only for source that they have not seen before.
 
-pub(crate) mod glslang;
+mod cache;
+mod dxc;
+mod glslang;
+mod job;
 pub(crate) mod naga;
 mod program;
+mod workgroup_types;
 
 use std::{
-    collections::HashMap,
-    ffi::OsString,
-    fs, io,
+    collections::BTreeMap,
+    fs,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    process::Command,
+    sync::OnceLock,
+    time::Duration,
 };
 
-use shaderstat_common::system::{create_ignored_folder, store::Store};
+use shaderstat_common::system::digest::{digest, short};
 
-use crate::{ContentHash, Options, Problem};
+use crate::{ContentHash, Options, Problem, Stage};
+use cache::Cache;
+pub(crate) use job::Job;
 
-const MISSING: &str = "GLSL needs the glslangValidator program";
+const GLSL_NEEDS: &str = "GLSL needs the glslangValidator program";
+const HLSL_NEEDS: &str = "HLSL needs the dxc or glslangValidator program";
 const ADVICE: &str = "install it, on Debian or Ubuntu with `apt-get install glslang-tools`, or give its path in SHADERSTAT_GLSLANG";
+const WITHOUT_DXC: &str = "HLSL is translated by glslang, which lacks much of Shader Model 6; install dxc, or give its path in SHADERSTAT_DXC";
+
+/// A short limit is meant for shaders, and must not keep a translator from telling its version.
+const TIME_TO_START: Duration = Duration::from_secs(5);
 
 /// What a translator made of a shader. Both are worth keeping.
 pub(crate) enum Output {
@@ -27,25 +39,18 @@ pub(crate) enum Output {
 
 #[derive(Debug)]
 pub(crate) struct Translator {
-    helper: Vec<OsString>,
-    cache_folder: Option<PathBuf>,
-    /// By [`Cached`]. Each is opened when the first shader needs it.
-    stores: [OnceLock<Store>; 2],
-    program: Option<PathBuf>,
-    /// Looked for when the first GLSL shader is loaded. The error is a note for the user.
-    tool: OnceLock<Result<Tool, String>>,
-    cache_fault: OnceLock<String>,
-    /// A lock for each job under way, so that identical jobs wait for the cache.
-    running: Mutex<HashMap<ContentHash, Arc<Mutex<()>>>>,
+    options: Options,
+    translations: Cache,
+    tool_versions: Cache,
+    /// Each is looked for when the first shader needs it. The error is a note for the user.
+    glslang: OnceLock<Result<Tool, String>>,
+    dxc: OnceLock<Result<Option<Tool>, String>>,
+    naga_version: OnceLock<String>,
+    /// A note for the user, once HLSL has failed that DXC might translate.
+    wants_dxc: OnceLock<String>,
 }
 
-/// What is kept between runs.
-#[derive(Clone, Copy)]
-enum Cached {
-    Translation,
-    ToolVersion,
-}
-
+/// An installed translator.
 #[derive(Debug)]
 struct Tool {
     path: PathBuf,
@@ -54,100 +59,133 @@ struct Tool {
 
 impl Translator {
     pub fn new(options: &Options) -> Self {
-        let cache_folder = options.cache_folder.as_ref().filter(|_| options.cache_translations);
         Self {
-            cache_folder: cache_folder.map(|folder| folder.join("translations-v1")),
-            stores: Default::default(),
-            program: options.glslang.clone(),
-            helper: options.helper.clone(),
-            tool: OnceLock::new(),
-            cache_fault: OnceLock::new(),
-            running: Mutex::default(),
+            options: options.clone(),
+            translations: Cache::new(options, "shaders"),
+            tool_versions: Cache::new(options, "tools"),
+            glslang: OnceLock::new(),
+            dxc: OnceLock::new(),
+            naga_version: OnceLock::new(),
+            wants_dxc: OnceLock::new(),
         }
     }
 
     pub fn notes(&self) -> impl Iterator<Item = &String> {
-        self.tool
-            .get()
-            .and_then(|tool| tool.as_ref().err())
-            .into_iter()
-            .chain(self.cache_fault.get())
+        let glslang = self.glslang.get().and_then(|tool| tool.as_ref().err());
+        let dxc = self.dxc.get().and_then(|tool| tool.as_ref().err());
+        [glslang, dxc, self.wants_dxc.get(), self.translations.fault.get()].into_iter().flatten()
     }
 
-    pub fn glsl(&self, job: &glslang::Job) -> Result<Output, Problem> {
-        let tool = self.tool().map_err(|_| Problem::unsupported(MISSING).transient())?;
-        self.once(job.key(&tool.version), || job.run(&tool.path))
+    /// The version of each translator that a shader has needed so far, by its name.
+    pub fn versions(&self) -> BTreeMap<String, String> {
+        let version = |tool: Option<&Tool>| match tool {
+            Some(tool) => {
+                String::from_utf8_lossy(&tool.version).lines().next().unwrap_or("").to_owned()
+            }
+            None => "none".to_owned(),
+        };
+        let versions = [
+            ("glslang", self.glslang.get().map(|tool| version(tool.as_ref().ok()))),
+            ("DXC", self.dxc.get().map(|tool| version(tool.iter().flatten().next()))),
+            ("naga", self.naga_version.get().cloned()),
+        ];
+        versions
+            .into_iter()
+            .filter_map(|(name, version)| Some((name.to_owned(), version?)))
+            .collect()
+    }
+
+    pub fn glsl(&self, job: &Job) -> Result<Output, Problem> {
+        self.by_glslang(job, GLSL_NEEDS)
+    }
+
+    pub fn hlsl(&self, job: &Job) -> Result<Output, Problem> {
+        match self.dxc.get_or_init(|| self.find_dxc()) {
+            Ok(Some(tool)) => self.once(job.key(&tool.version, &dxc::flags(job)), || {
+                dxc::translate(job, &mut Command::new(&tool.path), self.options.time_limit)
+            }),
+            Ok(None) => {
+                let output = match job.stage <= Stage::Compute {
+                    true => self.by_glslang(job, HLSL_NEEDS),
+                    false => Err(Problem::unsupported(format!(
+                        "a {} shader in HLSL needs the dxc program",
+                        job.stage
+                    ))
+                    .transient()),
+                };
+                if !matches!(output, Ok(Output::Spirv(_))) {
+                    self.wants_dxc.get_or_init(|| WITHOUT_DXC.to_owned());
+                }
+                output
+            }
+            Err(_) => Err(Problem::unsupported(HLSL_NEEDS).transient()),
+        }
     }
 
     pub fn wgsl(&self, job: &naga::Job) -> Result<Output, Problem> {
-        self.once(job.key(), || match self.helper.split_first() {
-            Some((program, arguments)) => job.run_in(program, arguments),
+        self.naga_version.get_or_init(|| short(digest(naga::VERSION)));
+        self.once(job.key(), || match self.options.helper.split_first() {
+            Some((program, arguments)) => job.run_in(program, arguments, self.options.time_limit),
             None => job.run_here(),
         })
     }
 
-    /// A crash or a time-out may be the machine's fault, so it is not kept.
+    fn by_glslang(&self, job: &Job, if_missing: &str) -> Result<Output, Problem> {
+        let tool = self.glslang.get_or_init(|| self.find_glslang());
+        let tool = tool.as_ref().map_err(|_| Problem::unsupported(if_missing).transient())?;
+        self.once(job.key(&tool.version, &glslang::flags(job)), || {
+            glslang::translate(job, &mut Command::new(&tool.path), self.options.time_limit)
+        })
+    }
+
     fn once(
         &self,
         key: ContentHash,
         run: impl FnOnce() -> Result<Output, Problem>,
     ) -> Result<Output, Problem> {
-        let running = || self.running.lock().unwrap_or_else(PoisonError::into_inner);
-        let lock = running().entry(key).or_default().clone();
-        let _turn = lock.lock();
-        let bytes = self.cached(Cached::Translation, key, || run().map(Output::into_bytes));
-        running().remove(&key);
-        bytes.map(Output::from_bytes).map_err(Problem::transient)
+        self.translations.get_or_make(key, || run().map(Output::into_bytes)).map(Output::from_bytes)
     }
 
-    fn tool(&self) -> Result<&Tool, &str> {
-        let find = || {
-            let path = match &self.program {
-                Some(program) => which::which(program),
-                None => which::which("glslangValidator").or_else(|_| which::which("glslang")),
-            };
-            let path = path.map_err(|_| format!("{MISSING}, which was not found; {ADVICE}"))?;
-            let version = self.version(&path).map_err(|cause| {
-                format!("{MISSING}, but {} does not run: {cause}", path.display())
-            })?;
-            Ok(Tool { path, version })
+    fn find_glslang(&self) -> Result<Tool, String> {
+        let path = match &self.options.glslang {
+            Some(program) => which::which(program),
+            None => which::which("glslangValidator").or_else(|_| which::which("glslang")),
         };
-        self.tool.get_or_init(find).as_ref().map_err(String::as_str)
+        let path = path.map_err(|_| format!("{GLSL_NEEDS}, which was not found; {ADVICE}"))?;
+        self.tool(&path)
+            .map_err(|cause| format!("{GLSL_NEEDS}, but {} does not run: {cause}", path.display()))
     }
 
-    /// Asks once for each installed file, so that a run with nothing new starts no process.
-    fn version(&self, path: &Path) -> io::Result<Vec<u8>> {
+    /// Gives nothing if HLSL is left to glslang.
+    fn find_dxc(&self) -> Result<Option<Tool>, String> {
+        let path = match &self.options.dxc {
+            Some(program) if program == Path::new("none") => None,
+            Some(program) => Some(which::which(program).map_err(|_| {
+                format!("SHADERSTAT_DXC names {}, which was not found", program.display())
+            })?),
+            None => which::which("dxc").ok(),
+        };
+        let tool = |path: PathBuf| {
+            self.tool(&path).map_err(|cause| format!("{} does not run: {cause}", path.display()))
+        };
+        path.map(tool).transpose()
+    }
+
+    /// Asks once for the version of each installed file, so that a run with nothing new starts no process.
+    fn tool(&self, path: &Path) -> Result<Tool, Problem> {
         let file = fs::metadata(path)?;
         let identity = format!("{:?} {} {:?}", path.canonicalize()?, file.len(), file.modified()?);
-        self.cached(Cached::ToolVersion, ContentHash::of(&[identity.as_bytes()]), || {
-            glslang::version(path)
-        })
-    }
-
-    fn cached<E>(
-        &self,
-        what: Cached,
-        key: ContentHash,
-        make: impl FnOnce() -> Result<Vec<u8>, E>,
-    ) -> Result<Vec<u8>, E> {
-        let Some(folder) = &self.cache_folder else {
-            return make();
-        };
-        let cache = self.stores[what as usize].get_or_init(|| {
-            // If this fails then so does the first write, which reports it.
-            _ = create_ignored_folder(folder);
-            Store::open(folder.join(["shaders", "tools"][what as usize]))
-        });
-        if let Some(value) = cache.get(key.0).next() {
-            return Ok(value);
-        }
-        let value = make()?;
-        if let Err(cause) = cache.put(key.0, &value) {
-            self.cache_fault.get_or_init(|| {
-                format!("translations cannot be kept in {}: {cause}", folder.display())
-            });
-        }
-        Ok(value)
+        let version =
+            self.tool_versions.get_or_make(ContentHash::of(&[identity.as_bytes()]), || {
+                let time = self.options.time_limit.max(TIME_TO_START);
+                let finished =
+                    program::run("it", Command::new(path).arg("--version"), &[], time, |_| true)?;
+                match finished.status {
+                    Ok(status) if !status.success() => Err(Problem::failed(status)),
+                    _ => Ok(finished.stdout),
+                }
+            })?;
+        Ok(Tool { path: path.to_owned(), version })
     }
 }
 

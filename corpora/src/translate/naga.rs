@@ -5,22 +5,29 @@ use std::{
     ffi::OsString,
     io::{self, Read, Write},
     iter,
+    panic::{self, AssertUnwindSafe},
     process::Command,
     thread,
+    time::Duration,
 };
 
 use naga::{
+    ImageClass, TypeInner,
     back::{pipeline_constants::process_overrides, spv},
     proc::{BoundsCheckPolicies, BoundsCheckPolicy},
     valid::{Capabilities, ValidationFlags, Validator},
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Output, program::run};
+use super::{Output, program::run, workgroup_types};
 use crate::{ContentHash, Problem};
 
 /// naga recurses once for each operator of an expression and each `else if`.
 const STACK_BYTES: usize = 256 << 20;
+
+/// All that decides naga's output: the manifest pins its version, and these files hold the rest.
+pub(super) const VERSION: [&str; 3] =
+    [include_str!("../../Cargo.toml"), include_str!("naga.rs"), include_str!("workgroup_types.rs")];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Job {
@@ -46,20 +53,20 @@ pub fn serve_translation(mut input: impl Read, mut output: impl Write) -> io::Re
 }
 
 impl Job {
-    /// The manifest pins naga's version, and this file holds its options.
     pub(super) fn key(&self) -> ContentHash {
-        let fields =
-            [include_str!("../../Cargo.toml"), include_str!("naga.rs"), &self.entry, &self.source];
-        ContentHash::of(&fields.map(str::as_bytes))
+        let fields = VERSION.into_iter().chain([&*self.entry, &self.source]);
+        ContentHash::of(&Vec::from_iter(fields.map(str::as_bytes)))
     }
 
     pub(super) fn run_in(
         &self,
         program: &OsString,
         arguments: &[OsString],
+        time: Duration,
     ) -> Result<Output, Problem> {
         let request = serde_json::to_vec(self).expect("strings serialise");
-        let finished = run("naga", Command::new(program).args(arguments), &request, &[0])?;
+        let finished =
+            run("naga", Command::new(program).args(arguments), &request, time, |code| code == 0)?;
         Ok(Output::from_bytes(finished.stdout))
     }
 
@@ -113,8 +120,24 @@ impl Job {
         )
         .map_err(|error| unsupported(&error))?;
         let pipeline = spv::PipelineOptions { shader_stage, entry_point: self.entry.clone() };
-        spv::write_vec(&module, &info, &writer_options(), Some(&pipeline))
-            .map_err(|error| unsupported(&error))
+        let lacking = |what: &str| Refusal {
+            is_valid_wgsl: true,
+            line: None,
+            message: format!("naga cannot write SPIR-V for {what}"),
+        };
+        let is_external = |inner: &TypeInner| {
+            matches!(inner, TypeInner::Image { class: ImageClass::External, .. })
+        };
+        if module.types.iter().any(|(_, ty)| is_external(&ty.inner)) {
+            return Err(lacking("`texture_external`, which each browser lowers in its own way"));
+        }
+        let write = || -> Result<_, Refusal> {
+            let words = spv::write_vec(&module, &info, &writer_options(), Some(&pipeline));
+            let words = words.map_err(|error| unsupported(&error))?;
+            workgroup_types::without_layouts(&words).map_err(|error| unsupported(&error))
+        };
+        // The source has passed validation, so a panic is no fault of the shader's.
+        panic::catch_unwind(AssertUnwindSafe(write)).map_err(|_| lacking("this valid shader"))?
     }
 }
 

@@ -21,6 +21,7 @@ impl Fixture {
         fs::create_dir(root.path().join("shaders")).unwrap();
         let mut options = Options::default();
         options.cache_folder = Some(root.path().join("cache"));
+        options.dxc = Some("none".into());
         Self { root, options }
     }
 

@@ -161,6 +161,53 @@ fn vulkan_glsl_gives_what_glslang_alone_gives() {
 
 #[test]
 #[ignore = "needs glslang-tools"]
+fn only_source_for_vulkan_has_its_macro() {
+    for (name, top, api, is_defined) in [
+        ("a.shader_test", "[fragment shader]\n#version 450", "", false),
+        ("a.frag", "#version 330", "", false),
+        ("a.frag", "#version 300 es", "", false),
+        ("a.frag", "#version 450", "", true),
+        ("a.frag", "#version 310 es", "", true),
+        ("a.frag", "#version 450", "api = 'opengl'", false),
+        ("a.frag", "#version 330", "api = 'vulkan'", true),
+    ] {
+        let code = "out float level; void main() {\n#ifdef VULKAN\nlevel = 0.375;\n#endif\n}";
+        let fixture = Fixture::with(name, format!("{top}\n{code}"));
+        fixture.write(
+            "shaderstat-corpus.toml",
+            format!("version = 1\n[[shaders]]\nfiles = '*'\n{api}"),
+        );
+        assert_eq!(has_constant(&fixture.modules()[0], 0.375), is_defined, "{name} {top} {api}");
+    }
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn mesh_and_ray_tracing_stages_translate() {
+    let mesh =
+        "#version 450\n#extension GL_EXT_mesh_shader : require\nlayout(local_size_x = 1) in;\n";
+    let outputs = "layout(points, max_vertices = 1, max_primitives = 1) out;";
+    let fixture = Fixture::with(
+        "a.mesh",
+        format!("{mesh}{outputs} void main() {{ SetMeshOutputsEXT(0, 0); }}"),
+    );
+    fixture.write("a.task", format!("{mesh}void main() {{ EmitMeshTasksEXT(1, 1, 1); }}"));
+    for extension in ["rgen", "rint", "rahit", "rchit", "rmiss", "rcall"] {
+        let source = "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() { uvec3 id = gl_LaunchIDEXT; }";
+        fixture.write(&format!("a.{extension}"), source);
+    }
+    let modules = fixture.modules();
+    assert_eq!(modules.len(), 8);
+    for module in modules {
+        assert_eq!(
+            instructions(&module, Op::EntryPoint)[0][0],
+            module.stage().execution_model() as u32
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
 fn what_vulkan_lacks_is_unsupported_and_a_missing_main_fails() {
     let problem =
         Fixture::with("a.frag", "#version 400\nsubroutine void Step();\nvoid main() {}").problem();

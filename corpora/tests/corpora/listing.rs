@@ -13,19 +13,10 @@ fn fragment() -> Vec<u8> {
 #[test]
 fn a_folder_is_listed_in_order_without_what_is_no_shader() {
     let fixture = Fixture::new();
-    for name in [
-        "b/2.spv",
-        "a/z.SPV",
-        "b/10.spv",
-        "a/._z.spv",
-        ".git/x.spv",
-        "a/notes.txt",
-        "a/common.glsl",
-        "c.vert.spv",
-    ] {
+    for name in ["b/2.spv", "a/z.SPV", "b/10.spv", "a/._z.spv", ".git/x.spv", "c.vert.spv"] {
         fixture.write(name, fragment());
     }
-    for name in ["d.comp", "d.Frag", "d.vert.glsl"] {
+    for name in ["d.comp", "d.Frag", "d.vert.glsl", "a/notes.txt", "a/common.glsl"] {
         fixture.write(name, "");
     }
     let expected = [
@@ -60,7 +51,7 @@ fn a_file_of_no_known_extension_is_read_only_if_it_is_spirv() {
     let load = |path| Corpus::open(&[path], &fixture.options).unwrap().shaders()[0].load();
     load(fixture.write("a.bin", fragment())).unwrap();
     assert_says(
-        load(fixture.write("a.glsl", "void main() {}")).unwrap_err(),
+        load(fixture.write("a.text", "void main() {}")).unwrap_err(),
         "its name does not end in .spv, .wgsl",
     );
 }

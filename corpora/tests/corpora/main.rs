@@ -1,15 +1,20 @@
 //! Tests of the crate through its public interface. They are one program, so that they link once.
 
+mod expansion;
 mod fixture;
 mod fossil;
 mod fossil_damage;
 mod glsl;
+mod hlsl;
 mod includes;
+mod layouts;
 mod listing;
 mod manifests;
 mod properties;
+mod rules;
 mod shader_test;
 mod spirv;
 mod starter;
 mod translation_cache;
+mod validity;
 mod wgsl;

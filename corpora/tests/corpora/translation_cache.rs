@@ -1,19 +1,23 @@
 //! When a translator is started, shown by one that keeps a log.
 
-use std::fs;
+use std::{fs, time::Duration};
 
 use rayon::prelude::*;
+use shaderstat_corpora::ProblemKind;
 
 use crate::fixture::*;
 
-/// Stands in for glslang: it refuses source that has `oops` in it, and crashes on `boom`.
+/// Stands in for glslang: it refuses source that has `oops` in it, crashes on `boom` and hangs
+/// on `hang`. For `late` and `warn` it prints on standard error, as version 16 does.
 fn install(fixture: &mut Fixture, version: &str) {
     let (log, spirv) =
         (fixture.path("../log"), fixture.write("../answer", module(&[(FRAGMENT, "main")])));
     let body = format!(
         "[ $1 = --version ] && {{ echo version >> {log:?}; echo {version}; exit; }}
          echo run >> {log:?}
-         case $(cat) in *oops*) echo 'ERROR: stdin:1: oops'; exit 2;; *boom*) exit 9;; esac
+         case $(cat) in *oops*) echo 'ERROR: stdin:1: oops'; exit 2;; *boom*) exit 9;;
+         *hang*) exec sleep 600;; *warn*) echo 'WARNING: old' >&2;;
+         *late*) yes 'WARNING: old' | head -999 >&2; echo 'ERROR: stdin:2: late' >&2; echo no SPIR-V; exit 2;; esac
          cat {spirv:?} >&2"
     );
     fixture.options.glslang = Some(fixture.script("glslang", &body));
@@ -70,6 +74,21 @@ fn a_crash_is_not_kept() {
     let fixture = fixture_with("boom");
     assert_says(fixture.problem(), "glslang crashed");
     assert_eq!(started(&fixture), ["run"]);
+}
+
+#[test]
+fn a_hang_ends_at_the_time_limit() {
+    let mut fixture = fixture_with("hang");
+    fixture.options.time_limit = Duration::from_millis(200);
+    let problem = fixture.problem();
+    assert_eq!(problem.kind(), ProblemKind::TimedOut);
+    assert_eq!(problem.reason(), "glslang took more than the limit of 0.2 s");
+}
+
+#[test]
+fn messages_on_standard_error_are_told_from_the_module() {
+    assert_eq!(fixture_with("late").problem().reason(), "shaders/a.frag:2: late");
+    assert_eq!(fixture_with("warn").modules(), fixture_with("").modules());
 }
 
 #[test]

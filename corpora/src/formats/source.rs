@@ -1,0 +1,156 @@
+//! GLSL and HLSL files. Each gives a shader for every entry point and every set of defines.
+
+use std::{path::Path, sync::Arc};
+
+use super::{Input, Listed, Part, ShaderFile, Source};
+use crate::{
+    Problem, Stage, files,
+    glsl::{self, Flattened, Gathered, Includes, Text, Version, numbering::BREAK, tokens},
+    hlsl,
+    rules::Settings,
+};
+
+/// One shader of a source file.
+#[derive(Debug)]
+pub(crate) struct SourceShader {
+    pub stage: Stage,
+    /// Missing if only the file's stage is known. Its text then shows the language when it is read.
+    pub is_hlsl: Option<bool>,
+    /// The entry point of HLSL, if it is known before the file is read.
+    pub entry: Option<String>,
+    /// Whether the entry point is part of the shader's name.
+    pub is_named_for_entry: bool,
+    pub variant: Option<String>,
+    pub settings: Settings,
+}
+
+/// A GLSL or HLSL shader as one text, for a compiler that takes source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExpandedSource {
+    /// The source with its defines, and with each included file in its place.
+    pub text: String,
+    /// The usual extension of its language and stage, such as `frag` or `hlsl`.
+    pub extension: &'static str,
+    /// The name of its set of defines, if the file has such sets.
+    pub variant: Option<String>,
+}
+
+pub(super) fn list(shaders: &Arc<[SourceShader]>) -> Vec<Listed> {
+    let listed = |(place, shader): (usize, &SourceShader)| {
+        let entry = shader.entry.as_deref().filter(|_| shader.is_named_for_entry);
+        let parts: Vec<_> = entry.into_iter().chain(shader.variant.as_deref()).collect();
+        Listed {
+            suffix: (!parts.is_empty()).then(|| parts.join(":")),
+            stage: Some(shader.stage),
+            source: Source::Stored(Part::Source(shaders.clone(), place)),
+        }
+    };
+    shaders.iter().enumerate().map(listed).collect()
+}
+
+/// Where an `#include` looks after its own file's folder: the folders that were given, then those
+/// that hold the shader, `depth` of which belong to the corpus.
+fn search_path<'a>(path: &'a Path, depth: usize, settings: &'a Settings) -> Vec<&'a Path> {
+    let given = settings.include_folders.iter().map(AsRef::as_ref);
+    given.chain(path.ancestors().skip(1).take(depth)).collect()
+}
+
+/// Reads a file and all that it includes. The defines share its first line.
+pub(crate) fn gather(
+    name: &str,
+    path: &Path,
+    depth: usize,
+    settings: &Settings,
+) -> Result<(Text, Gathered), Problem> {
+    let defines: String =
+        settings.defines.iter().map(|define| format!("{define}{BREAK}")).collect();
+    let mut unit =
+        Text { name: name.to_owned(), lines_before: 0, code: defines + &files::read_text(path)? };
+    let gathered = Includes::gather(&mut unit, path, &search_path(path, depth, settings))?;
+    Ok((unit, gathered))
+}
+
+/// Projects keep HLSL under GLSL's extensions too. Text that could be either is GLSL.
+pub(crate) fn is_hlsl(texts: &[&str]) -> bool {
+    if !texts.iter().any(|text| {
+        ["SV_", "sv_", "numthreads", "shader(\""].iter().any(|mark| text.contains(mark))
+    }) {
+        return false;
+    }
+    let words: Vec<_> =
+        texts.iter().flat_map(|text| tokens::tokens(text)).map(|token| token.text).collect();
+    let has = |run: &[&str]| words.windows(run.len()).any(|window| window == run);
+    let has_semantic = words
+        .array_windows()
+        .any(|[colon, word]| *colon == ":" && word.to_ascii_lowercase().starts_with("sv_"));
+    let has_attribute = has(&["[", "numthreads"]) || has(&["[", "shader", "("]);
+    let has_plain_main = has(&["void", "main", "(", ")"]) || has(&["void", "main", "(", "void"]);
+    let is_glsl =
+        has(&["#", "version"]) || (has_plain_main && (!has_attribute || has(&["layout", "("])));
+    (has_semantic || has_attribute) && !is_glsl
+}
+
+/// The code of a file, then that of each header.
+pub(crate) fn texts<'a>(unit: &'a Text, gathered: &'a Gathered) -> Vec<&'a str> {
+    [unit].into_iter().chain(&gathered.headers).map(|text| text.code.as_str()).collect()
+}
+
+impl SourceShader {
+    pub(super) fn read<'a>(&self, file: &'a ShaderFile) -> Result<Input<'a>, Problem> {
+        let (unit, gathered) = gather(&file.name, &file.path, file.depth, &self.settings)?;
+        let (stage, texts) = (self.stage, texts(&unit, &gathered));
+        if !self.is_hlsl.unwrap_or_else(|| is_hlsl(&texts)) {
+            let Settings { version, api, .. } = self.settings;
+            let version = version.unwrap_or(Version::OLDEST);
+            let program =
+                glsl::Program { stage, version, api, units: vec![unit], headers: gathered.headers };
+            return Ok(Input::Glsl(program, &file.translator));
+        }
+        let entry = self.entry.clone().unwrap_or_else(|| {
+            let found = hlsl::entries(texts[0], &texts[1..]);
+            let of_stage = found.iter().find(|entry| entry.stage == Some(stage));
+            of_stage.or(found.first()).map_or("main", |entry| &entry.name).to_owned()
+        });
+        Ok(Input::Hlsl(
+            hlsl::Program { stage, entry, unit, headers: gathered.headers },
+            &file.translator,
+        ))
+    }
+
+    /// Whether the file alone is not the shader.
+    pub fn has_settings(&self) -> bool {
+        let Settings { defines, include_folders, version, .. } = &self.settings;
+        self.variant.is_some()
+            || !defines.is_empty()
+            || !include_folders.is_empty()
+            || version.is_some()
+    }
+
+    pub fn expand(&self, file: &ShaderFile) -> Result<ExpandedSource, Problem> {
+        let Flattened { text, .. } = self.flatten(file)?;
+        let is_hlsl = self.is_hlsl.unwrap_or_else(|| is_hlsl(&[&text]));
+        let extension = if is_hlsl { "hlsl" } else { self.stage.glslang_extension() };
+        Ok(ExpandedSource { text, extension, variant: self.variant.clone() })
+    }
+
+    /// Whether a compiler that is given the file, or its expansion if it has settings, can read
+    /// only files that were found here too.
+    pub fn has_only_known_includes(&self, file: &ShaderFile) -> Result<bool, Problem> {
+        Ok(match self.has_settings() {
+            true => self.flatten(file)?.is_complete,
+            false => gather(&file.name, &file.path, file.depth, &self.settings)?.1.are_all_beside,
+        })
+    }
+
+    fn flatten(&self, file: &ShaderFile) -> Result<Flattened, Problem> {
+        let Settings { defines, version, .. } = &self.settings;
+        let version = version.filter(|_| self.is_hlsl != Some(true));
+        glsl::flatten(
+            &file.path,
+            &search_path(&file.path, file.depth, &self.settings),
+            defines,
+            version,
+        )
+    }
+}
