@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shaderstat_common::system::digest::digest;
 use shaderstat_common::system::write_atomically;
 use shaderstat_reports::{ResultFormat, Table};
 
@@ -110,6 +111,15 @@ pub fn error(error: &anyhow::Error) {
 pub fn relay(subject: &str, printed: &[u8]) {
     let text = String::from_utf8_lossy(printed);
     note!("the compiler's output {subject}:\n{}", text.trim_matches('\n'));
+}
+
+/// Likewise, unless the same was shown before, as a warning that every process prints would be.
+pub fn relay_once(subject: &str, printed: &[u8]) {
+    static SHOWN: Mutex<BTreeSet<[u8; 32]>> = Mutex::new(BTreeSet::new());
+    let key = *digest([subject.as_bytes(), printed]).as_bytes();
+    if !printed.is_empty() && SHOWN.lock().expect("no thread panicked").insert(key) {
+        relay(subject, printed);
+    }
 }
 
 /// ` (before)`, to follow what is true of only these sides.

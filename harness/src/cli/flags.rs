@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use shaderstat_common::glob::NameGlob;
 use shaderstat_common::system::process::{Bytes, Limits, MemoryGauge};
+use shaderstat_corpora::Define;
 
 use super::platform::Platform;
 use crate::measure::{Affected, Selection, Session, Shard};
@@ -26,6 +27,12 @@ pub struct Flags {
     /// results=FILE or 'command=PROGRAM {}'
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Setting>,
+    /// Define a macro in every GLSL and HLSL file
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
+    defines: Vec<Define>,
+    /// Look in this folder for the files that GLSL and HLSL include
+    #[arg(short = 'I', long = "include", value_name = "FOLDER")]
+    include_folders: Vec<PathBuf>,
     /// Compile only the shaders whose names match; * also matches /
     #[arg(long = "filter", value_name = "GLOB")]
     filters: Vec<NameGlob>,
@@ -121,6 +128,8 @@ impl Flags {
         let options = self.side_options()?;
         let selection = Selection {
             corpus: self.corpus.clone(),
+            defines: self.defines.clone(),
+            include_folders: self.include_folders.clone(),
             filters: self.filters.clone(),
             only_affected: self.only_affected.as_deref().map(Affected::read).transpose()?,
             shard: self.shard,

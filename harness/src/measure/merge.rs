@@ -34,6 +34,7 @@ pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
             bail!("shard {} is given twice: {first} and {second}", other.shard);
         }
     }
+    check_same_translators(parts.values())?;
     let first = parts.values().next().context("there is no shard to merge")?;
     let count = first.shard.count;
     let missing = (1..=count).filter(|index| !parts.contains_key(index));
@@ -75,6 +76,22 @@ pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
     }
     ensure!(any_compiled, "no shader compiled in any shard");
     Ok(merged)
+}
+
+/// A shard records only the translators that its own shaders needed, so any two may have to agree.
+fn check_same_translators<'a>(parts: impl Iterator<Item = &'a ShardFile<'a>>) -> Result<()> {
+    let mut first_users = BTreeMap::new();
+    for part in parts {
+        for (name, version) in &part.header.translators {
+            let (first, expected) = *first_users.entry(name).or_insert((part, version));
+            first.check_same(
+                part,
+                &format!("the version of {}", printable(name)),
+                [expected, version],
+            )?;
+        }
+    }
+    Ok(())
 }
 
 impl<'a> ShardFile<'a> {
@@ -124,15 +141,20 @@ impl<'a> ShardFile<'a> {
                 let found = properties.iter().find(|(other, _)| other == name);
                 found.map_or("none", |(_, value)| value)
             });
-            ensure!(
-                ours == theirs,
-                "{} and {} are not shards of one run: they differ in {name}, {} against {}",
-                self.path.display(),
-                other.path.display(),
-                printable(ours),
-                printable(theirs)
-            );
+            self.check_same(other, name, [ours, theirs])?;
         }
+        Ok(())
+    }
+
+    fn check_same(&self, other: &Self, property: &str, [ours, theirs]: [&str; 2]) -> Result<()> {
+        ensure!(
+            ours == theirs,
+            "{} and {} are not shards of one run: they differ in {property}, {} against {}",
+            self.path.display(),
+            other.path.display(),
+            printable(ours),
+            printable(theirs)
+        );
         Ok(())
     }
 }

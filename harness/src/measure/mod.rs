@@ -2,6 +2,7 @@
 
 mod affected;
 mod batches;
+mod checked_cache;
 pub mod merge;
 mod pass;
 mod results;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use shaderstat_common::glob::NameGlob;
-use shaderstat_corpora::{Corpus, Shader};
+use shaderstat_corpora::{Corpus, Define, Shader};
 use shaderstat_reports::Table;
 
 use super::Affected;
@@ -33,6 +33,8 @@ const GL_SIDES_PER_PASS: usize = 2;
 #[derive(Default)]
 pub struct Selection {
     pub corpus: Vec<PathBuf>,
+    pub defines: Vec<Define>,
+    pub include_folders: Vec<PathBuf>,
     pub filters: Vec<NameGlob>,
     pub only_affected: Option<Affected>,
     pub shard: Option<Shard>,
@@ -60,6 +62,9 @@ impl Session {
         let threads = threads.context("cannot start threads")?;
         let mut corpus_options = serve::corpus_options()?;
         corpus_options.cache_translations = options.uses_cache;
+        corpus_options.time_limit = options.limits.time;
+        corpus_options.defines.clone_from(&selection.defines);
+        corpus_options.include_folders.clone_from(&selection.include_folders);
         let open = || threads.install(|| Corpus::open(&selection.corpus, &corpus_options));
         let corpus = needs_corpus.then(open).transpose()?;
         if let Some(corpus) = &corpus {
@@ -102,7 +107,13 @@ impl Session {
                     let verification = results.tally.verified.map(Verified::summary);
                     provenance.edit_run(|run| run.verification = verification);
                     if let Some(shard) = &shard {
-                        shard.record(&mut provenance, compiler, self.options.limits, &results)?;
+                        shard.record(
+                            &mut provenance,
+                            compiler,
+                            self.options.limits,
+                            &results,
+                            self.corpus.as_ref(),
+                        )?;
                     }
                     let Results { mut table, mut tally, .. } = results;
                     tally.expects_statistics = compiler.gives_statistics;
@@ -151,6 +162,7 @@ impl Session {
         let mut all = BTreeMap::new();
         for mut pass in passes {
             let runs = std::mem::take(&mut pass.sides);
+            runs.iter().try_for_each(|(_, run)| run.flush())?;
             runs.iter().for_each(|(_, run)| run.note_cache_hits());
             let finish = |(place, run)| Ok((place, Results::new(&pass, run, verify, &is_chosen)?));
             all.append(&mut runs.into_par_iter().map(finish).collect::<Result<_>>()?);

@@ -4,6 +4,7 @@
 //! by at most one, slow folders are spread over all of them, and a new shader moves at most one
 //! other out of each part.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -12,7 +13,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shaderstat_common::system::digest::{self, digest};
 use shaderstat_common::system::process::Limits;
-use shaderstat_corpora::Shader;
+use shaderstat_corpora::{Corpus, Shader};
 use shaderstat_reports::Provenance;
 
 use super::results::Results;
@@ -72,6 +73,9 @@ pub struct ShardHeader {
     /// A hash of the whole corpus, not only of this shard's part.
     pub corpus: String,
     pub compiler: String,
+    /// The version of each translator that this shard needed. Older shards record none.
+    #[serde(default)]
+    pub translators: BTreeMap<String, String>,
     pub limits: String,
     pub verified: Option<Verified>,
     pub is_fossil_db: bool,
@@ -92,13 +96,16 @@ impl ShardOfCorpus {
     pub fn cut(shard: Shard, shaders: &mut Vec<&Shader>, unit: Unit) -> Self {
         let names: Vec<_> =
             shaders.iter().map(|shader| unit.job_name(shader).into_owned()).collect();
-        // Reading every file on every machine would undo much of what sharding saves.
+        // Text is small, but to read all SPIR-V on every machine would undo much of what sharding saves.
         let entries: Vec<_> = shaders
             .par_iter()
             .zip(&names)
             .map(|(shader, name)| {
                 let size = shader.path().and_then(|path| Some(path.metadata().ok()?.len()));
-                format!("{name} {:?} {size:?}", shader.stage().map(|stage| stage.name()))
+                let text = shader.is_text().then(|| shader.fingerprint().ok()).flatten();
+                let text = text.map(|text| format!(" {}", text.hash)).unwrap_or_default();
+                let size = size.filter(|_| text.is_empty());
+                format!("{name} {:?} {size:?}{text}", shader.stage().map(|stage| stage.name()))
             })
             .collect();
         let holds = shard.holds(&names);
@@ -114,6 +121,7 @@ impl ShardOfCorpus {
         compiler: &Compiler,
         limits: Limits,
         results: &Results,
+        corpus: Option<&Corpus>,
     ) -> Result<()> {
         let mut last = 0;
         let step =
@@ -121,6 +129,7 @@ impl ShardOfCorpus {
         let header = serde_json::to_string(&ShardHeader {
             corpus: self.corpus.clone(),
             compiler: digest::short(compiler.fingerprint),
+            translators: corpus.map(Corpus::translators).unwrap_or_default(),
             limits: format!("{} s and {}", limits.time.as_secs_f64(), limits.memory),
             verified: results.tally.verified,
             is_fossil_db: results.table.is_fossil_db(),

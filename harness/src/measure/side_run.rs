@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use shaderstat_common::system::digest::Digest;
 use shaderstat_common::system::process::{Fault, Limits};
 
+use super::checked_cache::CheckedCache;
 use crate::backend::{Answer, Attempt, Backend, Failure, Input, Supervisor, Unit, halves};
-use crate::cache::ResultCache;
 use crate::output::{self, side_suffix};
-use crate::side::{CacheKey, Identity, Side};
+use crate::side::Side;
 
 /// An answer is not cached if the compiler printed more than this for it.
 const MAX_CACHED_STDERR: usize = 64 << 10;
@@ -22,7 +22,7 @@ const MAX_CACHED_STDERR: usize = 64 << 10;
 pub struct SideRun<'a> {
     pub name: Option<&'a str>,
     pub backend: &'a dyn Backend,
-    cache: Option<(ResultCache, &'a Identity)>,
+    cache: Option<CheckedCache<'a>>,
     cache_hits: AtomicUsize,
     /// One for each thread.
     supervisors: Vec<Mutex<Supervisor>>,
@@ -40,12 +40,11 @@ impl<'a> SideRun<'a> {
     /// Gives nothing unless the side is a compiler whose jobs are of this unit.
     pub fn new(side: &'a Side, unit: Unit, limits: Limits) -> Option<Self> {
         let compiler = side.compiler().filter(|compiler| compiler.backend.unit() == unit)?;
-        let open = |key: &CacheKey| ResultCache::open(&key.folder, key.digest, limits);
         let supervisor = |_| Mutex::new(Supervisor::new(limits));
         Some(Self {
             name: side.name.as_deref(),
             backend: &*compiler.backend,
-            cache: compiler.cache_key.as_ref().map(|key| (open(key), &key.identity)),
+            cache: compiler.cache_key.as_ref().map(|key| CheckedCache::open(key, limits)),
             cache_hits: AtomicUsize::new(0),
             supervisors: (0..rayon::current_num_threads()).map(supervisor).collect(),
             answers: Mutex::default(),
@@ -70,6 +69,11 @@ impl<'a> SideRun<'a> {
         self.supervisors[thread].lock().expect("no thread panicked")
     }
 
+    /// Caches the last answers.
+    pub fn flush(&self) -> Result<()> {
+        self.cache.iter().try_for_each(CheckedCache::flush)
+    }
+
     pub fn note_cache_hits(&self) {
         if let hits @ 1.. = self.cache_hits.load(Ordering::Relaxed) {
             let all = self.answers.lock().expect("no thread panicked").len();
@@ -85,7 +89,7 @@ impl<'a> SideRun<'a> {
 
     /// A cached value is the process's seconds, the answer's length, the answer, then what was printed.
     fn answer_from_cache(&self, input: &Input, progress: &ProgressBar) -> Option<()> {
-        let value = self.cache.as_ref()?.0.get(input.key)?;
+        let value = self.cache.as_ref()?.get(input.key)?;
         let (&seconds, rest) = value.split_first_chunk()?;
         let (&length, rest) = rest.split_first_chunk()?;
         let (bytes, printed) = rest.split_at_checked(u64::from_le_bytes(length) as usize)?;
@@ -104,14 +108,12 @@ impl<'a> SideRun<'a> {
             std::mem::take(&mut supervisor.cpu_time).as_secs_f64() / finished.len() as f64;
         drop(supervisor);
         for (nth, answer) in finished {
-            if let (Some((cache, identity)), Ok(Answer { bytes, is_cacheable: true })) =
-                (&self.cache, &answer)
+            if let (Some(cache), Ok(Answer { bytes, is_cacheable: true })) = (&self.cache, &answer)
                 && printed.len() <= MAX_CACHED_STDERR
                 && !batch[nth].is_outdated()
             {
-                identity.check_unchanged()?;
                 let numbers = [process_seconds.to_le_bytes(), (bytes.len() as u64).to_le_bytes()];
-                cache.put(batch[nth].key, &[numbers.as_flattened(), bytes, &printed].concat());
+                cache.put(batch[nth].key, [numbers.as_flattened(), bytes, &printed].concat())?;
             }
             let answer = answer.map(|Answer { bytes, .. }| TimedAnswer { bytes, process_seconds });
             self.record(batch[nth], answer, &std::mem::take(&mut printed), progress);

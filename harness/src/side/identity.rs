@@ -54,6 +54,11 @@ impl Identity {
         Ok(Self { digest: digest(fields), stamps })
     }
 
+    /// How many files and folders a check looks at.
+    pub fn file_count(&self) -> usize {
+        self.stamps.len()
+    }
+
     /// Results made after a rebuild must not be kept under the old compiler's name.
     pub fn check_unchanged(&self) -> Result<()> {
         for (path, old) in &self.stamps {

@@ -17,6 +17,7 @@ crate::tests![
     a_compiler_of_unknown_identity_is_not_cached,
     a_file_that_is_edited_during_the_run_is_not_cached,
     a_compiler_that_is_rebuilt_during_the_run_ends_it,
+    a_compiler_of_many_files_is_cached_whole_or_found_changed,
     runs_that_are_killed_or_share_the_cache_give_a_clean_run_s_results,
     the_cache_can_be_measured_cleared_and_bypassed,
 ];
@@ -163,6 +164,26 @@ fn a_compiler_that_is_rebuilt_during_the_run_ends_it() {
     let ended = harness.wait_with_output().unwrap();
     assert_eq!(ended.status.code(), Some(2));
     assert_contains(str::from_utf8(&ended.stderr).unwrap(), "driver.so is not as it was");
+}
+
+fn a_compiler_of_many_files_is_cached_whole_or_found_changed() {
+    let fixture = Fixture::new(&["main", "main", "await-go"]);
+    let text = "version = 1\n[compilers.x]\nworker = ['SELF', 'worker']\nidentity = ['lib']";
+    fixture.write("shaderstat.toml", &with_self(text));
+    (0..1000).for_each(|index| fixture.write(&format!("lib/{index}"), "old"));
+    let run = format!("{RUN} -j1 --set compiler=x");
+    let mut harness = fixture.command(&run).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| fixture.logged().len() == 3);
+    fixture.write("lib/500", "newer");
+    fixture.write("go", "");
+    assert_eq!(harness.wait().unwrap().code(), Some(2));
+
+    fixture.write("lib/500", "old");
+    fixture.take_logged();
+    for compiled in [3, 0] {
+        fixture.run_again(&run, 0);
+        assert_eq!(fixture.take_logged(), compiled);
+    }
 }
 
 fn runs_that_are_killed_or_share_the_cache_give_a_clean_run_s_results() {

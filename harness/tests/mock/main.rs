@@ -12,6 +12,7 @@ mod faults;
 mod fixture;
 mod gate;
 mod interrupted;
+mod messages;
 mod repository;
 mod results;
 mod revisions;
@@ -20,6 +21,7 @@ mod saved;
 mod series;
 mod shards;
 mod signals;
+mod sources;
 mod spirv;
 mod usage;
 
@@ -54,12 +56,14 @@ fn main() -> ExitCode {
         faults::TESTS,
         gate::TESTS,
         interrupted::TESTS,
+        messages::TESTS,
         results::TESTS,
         revisions::TESTS,
         saved::TESTS,
         series::TESTS,
         shards::TESTS,
         signals::TESTS,
+        sources::TESTS,
         usage::TESTS,
     ]
     .concat();

@@ -4,6 +4,8 @@
 //! It is tried again in parts, and only a file that fails alone is blamed.
 
 mod attempt;
+mod copies;
+mod messages;
 mod output;
 mod paths;
 

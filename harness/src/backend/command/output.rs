@@ -70,7 +70,9 @@ impl Output {
         for mut row in table.rows() {
             let (nth, suffix) = match paths.resolve(&row.shader) {
                 Some(found) => found,
-                None if files.len() == 1 => (0, pipeline(&row.shader)),
+                None if paths.arguments.len() == 1 => {
+                    (0, format!("{}{}", pipeline(&row.shader), paths.arguments[0].variant))
+                }
                 None => {
                     self.has_unknown_names = true;
                     continue;
@@ -98,7 +100,8 @@ impl Output {
             let missing = file.job.parts().filter(|part| !names.contains(*part));
             rows.extend(missing.map(|part| silence.row(part, "")));
         }
-        let is_cacheable = rows.len() == printed;
+        let is_cacheable = rows.len() == printed
+            && file.job.shaders.iter().all(|shader| shader.has_only_known_includes());
         let rows =
             FileRows { rows, is_fossil_db: self.is_fossil_db, warnings: self.warnings.clone() };
         Ok(Answer {

@@ -6,25 +6,38 @@
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use anyhow::Result;
 
+use super::copies::Argument;
 use crate::backend::Input;
 
 pub struct Paths<'a> {
     files: &'a [&'a Input<'a>],
+    pub arguments: &'a [Argument],
     finder: AhoCorasick,
     /// How far each of the two outputs has been searched.
     searched: [usize; 2],
-    /// Whether the output has named each file.
-    pub is_named: Vec<bool>,
+    /// Whether the output has named each argument.
+    is_named: Vec<bool>,
 }
 
 impl<'a> Paths<'a> {
-    pub fn new(files: &'a [&'a Input<'a>]) -> Result<Self> {
-        let paths = files.iter().map(|file| file.path().as_os_str().as_encoded_bytes());
+    pub fn new(files: &'a [&'a Input<'a>], arguments: &'a [Argument]) -> Result<Self> {
+        let paths = arguments.iter().map(|argument| argument.path.as_os_str().as_encoded_bytes());
         let finder = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostLongest)
             .kind(Some(AhoCorasickKind::NoncontiguousNFA))
             .build(paths)?;
-        Ok(Self { files, finder, searched: [0; 2], is_named: vec![false; files.len()] })
+        Ok(Self {
+            files,
+            arguments,
+            finder,
+            searched: [0; 2],
+            is_named: vec![false; arguments.len()],
+        })
+    }
+
+    /// The place of the last job that the output has named.
+    pub fn last_named(&self) -> Option<usize> {
+        Some(self.arguments[self.is_named.iter().rposition(|&named| named)?].job)
     }
 
     /// Looks at what is new in growing outputs, and tells whether it names a new file.
@@ -42,25 +55,32 @@ impl<'a> Paths<'a> {
     }
 
     pub fn tokenise(&self, output: &[u8]) -> Vec<u8> {
-        let tokens: Vec<_> = (0..self.files.len()).map(|nth| format!("<<{nth}>>")).collect();
+        let tokens: Vec<_> = (0..self.arguments.len()).map(|nth| format!("<<{nth}>>")).collect();
         self.finder.replace_all_bytes(output, &tokens)
     }
 
-    /// The file that a row's name stands for, and the `:ENTRY` or `:HASH` after it.
-    pub fn resolve<'n>(&self, name: &'n str) -> Option<(usize, &'n str)> {
+    /// The place of the job that a row's name stands for, and what follows the job's name in the row's.
+    pub fn resolve(&self, name: &str) -> Option<(usize, String)> {
         let (nth, suffix) = name.strip_prefix("<<")?.split_once(">>")?;
-        let nth = nth.parse().ok().filter(|&nth| nth < self.files.len())?;
-        (suffix.is_empty() || suffix.starts_with(':')).then_some((nth, suffix))
+        let Argument { job, variant, .. } = self.arguments.get(nth.parse::<usize>().ok()?)?;
+        (suffix.is_empty() || suffix.starts_with(':')).then(|| (*job, format!("{suffix}{variant}")))
     }
 
     /// Gives each token in a message the name that reports have for its file.
     pub fn restore(&self, message: &str) -> String {
-        let name = |message: String, (nth, file): (usize, &&Input)| {
-            message.replace(&format!("<<{nth}>>"), &file.job.name())
-        };
-        match message.contains("<<") {
-            true => self.files.iter().enumerate().fold(message.to_owned(), name),
-            false => message.to_owned(),
+        let mut pieces = message.split("<<");
+        let mut restored = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let token = piece.split_once(">>").and_then(|(nth, rest)| {
+                Some((self.arguments.get(nth.parse::<usize>().ok()?)?, rest))
+            });
+            match token {
+                Some((Argument { job, variant, .. }, rest)) => {
+                    restored.extend([&*self.files[*job].job.name(), variant, rest])
+                }
+                None => restored.extend(["<<", piece]),
+            }
         }
+        restored
     }
 }

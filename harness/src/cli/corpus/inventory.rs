@@ -26,7 +26,9 @@ struct Tally {
 }
 
 pub fn print(arguments: &[PathBuf]) -> Result<()> {
-    let corpus = Corpus::open(arguments, &Options::default())?;
+    let mut options = Options::default();
+    options.names_every_file = true;
+    let corpus = Corpus::open(arguments, &options)?;
     let shaders = corpus.shaders();
     let progress = output::progress_bar(shaders.len(), "shaders");
     let fingerprints: Vec<_> =

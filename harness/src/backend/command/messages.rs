@@ -1,0 +1,20 @@
+//! Finds what a command said to its user, among the rows and the routine lines on standard error.
+
+use super::paths::Paths;
+
+/// The starts of lines that a row stands for, or that Mesa and Fossilize print in every run.
+const ROUTINE: [&str; 4] = ["SKIP: <<", "ATTENTION: ", "*** MESA_", "Fossilize INFO: "];
+
+/// `stderr` has tokens for paths, and the result has names. It is empty if the rows tell all.
+pub fn of(stderr: &[u8], paths: &Paths) -> String {
+    let is_statistics = |line: &str| line.contains(">>") && line.contains(" shader: ");
+    let is_routine =
+        |line: &str| is_statistics(line) || ROUTINE.iter().any(|start| line.starts_with(start));
+    let text = String::from_utf8_lossy(stderr);
+    let lines: Vec<_> = text.lines().filter(|line| !is_routine(line)).collect();
+    // An `ERROR:` line makes a row too, and is kept only to head the log that follows it.
+    match lines.iter().all(|line| line.trim().is_empty() || line.starts_with("ERROR: <<")) {
+        true => String::new(),
+        false => paths.restore(&lines.join("\n")),
+    }
+}
