@@ -6,8 +6,8 @@ use shaderstat_common::gl_program::GlProgram;
 use shaderstat_common::text::printable;
 
 use crate::{
-    ExpandedSource, Fingerprint, Module, Problem, Stage,
-    formats::{Input, Part, ShaderFile, Source, gl_program, source::SourceShader},
+    ExpandedSource, Fingerprint, Module, Problem, Stage, files,
+    formats::{Format, Input, Part, ShaderFile, Source, gl_program, source::SourceShader},
 };
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.
@@ -80,11 +80,16 @@ impl Shader {
     /// Whether the [fingerprint](Self::fingerprint) covers all that an outside compiler reads for
     /// it. That is not so if the compiler may find an included file by a search path of its own.
     pub fn has_only_known_includes(&self) -> bool {
-        match (&self.source, self.source_shader()) {
-            (_, Some((shader, file))) => shader.has_only_known_includes(file).unwrap_or(false),
-            (Source::Stored(Part::Wgsl(_)) | Source::Refused(_), _) => self.read().is_ok(),
-            _ => true,
+        if let Some((shader, file)) = self.source_shader() {
+            return shader.has_only_known_includes(file).unwrap_or(false);
         }
+        // Nothing is known of the directives of an engine's WGSL, or of any other language.
+        let has_none = |text: String| !text.contains("include") && !text.contains("import");
+        let is_spirv = matches!(self.source, Source::Stored(Part::Spirv(_)));
+        self.path().filter(|_| !is_spirv).is_none_or(|path| match Format::of(path) {
+            None | Some(Format::Wgsl) => files::read_text(path).is_ok_and(has_none),
+            Some(_) => true,
+        })
     }
 
     pub(crate) fn source_shader(&self) -> Option<(&SourceShader, &ShaderFile)> {

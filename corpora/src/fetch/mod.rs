@@ -9,7 +9,7 @@ mod unpack;
 
 use std::{
     collections::HashSet,
-    fs::File,
+    fs::{self, File},
     io::Write,
     path::Path,
     sync::{
@@ -21,7 +21,9 @@ use std::{
 use rayon::prelude::*;
 use shaderstat_common::text::printable;
 
-use crate::{Error, Options, Problem, Shader, Stage, listing, translate::Translator, walk};
+use crate::{
+    Error, Options, Problem, Shader, Stage, listing, recognise, rules, translate::Translator, walk,
+};
 use store::Store;
 
 pub use manifest::Manifest;
@@ -120,7 +122,12 @@ fn translate(
     progress: &(dyn Fn(FetchStep) + Sync),
 ) -> Result<Fetched, Fault> {
     let translator = Arc::new(Translator::new(options));
-    let (shaders, _) = listing::list(walk::find(sources, options)?.files, &translator);
+    // The cache may be inside a project, whose rules are not for these files.
+    fs::write(sources.join(rules::FILE), "version = 1")?;
+    let mut files = walk::find(sources, options)?.files;
+    // A recipe's other files are headers, even those that have a `main`.
+    files.retain(|file| recognise::has_format_or_stage_extension(&file.path));
+    let (shaders, _) = listing::list(files, &translator);
     if shaders.is_empty() {
         return Err("the recipe makes no shader".into());
     }

@@ -74,6 +74,11 @@ pub(crate) fn has_shader_name(path: &Path) -> bool {
     Name::of(path).is_certain()
 }
 
+/// Whether the extensions alone make it a shader, as in `a.wgsl` and `a.frag.glsl`.
+pub(crate) fn has_format_or_stage_extension(path: &Path) -> bool {
+    matches!(Name::of(path), Name::Format(_) | Name::Stage(..))
+}
+
 /// A file that was found in a folder.
 pub(crate) fn in_folder(file: &Candidate, instructions: &Instructions) -> Verdict {
     let name = Name::of(&file.path);

@@ -60,6 +60,10 @@ fn only_what_any_compiler_finds_alike_is_known() {
         fixture.options.include_folders.extend(has_folder.then(|| fixture.path("")));
         assert_eq!(fixture.open().shaders()[0].has_only_known_includes(), is_known, "{line}");
     }
+    for (top, is_known) in [("", true), ("#import view", false)] {
+        let fixture = Fixture::with("a.wgsl", format!("{top}\n@vertex fn main() {{}}"));
+        assert_eq!(fixture.open().shaders()[0].has_only_known_includes(), is_known);
+    }
 }
 
 /// A header that includes others, each always or under a condition, and then adds to a sum.

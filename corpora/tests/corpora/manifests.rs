@@ -68,6 +68,14 @@ fn a_version_1_manifest_builds_its_distinct_shaders() {
     assert_eq!(corpus.shaders().iter().map(describe).collect::<Vec<_>>(), expected);
 }
 
+#[test]
+fn a_recipe_s_headers_and_the_rules_around_the_cache_change_nothing() {
+    let fixture = Fixture::with("../shaderstat-corpus.toml", "version = 1\nexclude = '*.wgsl'");
+    let header = "[[files]]\nname = 'cs_blur.glsl'\ntext = 'void main() { oops }'";
+    let fetched = fetch(&fixture, &format!("{MANIFEST}\n{header}"), None).unwrap();
+    assert_eq!((fetched.shaders, fetched.left_out), (2, Vec::new()));
+}
+
 fn fetched_names(fixture: &Fixture) -> Vec<String> {
     let corpus = Corpus::open(&["tints"], &fixture.options).unwrap();
     let names = corpus.shaders().iter().map(|shader| shader.name().into());

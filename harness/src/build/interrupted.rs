@@ -47,7 +47,7 @@ pub(super) fn clean_up(
     }
     let changed = |found: &Metadata| (found.ctime(), found.ctime_nsec());
     if entries.iter().any(|(found, _)| !found.is_dir() && changed(found) >= changed(&marker)) {
-        output::note(
+        output::note!(
             "note: the last build was interrupted, so what it may have half written is built again",
         );
         for (found, path) in entries.iter().rev() {

@@ -43,7 +43,7 @@ fn killed_during(script: &str) -> Fixture {
 fn a_half_written_product_is_made_again() {
     for product in ["$2/deep/table", "$1/out/table", "$1/table.o"] {
         let (stdout, stderr) = killed_during(&BUILD.replace("PRODUCT", product)).run(RUN, 0);
-        assert_contains(&stdout, " 103 inst");
+        assert_contains(&stdout, " 102 inst");
         assert_contains(&stderr, "the last build was interrupted");
     }
 }
@@ -58,7 +58,7 @@ fn the_folders_of_ninja_and_cargo_are_kept() {
     {
         let fixture =
             killed_during(&(script(folder, sign) + &BUILD.replace("PRODUCT", "$2/table")));
-        assert_contains(&fixture.run(RUN, 0).0, " 103 inst");
+        assert_contains(&fixture.run(RUN, 0).0, " 102 inst");
         assert_eq!(fixture.read("starts"), "\n\n", "{folder}");
     }
     // As in Mesa: one folder for Ninja, and Python's caches beside the sources.
@@ -77,5 +77,5 @@ fn make_keeps_nothing_of_a_command_that_failed() {
         .write("compiler/build.sh", r#"make -f "$1/Makefile" B="$2" && cp "$2/table" "$3/extra""#);
     assert_contains(&fixture.run(RUN, 2).1, "does not build");
     fixture.write("go", "");
-    assert_contains(&fixture.run(RUN, 0).0, " 103 inst");
+    assert_contains(&fixture.run(RUN, 0).0, " 102 inst");
 }

@@ -129,7 +129,7 @@ fn a_build_that_ignores_its_checkout_has_no_revisions() {
         );
     }
     // What it builds is in no tree, so no build of it is used twice.
-    for (extra, count) in [("1", " 4 inst"), ("2", " 5 inst")] {
+    for (extra, count) in [("1", " 3 inst"), ("2", " 4 inst")] {
         fixture.write("extra", extra);
         assert_contains(&fixture.run("run shaders --set compiler=built", 0).0, count);
     }
