@@ -12,7 +12,7 @@ use crate::{cache, output};
 /// Extensions of results and reports, each with a pattern for the start of such a file.
 const MARKS: [(&str, &str); 6] = [
     ("json jsonl", r#"^\{\s*"format": ?"shaderstat-"#),
-    ("html htm", r"<title>Shader (statistics|gate)"),
+    ("html htm", r#"'unsafe-inline'; img-src data:">\s<link rel="icon" href="data:,">"#),
     ("xml", r#"<testsuites name="shaderstat""#),
     ("md", r"^## Shader (statistics|gate)"),
     ("csv", r"^(Database,Pipeline type,|platform,scope,application,)"),
