@@ -137,6 +137,12 @@ pub fn progress_bar(count: usize, unit: &str) -> ProgressBar {
     bar.with_message(unit.to_owned()).with_finish(ProgressFinish::AndClear)
 }
 
+/// The same for work of unknown length.
+pub fn spinner(activity: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {msg}, {elapsed}");
+    progress_bar(0, activity).with_style(style.expect("the template is valid"))
+}
+
 fn write_file(
     path: &Path,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,

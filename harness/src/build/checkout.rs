@@ -24,7 +24,10 @@ impl Repository {
     /// Moves `worktree` to a tree. Files that are the same keep their times, so builds skip them.
     pub fn check_out(&self, workspace: &Path, worktree: &Path, tree: &str) -> Result<()> {
         fs::create_dir_all(worktree)?;
-        for arguments in [&["read-tree", "--reset", "-u", tree][..], &["clean", "-ffdq"]] {
+        // Without the refresh, every file of a cache that CI has restored would be written again.
+        let refresh = ["update-index", "-q", "--refresh"];
+        for arguments in [&refresh[..], &["read-tree", "--reset", "-u", tree], &["clean", "-ffdq"]]
+        {
             let mut git = self.writer(workspace, worktree, &workspace.join("git/index"))?;
             output(git.args(arguments))?;
         }

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
@@ -33,6 +34,8 @@ impl Install {
             return Ok(None);
         };
         marker.lock_shared()?;
+        // In a cache that cannot be written, nothing is removed either.
+        let _ = marker.set_modified(SystemTime::now());
         // It may have been removed while the lock was awaited.
         Ok(folder.join(FINISHED).exists().then(|| Self {
             revision: revision.to_owned(),
@@ -41,6 +44,11 @@ impl Install {
             worktree: folder.join("worktree"),
             _in_use: marker,
         }))
+    }
+
+    /// Where the build installed its files.
+    pub fn prefix(&self) -> &Path {
+        &self.install
     }
 
     pub fn placeholders(&self) -> [(&str, &OsStr); 2] {
@@ -52,6 +60,11 @@ impl Install {
         let folders = [self.install.clone(), self.worktree.clone()];
         folders.into_iter().filter(|folder| folder.exists())
     }
+}
+
+/// When the build in `folder` was last used, if it is finished.
+pub(super) fn last_used(folder: &Path) -> Option<SystemTime> {
+    fs::metadata(folder.join(FINISHED)).ok()?.modified().ok()
 }
 
 /// Marks the build in `folder` as finished. `shared` are the folders that the next build will change.

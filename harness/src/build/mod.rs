@@ -10,6 +10,9 @@ mod checkout;
 mod git;
 mod install;
 mod interrupted;
+mod kept;
+mod log;
+pub mod mesa;
 mod own_files;
 mod recipe;
 mod snapshot;
@@ -19,7 +22,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -28,12 +31,15 @@ use shaderstat_common::system::create_ignored_folder;
 
 pub use git::{Commit, Range, Repository};
 pub use install::Install;
-pub use recipe::{BuildFailed, Recipe};
+pub use kept::{clear, limit, size, workspaces};
+pub use log::BuildFailed;
+pub use recipe::{Commands, Method, Recipe};
 
 use crate::cache::Part;
 use crate::output;
 
 const LOCK: &str = "lock";
+const INSTALLS: &str = "installs";
 
 /// Longer than a tick of the clock that stamps files.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
@@ -45,38 +51,56 @@ pub enum Revision {
     WorkingTree,
 }
 
-/// Builds each revision once, so that all targets get the same code even if a branch moves meanwhile.
+/// Where one build reads and writes.
+struct Folders {
+    worktree: PathBuf,
+    build: PathBuf,
+    install: PathBuf,
+}
+
+/// A workspace, what is installed from it, and a revision.
+type BuildKey = (PathBuf, String, Revision);
+
+/// Builds a revision once for all sides that are in use together, so that all targets get the same
+/// code even if a branch moves meanwhile.
 #[derive(Default)]
-pub struct Builder(Mutex<HashMap<(PathBuf, Revision), Arc<Install>>>);
+pub struct Builder(Mutex<HashMap<BuildKey, Weak<Install>>>);
 
 impl Builder {
     pub fn build(&self, recipe: &Recipe, revision: &Revision) -> Result<Arc<Install>> {
-        let builds = Part::Builds.folder()?;
-        let created = create_ignored_folder(&builds)
-            .with_context(|| format!("cannot write to {}", builds.display()));
-        let workspace = created?.join(recipe.folder_name());
+        let (builds, limit) = (Part::Builds.folder()?, limit()?);
+        let builds = create_ignored_folder(&builds)
+            .with_context(|| format!("cannot write to {}", builds.display()))?;
         let mut built = self.0.lock().expect("no thread panicked");
-        let key = (workspace, revision.clone());
-        if !built.contains_key(&key) {
-            let install = build(recipe, revision, &key.0)?;
-            built.insert(key.clone(), Arc::new(install));
+        let workspace = recipe.workspace(&builds);
+        let key = (workspace.clone(), recipe.install_suffix(), revision.clone());
+        let known = built.entry(key).or_default();
+        if let Some(install) = known.upgrade() {
+            return Ok(install);
         }
-        Ok(built[&key].clone())
+        let (install, is_new) = build(recipe, revision, &workspace)?;
+        if is_new && let Err(error) = kept::trim(&builds, &workspace, limit) {
+            output::note!("warning: cannot remove old builds from {}: {error}", builds.display());
+        }
+        let install = Arc::new(install);
+        *known = Arc::downgrade(&install);
+        Ok(install)
     }
 }
 
-fn build(recipe: &Recipe, revision: &Revision, workspace: &Path) -> Result<Install> {
+/// Also tells whether it had to be built.
+fn build(recipe: &Recipe, revision: &Revision, workspace: &Path) -> Result<(Install, bool)> {
     let repository = &recipe.repository;
-    let installs = workspace.join("installs");
+    let (installs, suffix) = (workspace.join(INSTALLS), recipe.install_suffix());
     let commit = repository.commit(match revision {
         Revision::Named(name) => name,
         Revision::WorkingTree => "HEAD",
     })?;
     if *revision != Revision::WorkingTree {
-        let folder = installs.join(&commit.tree);
+        let folder = installs.join(format!("{}{suffix}", commit.tree));
         if let Some(install) = Install::open(&folder, &commit.tree, &commit.id)? {
             install::mark(&folder, false)?;
-            return Ok(install);
+            return Ok((install, false));
         }
     }
 
@@ -93,11 +117,11 @@ fn build(recipe: &Recipe, revision: &Revision, workspace: &Path) -> Result<Insta
     };
     // The tree does not cover all that a build from the user's own folder may read.
     let folder = installs.join(match recipe.uses_worktree() {
-        true => tree.clone(),
+        true => format!("{tree}{suffix}"),
         false => format!("{tree}-{}", UNIX_EPOCH.elapsed()?.as_nanos()),
     });
     if let Some(install) = Install::open(&folder, &tree, &id)? {
-        return Ok(install);
+        return Ok((install, false));
     }
     remove_folder(&folder)?;
     fs::create_dir_all(&folder)?;
@@ -105,16 +129,21 @@ fn build(recipe: &Recipe, revision: &Revision, workspace: &Path) -> Result<Insta
     output::note!("building {} at {label}", recipe.name);
     // `make` would take a source that is stamped in the same tick as its product for built.
     thread::sleep(CLOCK_TICK);
-    let shared = [workspace.join("worktree"), workspace.join("build")];
-    repository.check_out(workspace, &shared[0], &tree)?;
+    let [worktree, build] = ["worktree", "build"].map(|name| workspace.join(name));
+    let folders = Folders { worktree, build, install: folder.join("install") };
+    repository.check_out(workspace, &folders.worktree, &tree)?;
     interrupted::clean_up(workspace, || {
-        let mut products = repository.products_in(workspace, &shared[0], &tree)?;
-        products.push(shared[1].clone());
+        let mut products = repository.products_in(workspace, &folders.worktree, &tree)?;
+        products.push(folders.build.clone());
         Ok(products)
     })?;
-    recipe.run(workspace, &folder.join("install"), &label, &folder.join("build.log"))?;
-    install::finish(&folder, shared, recipe.keeps_worktree)?;
-    Install::open(&folder, &tree, &id)?.context("the build was removed as it finished")
+    fs::write(workspace.join(kept::ABOUT), recipe.describe(&folders.build))?;
+    [&folders.build, &folders.install].into_iter().try_for_each(fs::create_dir_all)?;
+    recipe
+        .run(&folders, &mut log::BuildLog::create(folder.join("build.log"), workspace, label)?)?;
+    install::finish(&folder, [folders.worktree, folders.build], recipe.keeps_worktree())?;
+    let install = Install::open(&folder, &tree, &id)?;
+    Ok((install.context("the build was removed as it finished")?, true))
 }
 
 /// Locks a workspace. The system releases the lock however this process ends.
@@ -126,23 +155,6 @@ fn lock(workspace: &Path) -> io::Result<File> {
         file.lock()?;
     }
     Ok(file)
-}
-
-/// Removes the builds in one recipe's folder, but for those in use. Tells whether all are gone.
-pub fn clear(workspace: &Path) -> io::Result<bool> {
-    let lock = File::create(workspace.join(LOCK))?;
-    if lock.try_lock().is_err() {
-        return Ok(false);
-    }
-    let mut is_clear = true;
-    for install in fs::read_dir(workspace.join("installs")).into_iter().flatten() {
-        is_clear &= install::remove_if_unused(&install?.path())?;
-    }
-    // The index goes first: without it, what is left of the checkout is written anew.
-    for shared in ["git", "build", "worktree"] {
-        remove_folder(&workspace.join(shared))?;
-    }
-    Ok(is_clear)
 }
 
 pub fn remove_folder(folder: &Path) -> io::Result<()> {

@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use indicatif::HumanBytes;
-use walkdir::WalkDir;
+use shaderstat_common::text::printable;
 
-use crate::build;
+use crate::build::{self, size};
 use crate::cache::{self, Part};
 use crate::output::{self, Status};
 
@@ -59,13 +59,15 @@ fn show() -> Result<()> {
     }
     line("corpora", size(&folder.join("corpora")) + size(&folder.join("packages")))?;
     line("total", size(&folder))?;
+    let workspaces = build::workspaces(&Part::Builds.folder()?);
+    if !workspaces.is_empty() {
+        writeln!(text, "\nbuilds, which may take {}:", HumanBytes(build::limit()?))?;
+    }
+    for workspace in workspaces {
+        let (bytes, revisions) = (HumanBytes(workspace.bytes).to_string(), workspace.revisions);
+        writeln!(text, "{bytes:>12}  {revisions:>3} kept  {}", printable(&workspace.about))?;
+    }
     output::write(None, |out| out.write_all(text.as_bytes()))
-}
-
-fn size(folder: &Path) -> u64 {
-    let entries = WalkDir::new(folder).into_iter().flatten();
-    let found = entries.filter_map(|entry| entry.metadata().ok());
-    found.filter(|found| found.is_file()).map(|file| file.len()).sum()
 }
 
 fn clear(part: Part, folder: &Path) -> Result<()> {

@@ -43,7 +43,7 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Status> {
     let mut report = args.gate.start(&args.report)?;
-    let platforms = args.flags.platforms(&args.targets, true)?;
+    let platforms = args.flags.platforms(&args.targets, &[&args.before, &args.after], true)?;
     let mut files = Vec::new();
     for platform in &platforms {
         for path in [&args.save_before, &args.save_after] {

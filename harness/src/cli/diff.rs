@@ -59,6 +59,7 @@ fn not_for_one_shader(flag: Arg) -> Arg {
 }
 
 pub fn execute(mut args: Args) -> Result<Status> {
+    args.flags.announce_mesa(args.target.as_slice(), &[&args.before, &args.after]);
     let spec = |own| args.flags.spec(args.target.as_deref(), own);
     let specs = Spec::pair([spec(&args.before)?, spec(&args.after)?]);
     if args.flags.corpus.is_empty() {

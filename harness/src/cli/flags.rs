@@ -14,7 +14,7 @@ use shaderstat_corpora::Define;
 use super::platform::Platform;
 use crate::measure::{Affected, Selection, Session, Shard};
 use crate::output;
-use crate::side::{NotInstalled, Setting, SideOptions, Spec, targets};
+use crate::side::{NotInstalled, Setting, SideOptions, Spec, mesa, targets};
 
 pub const DEFAULT_MEMORY_LIMIT: Bytes = Bytes(2 << 30);
 
@@ -24,7 +24,7 @@ pub struct Flags {
     /// Folders or files of shaders [default: the built-in corpus]
     pub corpus: Vec<PathBuf>,
     /// Set a compiler option, such as registers=32, or compiler=NAME, rev=REV, env.NAME=VALUE,
-    /// results=FILE or 'command=PROGRAM {}'
+    /// mesa=PATH, meson.NAME=VALUE, results=FILE or 'command=PROGRAM {}'
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Setting>,
     /// Define a macro in every GLSL and HLSL file
@@ -78,26 +78,39 @@ impl Flags {
         Ok(spec)
     }
 
-    /// The platforms that `--target` asks for. Those of a comparison must give statistics.
-    pub fn platforms(&self, targets: &[String], are_compared: bool) -> Result<Vec<Platform>> {
+    /// The platforms that `--target` asks for, given each side's own settings. Those of a comparison
+    /// must give statistics.
+    pub fn platforms(
+        &self,
+        targets: &[String],
+        sides: &[&[Setting]],
+        are_compared: bool,
+    ) -> Result<Vec<Platform>> {
         let targets = targets::expand_sets(targets)?;
+        self.announce_mesa(&targets, sides);
         if targets.len() < 2 {
             return Ok(vec![Platform { name: String::new(), target: targets.into_iter().next() }]);
         }
         let (options, mut platforms) = (self.side_options()?, Vec::new());
         for name in targets {
-            let spec = self.spec(Some(&name), &[])?;
-            let is_silent = spec.names_driver()
-                && options
-                    .plan(&spec)
-                    .is_ok_and(|plan| plan.driver.is_some_and(|driver| !driver.gives_statistics()));
+            let (mut is_silent, mut to_try) = (false, Vec::new());
+            for own in sides {
+                let spec = self.spec(Some(&name), own)?;
+                let Some(plan) = spec.names_driver().then(|| options.plan(&spec).ok()).flatten()
+                else {
+                    continue;
+                };
+                is_silent |= plan.driver.is_some_and(|driver| !driver.gives_statistics());
+                // What is built has no need to be installed.
+                to_try.extend(plan.recipe.is_none().then_some((None, spec)));
+            }
             if are_compared && is_silent {
                 output::note!(
                     "note: left out {name}: its driver gives no statistics; `run` still shows its crashes"
                 );
                 continue;
             }
-            match self.skip_missing.then(|| options.sides(vec![(None, spec)])) {
+            match self.skip_missing.then(|| options.sides(to_try)) {
                 Some(Err(error)) if error.is::<NotInstalled>() => {
                     output::note!("note: left out {name}: {error}")
                 }
@@ -106,6 +119,13 @@ impl Flags {
         }
         ensure!(!platforms.is_empty(), "every target is left out");
         Ok(platforms)
+    }
+
+    /// Says which Mesa the sides measure. Their mistakes are reported when they are prepared.
+    pub fn announce_mesa(&self, targets: &[String], sides: &[&[Setting]]) {
+        let target = targets.iter().find(|name| name.contains(':')).or(targets.first());
+        let specs = sides.iter().filter_map(|own| self.spec(target.map(String::as_str), own).ok());
+        mesa::announce(specs);
     }
 
     fn side_options(&self) -> Result<SideOptions> {

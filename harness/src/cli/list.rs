@@ -12,7 +12,7 @@ use super::flags::DEFAULT_MEMORY_LIMIT;
 use super::table;
 use crate::output::{self, Status};
 use crate::side::config::catalogue;
-use crate::side::{DEFAULT_GPU, Setting, SideOptions, Spec, targets};
+use crate::side::{DEFAULT_GPU, Setting, SideOptions, Spec, mesa, targets};
 
 /// List the targets that work here, the built-in compiler's options, or the known metrics
 #[derive(clap::Args)]
@@ -77,7 +77,10 @@ fn working_drivers() -> Result<Vec<[String; 2]>> {
     };
     let start = |(name, definition): (String, _)| {
         let target = format!("{name}:{DEFAULT_GPU}");
-        let spec = Spec::new(&[Setting::new(Setting::TARGET, &target)], &[]);
+        let spec = Spec::new(
+            &[Setting::new(Setting::TARGET, &target)],
+            &[Setting::new(Setting::MESA, mesa::INSTALLED)],
+        );
         (target, definition, spec.and_then(|spec| options.sides(vec![(None, spec)])))
     };
     let (mut working, mut missing) = (Vec::new(), Vec::new());

@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let platforms = args.flags.platforms(&args.targets, false)?;
+    let platforms = args.flags.platforms(&args.targets, &[&[]], false)?;
     ensure!(
         platforms.len() == 1 || args.output.is_some(),
         "several targets need -o FOLDER/, which gets a file for each"

@@ -44,7 +44,7 @@ impl Range {
     pub fn open(&self) -> Result<History> {
         ensure!(self.flags.shard.is_none(), "--shard goes with `run` and `compare`");
         let mut platforms = Vec::new();
-        for Platform { name, target } in self.flags.platforms(&self.targets, true)? {
+        for Platform { name, target } in self.flags.platforms(&self.targets, &[&[]], true)? {
             let spec = self.flags.spec(target.as_deref(), &[])?;
             ensure!(spec.revision.is_none(), "the range gives the revisions, so leave out rev=");
             platforms.push((name, spec));

@@ -17,7 +17,7 @@ const VERSION: i64 = 1;
 
 const KEYS: [&str; 4] = ["version", "compilers", "metrics", "targets"];
 /// The compilers that need no definition, and cannot be given one.
-const RESERVED: [&str; 2] = ["builtin", "vulkan"];
+pub(super) const RESERVED: [&str; 2] = ["builtin", "vulkan"];
 
 pub struct Config {
     pub path: PathBuf,

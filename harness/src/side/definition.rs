@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::driver::Driver;
 use crate::build::words::expand_home;
-use crate::build::{Recipe, Repository};
+use crate::build::{Commands, Method, Recipe, Repository};
 use crate::serve::OwnWorker;
 
 /// A `[compilers.NAME]` table. `docs/outside-compilers.md` describes each key.
@@ -54,9 +54,11 @@ impl Definition {
         Ok(Some(Recipe {
             name: name.to_owned(),
             repository: Repository::holding(&repository)?,
-            keeps_worktree: self.runs_with("{worktree}"),
-            steps: self.build.clone(),
-            folder: Some(self.folder.clone()),
+            method: Method::Commands(Commands {
+                steps: self.build.clone(),
+                folder: Some(self.folder.clone()),
+                keeps_worktree: self.runs_with("{worktree}"),
+            }),
         }))
     }
 

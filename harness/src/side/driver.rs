@@ -24,6 +24,8 @@ const REAL_GPU: &str = "device";
 pub struct Driver {
     pub name: String,
     pub package: Option<String>,
+    pub meson: BTreeMap<String, String>,
+    pub library: Option<String>,
     pub shim: String,
     pub shim_env: BTreeMap<String, String>,
     pub without_shim: BTreeMap<String, String>,
@@ -56,6 +58,10 @@ impl DriverTarget {
         format!("{}:{}", self.preset, self.gpu)
     }
 
+    pub fn is_real_gpu(&self) -> bool {
+        self.gpu == REAL_GPU
+    }
+
     pub fn gives_statistics(&self) -> bool {
         !self.driver.without_statistics.contains(&self.gpu)
     }
@@ -83,7 +89,7 @@ impl DriverTarget {
         let base = &program.variables;
         let mut environments = vec![self.with_shim(base, &self.gpu)];
         environments.extend(self.without_shim(base));
-        if self.gpu == REAL_GPU {
+        if self.is_real_gpu() {
             environments = vec![base.clone()];
         } else if self.prefers_no_shim {
             environments.reverse();
@@ -178,7 +184,7 @@ impl DriverTarget {
         causes.retain(|cause| cause != SHIM_NOT_LOADED);
         let causes = causes.iter().map(|cause| format!("\n{cause}")).collect::<String>();
         let has_driver = !lacks_shim && self.gpu != REAL_GPU && starts_on_default();
-        let message = if self.gpu == REAL_GPU {
+        let message = if self.is_real_gpu() {
             format!("{target} finds no such GPU in this machine")
         } else if !self.is_listed() && (lacks_shim || has_driver) {
             return anyhow::Error::msg(self.unknown_gpu());

@@ -7,6 +7,7 @@ mod driver;
 mod environment;
 mod identity;
 mod libraries;
+pub mod mesa;
 mod plan;
 mod prepare;
 mod spec;

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::definition::Definition;
 use super::driver::DriverTarget;
+use super::mesa::{Mesa, MesaSide};
 use super::spec::{BUILTIN, Setting, Source, Spec};
 use super::{config, environment, targets};
 use crate::backend::command::PATHS;
@@ -17,6 +18,8 @@ pub struct Plan {
     pub recipe: Option<Recipe>,
     /// The driver and GPU that must answer.
     pub driver: Option<DriverTarget>,
+    /// Where that driver comes from, unless its definition builds it.
+    pub mesa: Option<MesaSide>,
     /// What its worker is told.
     pub options: Vec<Setting>,
 }
@@ -24,7 +27,8 @@ pub struct Plan {
 impl Plan {
     pub fn new(spec: &Spec) -> Result<Self> {
         let folder = std::env::current_dir().context("cannot find the current folder")?;
-        let (mut definition, mut recipe) = (Definition { folder, ..Definition::default() }, None);
+        let (mut definition, mut recipe) =
+            (Definition { folder: folder.clone(), ..Definition::default() }, None);
         let (mut driver, mut options) = (None, spec.options.clone());
         match &spec.source {
             Source::Compiler(name) if name == BUILTIN && spec.names_driver() => {
@@ -72,11 +76,23 @@ impl Plan {
             Source::Command(words) => definition.command.clone_from(words),
             Source::Results(_) => bail!("a side with results= has no compiler"),
         }
+        let mesa = match recipe {
+            None => MesaSide::new(spec, &mut options, driver.as_mut(), &folder)?,
+            Some(_) => None,
+        };
+        if let Some((side, driver)) = mesa.as_ref().zip(driver.as_ref())
+            && let Mesa::Checkout(repository) = &side.mesa
+        {
+            recipe = Some(side.recipe(repository, driver)?);
+        }
         match (&spec.revision, &recipe) {
             (Some(Revision::Named(name)), Some(recipe)) => recipe.check_revision(name)?,
+            (Some(_), None) if mesa.is_some() => bail!(
+                "revisions need a Mesa checkout: run this inside one, or give --set mesa=CHECKOUT"
+            ),
             (Some(_), None) => bail!(
-                "rev= needs a compiler that shaderstat can build: the built-in one, or one with \
-                 `build` in {}",
+                "rev= needs a compiler that shaderstat can build: the built-in one, a driver of \
+                 Mesa with --target DRIVER:GPU, or one with `build` in {}",
                 config::FILE
             ),
             _ => {}
@@ -84,7 +100,7 @@ impl Plan {
         if definition.is_command() {
             check_command(&definition, spec)?;
         }
-        Ok(Self { definition, recipe, driver, options })
+        Ok(Self { definition, recipe, driver, mesa, options })
     }
 }
 

@@ -13,6 +13,7 @@ use shaderstat_reports::{Provenance, Table};
 use super::config::{self, Config};
 use super::definition::Definition;
 use super::driver::DriverTarget;
+use super::mesa::{self, Prefix};
 use super::plan::Plan;
 use super::spec::{Source, Spec};
 use super::{CacheKey, Compiler, Identity, Kind, Side, environment, libraries};
@@ -64,6 +65,7 @@ impl SideOptions {
                 plans.push(self.plan(spec)?);
             }
         }
+        mesa::share_builds(&mut plans)?;
         let side = |(name, spec): (Option<String>, Spec)| {
             if !spec.compiles() {
                 return Ok(Side { name, kind: Kind::Saved(Box::new(saved.remove(0))) });
@@ -88,6 +90,9 @@ impl SideOptions {
         let revision = spec.revision.as_ref().unwrap_or(&Revision::WorkingTree);
         let install =
             recipe.as_ref().map(|recipe| self.builder.build(recipe, revision)).transpose()?;
+        let mesa = plan.mesa.as_ref().zip(driver.as_ref());
+        let prefix = mesa.map(|(mesa, driver)| mesa.prefix(install.as_deref(), driver));
+        let prefix = prefix.transpose()?.flatten();
         let mut values: Vec<_> =
             install.iter().flat_map(|install| install.placeholders()).collect();
         values.extend(spec.target().map(|target| ("{target}", OsStr::new(target))));
@@ -103,6 +108,7 @@ impl SideOptions {
             driver.iter().filter(|_| self.wants_code).flat_map(|it| &it.driver.disassembly);
         disassembly
             .for_each(|(name, flags)| environment::add_to_list(&mut variables, name, ',', flags));
+        prefix.iter().try_for_each(|prefix| prefix.select(&mut variables))?;
         let program = Program {
             words: match definition.interface {
                 Some(worker) => worker.words()?,
@@ -114,7 +120,7 @@ impl SideOptions {
         let Interface { backend, program, mut provenance, settings, files } =
             match definition.is_command() {
                 true => command(name, spec, definition, &program)?,
-                false => self.worker(plan, &program)?,
+                false => self.worker(plan, &program, prefix.as_ref())?,
             };
         provenance.edit_run(|run| {
             run.environment.clone_from(&spec.env);
@@ -129,19 +135,25 @@ impl SideOptions {
             let listed = listed
                 .iter()
                 .map(|path| definition.folder.join(words::expand_home(expand(path).as_ref())));
-            files.extend(libraries::with_program(listed.chain(built.clone()).collect(), &program)?);
+            // A worker lists what it uses of Mesa, so an edit to one driver leaves the others cached.
+            let roots = listed.chain(built.iter().filter(|_| prefix.is_none()).cloned());
+            files.extend(libraries::with_program(roots.collect(), &program)?);
             identity = Some(Identity::of(&files, &built)?);
         }
         let Definition { build, worker, env, .. } = definition;
-        let settings = format!("{:?}", (build, worker, env, settings));
+        let mut settings = format!("{:?}", (build, worker, env, settings));
+        settings.extend(plan.mesa.iter().flat_map(|it| &it.meson).map(|it| format!("{it:?}")));
         // Two machines that build one revision may get different bytes, and the same statistics.
         let tree = install.as_ref().map(|install| install.tree.clone());
         let code = tree.or(identity.as_ref().map(|identity| identity.digest.to_string()));
-        let [environment, for_drivers] = environment::digests(&program.variables);
+        let [environment, _] = environment::digests(&program.variables);
+        let movable = prefix.map(|prefix| prefix.without_its_path(&program.variables));
+        let [for_cache, for_drivers] =
+            environment::digests(movable.as_ref().unwrap_or(&program.variables));
         let fingerprint = digest([&settings, &code.unwrap_or_default(), &for_drivers.to_string()]);
         let cache_folder = Part::Results.folder().ok().filter(|_| self.uses_cache);
         let cache_key = identity.zip(cache_folder).map(|(identity, folder)| {
-            let asked = format!("{:?}", (identity.digest, environment, &spec.options, self.verify));
+            let asked = format!("{:?}", (identity.digest, for_cache, &plan.options, self.verify));
             CacheKey { folder, digest: digest([settings, asked]), identity }
         });
         let gives_statistics = driver.as_ref().is_none_or(DriverTarget::gives_statistics);
@@ -156,7 +168,7 @@ impl SideOptions {
         })
     }
 
-    fn worker(&self, plan: &Plan, program: &Program) -> Result<Interface> {
+    fn worker(&self, plan: &Plan, program: &Program, prefix: Option<&Prefix>) -> Result<Interface> {
         let start = |program| {
             let settings =
                 plan.options.iter().map(|it| (it.key.clone(), it.value.clone())).collect();
@@ -173,6 +185,7 @@ impl SideOptions {
             None => (start(program.clone())?, None),
         };
         worker.relay_startup_output();
+        prefix.iter().try_for_each(|prefix| prefix.prove(&worker.greeting))?;
         // A driver's own name for its GPU may hold the host's CPU and kernel, so it is not kept.
         let mut greeting = worker.greeting.clone();
         if let Some(driver) = &plan.driver {

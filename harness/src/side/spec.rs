@@ -17,6 +17,7 @@ pub struct Setting {
 
 impl Setting {
     pub const TARGET: &str = "target";
+    pub const MESA: &str = "mesa";
 
     pub fn new(key: &str, value: &str) -> Self {
         Self { key: key.to_owned(), value: value.to_owned() }
@@ -88,7 +89,9 @@ impl Spec {
     /// The two sides of a comparison. A revision is compared with the working tree, built in the
     /// same way, and not with this program, which may be older than either.
     pub fn pair(mut pair: [Self; 2]) -> [Self; 2] {
-        if pair[0].source == pair[1].source && pair.iter().any(|spec| spec.revision.is_some()) {
+        let is_one_compiler = pair[0].source == pair[1].source
+            && pair[0].option(Setting::MESA) == pair[1].option(Setting::MESA);
+        if is_one_compiler && pair.iter().any(|spec| spec.revision.is_some()) {
             for spec in &mut pair {
                 spec.revision.get_or_insert(Revision::WorkingTree);
             }
@@ -97,7 +100,11 @@ impl Spec {
     }
 
     pub fn target(&self) -> Option<&str> {
-        let last = self.options.iter().rfind(|option| option.key == Setting::TARGET);
+        self.option(Setting::TARGET)
+    }
+
+    fn option(&self, key: &str) -> Option<&str> {
+        let last = self.options.iter().rfind(|option| option.key == key);
         last.map(|option| option.value.as_str())
     }
 

@@ -51,8 +51,7 @@ pub struct Desk(TempDir);
 impl Desk {
     pub fn new(files: &[(&str, String)]) -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
-        let config =
-            format!("version = 1\n[compilers.v3d]\n{COMPILER}\n[compilers.mine]\n{COMPILER}");
+        let config = format!("version = 1\n[compilers.mine]\n{COMPILER}");
         for (name, text) in [
             ("shaders/sky/clouds.wgsl", SHADER),
             ("shaders/post/blur.wgsl", SHADER),

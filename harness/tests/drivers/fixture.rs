@@ -56,11 +56,16 @@ impl Fixture {
     /// Words of the form `NAME=VALUE` before the command are its environment, as in a shell.
     #[track_caller]
     pub fn run(&self, line: &str, status: i32) -> Printed {
+        self.run_in("", line, status)
+    }
+
+    #[track_caller]
+    pub fn run_in(&self, folder: &str, line: &str, status: i32) -> Printed {
         let words = shell_words::split(line).unwrap();
         let variables: Vec<_> = words.iter().map_while(|word| word.split_once('=')).collect();
         let mut command = assert_cmd::cargo::cargo_bin_cmd!("shaderstat");
         command
-            .current_dir(&self.0)
+            .current_dir(self.path(folder))
             .env("HOME", self.0.path())
             .env("SHADERSTAT_CACHE", self.path("cache"));
         let ended = command.args(&words[variables.len()..]).envs(variables).assert().code(status);

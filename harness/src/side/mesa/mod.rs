@@ -1,0 +1,170 @@
+//! Which Mesa a `DRIVER:GPU` target is measured on: a checkout, a prefix or the installed one.
+
+mod prefix;
+mod sides;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use regex_lite::Regex;
+
+pub(super) use prefix::Prefix;
+pub use sides::announce;
+pub(super) use sides::share_builds;
+
+use super::config::RESERVED;
+use super::driver::DriverTarget;
+use super::spec::{Setting, Source, Spec};
+use crate::build::mesa::{Api, Configuration, MesaBuild, Products};
+use crate::build::words::expand_home;
+use crate::build::{Install, Method, Recipe, Repository};
+use crate::serve::mesa::SHIM_SUFFIX;
+
+/// The value of `mesa=` that asks for the system's.
+pub const INSTALLED: &str = "installed";
+/// How the key of a Meson option starts.
+const MESON_KEY: &str = "meson.";
+
+/// The Mesa of one side.
+pub struct MesaSide {
+    pub mesa: Mesa,
+    /// The user's own Meson options.
+    pub meson: BTreeMap<String, String>,
+}
+
+/// Where a driver comes from.
+pub enum Mesa {
+    Installed,
+    /// A build that was made and installed by someone else.
+    Prefix(PathBuf),
+    Checkout(Repository),
+}
+
+impl MesaSide {
+    /// Takes `mesa=` and `meson.NAME=` out of the `options` of a side that has a `driver`.
+    pub(super) fn new(
+        spec: &Spec,
+        options: &mut Vec<Setting>,
+        driver: Option<&mut DriverTarget>,
+        folder: &Path,
+    ) -> Result<Option<Self>> {
+        let is_about_mesa = |it: &Setting| it.key == Setting::MESA || it.key.starts_with(MESON_KEY);
+        let is_asked_for = options.iter().any(is_about_mesa);
+        let Some(target) = driver else {
+            // Any other worker may have options of these names.
+            let is_ours =
+                matches!(&spec.source, Source::Compiler(name) if RESERVED.contains(&&**name));
+            ensure!(
+                !(is_ours && is_asked_for),
+                "mesa= and meson.NAME= need a driver of Mesa, such as --target radv:navi31"
+            );
+            return Ok(None);
+        };
+        // `compiler=vulkan` means the installed driver, even in a checkout.
+        if !spec.names_driver() && !is_asked_for && spec.revision.is_none() {
+            return Ok(None);
+        }
+        let given: BTreeMap<_, _> =
+            options.extract_if(.., |it| is_about_mesa(it)).map(|it| (it.key, it.value)).collect();
+        let mesa = find(given.get(Setting::MESA).map(String::as_str), folder)?;
+        if !matches!(mesa, Mesa::Installed) {
+            target.driver.package = None;
+        }
+        let meson = given
+            .into_iter()
+            .filter_map(|(key, value)| Some((key.strip_prefix(MESON_KEY)?.to_owned(), value)));
+        Ok(Some(Self { mesa, meson: meson.collect() }))
+    }
+
+    /// Where its files are, unless they are the system's. `install` is the build of a checkout.
+    pub(super) fn prefix(
+        &self,
+        install: Option<&Install>,
+        target: &DriverTarget,
+    ) -> Result<Option<Prefix>> {
+        let root = match &self.mesa {
+            Mesa::Prefix(root) => Some(root.as_path()),
+            Mesa::Installed | Mesa::Checkout(_) => install.map(Install::prefix),
+        };
+        root.map(|root| Prefix::open(root, target)).transpose()
+    }
+
+    /// How a checkout builds this target alone.
+    pub(super) fn recipe(&self, repository: &Repository, target: &DriverTarget) -> Result<Recipe> {
+        ensure!(
+            !target.driver.meson.is_empty(),
+            "the driver {} has no `meson` options, so it cannot be built from {}; add them, or give \
+             --set mesa={INSTALLED}",
+            target.preset,
+            repository.top.display()
+        );
+        let mut configuration = Configuration::default();
+        configuration.set("tools", "drm-shim")?;
+        for (name, value) in target.driver.meson.iter().chain(&self.meson) {
+            configuration.set(name, value)?;
+        }
+        let products =
+            Products { drivers: [api(target)].into(), shims: shim(target).into_iter().collect() };
+        let method = Method::Mesa(MesaBuild { configuration, products });
+        Ok(Recipe { name: "Mesa".to_owned(), repository: repository.clone(), method })
+    }
+}
+
+/// What `mesa=` names, or else the checkout that holds `folder`, or else the installed Mesa.
+fn find(place: Option<&str>, folder: &Path) -> Result<Mesa> {
+    let place = match place {
+        None => {
+            let top = folder.ancestors().find(|folder| is_source_of_mesa(folder));
+            return top.map_or(Ok(Mesa::Installed), checkout);
+        }
+        Some(INSTALLED) => return Ok(Mesa::Installed),
+        Some("") => bail!("mesa= needs a checkout, a prefix or `{INSTALLED}`"),
+        Some(place) => place,
+    };
+    let path = expand_home(place.as_ref()).canonicalize();
+    let path = path.with_context(|| format!("cannot open mesa={place}"))?;
+    if is_source_of_mesa(&path) {
+        return checkout(&path);
+    }
+    ensure!(
+        !path.join("build.ninja").exists(),
+        "mesa={place} is a build folder; give its checkout, or the prefix that it installs into"
+    );
+    ensure!(
+        !prefix::library_folders(&path).is_empty(),
+        "mesa={place} is neither the top of a Mesa checkout nor a prefix with a lib folder"
+    );
+    Ok(Mesa::Prefix(path))
+}
+
+fn api(target: &DriverTarget) -> Api {
+    let driver = &target.driver;
+    driver.library.clone().map_or_else(|| Api::Gl(driver.name.clone()), Api::Vulkan)
+}
+
+/// The file name of the target's shim. A real GPU has none.
+fn shim(target: &DriverTarget) -> Option<String> {
+    (!target.is_real_gpu()).then(|| format!("lib{}{SHIM_SUFFIX}", target.driver.shim))
+}
+
+fn is_source_of_mesa(folder: &Path) -> bool {
+    let project = Regex::new(r"(?m)^project\s*\(\s*'mesa'").expect("it is valid");
+    let text = fs::read(folder.join("meson.build"));
+    text.is_ok_and(|text| project.is_match(&String::from_utf8_lossy(&text)))
+}
+
+/// Another repository around Mesa's sources might ignore them, and so never see an edit.
+fn checkout(top: &Path) -> Result<Mesa> {
+    let advice = || {
+        format!(
+            "{} holds Mesa's sources, but is not the top of a git checkout. Commit them to a \
+             repository there, or give --set mesa={INSTALLED}",
+            top.display()
+        )
+    };
+    let repository = Repository::holding(top).with_context(advice)?;
+    ensure!(repository.top.canonicalize()? == top, advice());
+    Ok(Mesa::Checkout(repository))
+}
