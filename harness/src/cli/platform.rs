@@ -19,7 +19,8 @@ impl Platform {
         if !is_folder(path) {
             ensure!(
                 self.name.is_empty(),
-                "a file holds the results of one target; give one --target at a time, or a FOLDER/"
+                "a file holds the results of one target. Name a FOLDER/, or give one --target with \
+                 results=, or save one --target at a time"
             );
             return Ok(path.to_owned());
         }
