@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let Ok(corpus) = Corpus::open(&[path], &options) else {
             continue;
         };
-        for shader in corpus.shaders() {
+        for shader in corpus.shaders_and_libraries() {
+            _ = shader.load_pipeline();
             _ = shader.fingerprint();
             // What naga does with WGSL is contained by a process, and is not this crate's code.
             if path != wgsl {

@@ -8,12 +8,16 @@ use std::{
 
 use shaderstat_common::text::printable;
 
-use crate::{Error, Options, Shader, fetch, listing, starter, translate::Translator, walk};
+use crate::{
+    Error, Options, Shader, fetch, formats::Format, listing, starter, translate::Translator, walk,
+};
 
 /// Shaders in a stable order: by argument, then by path, then as their file has them.
 #[derive(Debug)]
 pub struct Corpus {
     shaders: Vec<Shader>,
+    /// The libraries that fossils link, each with the number of shaders that come before it.
+    libraries: Vec<(usize, Shader)>,
     notes: Vec<String>,
     translator: Option<Arc<Translator>>,
 }
@@ -39,9 +43,12 @@ impl Corpus {
     fn list(arguments: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         let translator = Arc::new(Translator::new(options));
         let (mut shaders, mut notes) = (Vec::new(), Vec::new());
-        for argument in arguments {
-            let argument = argument.as_ref();
-            let found = match walk::find(argument, options) {
+        // Fossils that are named one after another may depend on each other.
+        let is_fossil =
+            |path: &Path| matches!(Format::of(path), Some(Format::Fossil)) && path.is_file();
+        for group in arguments.chunk_by(|a, b| is_fossil(a.as_ref()) && is_fossil(b.as_ref())) {
+            let argument = group[0].as_ref();
+            let mut found = match walk::find(argument, options) {
                 Err(Error::Missing(_)) if argument == Path::new(starter::NAME) => {
                     shaders.extend(starter::shaders());
                     continue;
@@ -53,6 +60,9 @@ impl Corpus {
                 }
                 found => found?,
             };
+            for other in &group[1..] {
+                found.files.extend(walk::find(other.as_ref(), options)?.files);
+            }
             let (its_shaders, its_notes) = listing::list(found.files, &translator);
             if its_shaders.is_empty() {
                 let notes =
@@ -67,12 +77,18 @@ impl Corpus {
             notes.extend(its_notes);
         }
         check_names(&shaders)?;
-        Ok(Self { shaders, notes, translator: Some(translator) })
+        let libraries = listing::take_libraries(&mut shaders);
+        Ok(Self { shaders, libraries, notes, translator: Some(translator) })
     }
 
     /// The corpus that is built in. It needs no file and no outside program.
     pub fn starter() -> Self {
-        Self { shaders: starter::shaders(), notes: Vec::new(), translator: None }
+        Self {
+            shaders: starter::shaders(),
+            libraries: Vec::new(),
+            notes: Vec::new(),
+            translator: None,
+        }
     }
 
     /// Every shader, bad ones included.
@@ -84,6 +100,16 @@ impl Corpus {
     /// not found has the version `none`.
     pub fn translators(&self) -> BTreeMap<String, String> {
         self.translator.as_ref().map(|translator| translator.versions()).unwrap_or_default()
+    }
+
+    /// The shaders, and among them one for each library that a fossil's pipelines link.
+    #[doc(hidden)]
+    pub fn shaders_and_libraries(&self) -> impl Iterator<Item = &Shader> {
+        let (mut libraries, mut place) = (self.libraries.iter().peekable(), 0);
+        std::iter::from_fn(move || match libraries.next_if(|(before, _)| *before == place) {
+            Some((_, library)) => Some(library),
+            None => self.shaders.get(place).inspect(|_| place += 1),
+        })
     }
 
     /// What the user should be told once, on stderr. Loading can add to it, so ask after the run.

@@ -1,32 +1,58 @@
 //! Lists the shaders in files.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use rayon::prelude::*;
 
 use crate::{
-    Shader,
-    formats::{Listed, Listing, ShaderFile, Source},
+    Problem, Shader,
+    formats::{Format, Listed, Listing, ShaderFile, Source, fossil},
     translate::Translator,
     walk::Found,
 };
 
 /// The shaders of these files in order, and what the user should know about the files.
 pub(crate) fn list(files: Vec<Found>, translator: &Arc<Translator>) -> (Vec<Shader>, Vec<String>) {
+    let mut fossils = list_fossils(&files);
+    let files: Vec<_> =
+        files.into_iter().enumerate().map(|(place, file)| (file, fossils.remove(&place))).collect();
     let (shaders, notes): (Vec<_>, Vec<_>) =
-        files.into_par_iter().map(|file| list_file(file, translator)).unzip();
+        files.into_par_iter().map(|(file, listing)| list_file(file, listing, translator)).unzip();
     (shaders.into_iter().flatten().collect(), notes.concat())
 }
 
+/// The listing of each fossil, by its place among the files. Those of one folder are read as one.
+fn list_fossils(files: &[Found]) -> HashMap<usize, Result<Listing, Problem>> {
+    let mut folders: HashMap<_, (Vec<_>, Vec<_>)> = HashMap::new();
+    for (place, file) in files.iter().enumerate() {
+        if let Ok(Format::Fossil) = file.format {
+            folders.entry(file.path.parent()).or_default().extend([(place, &*file.path)]);
+        }
+    }
+    let list =
+        |(_, (places, paths)): (_, (Vec<_>, Vec<_>))| places.into_iter().zip(fossil::list(&paths));
+    folders.into_par_iter().flat_map_iter(list).collect()
+}
+
+/// Removes the shaders that stand for linked libraries, and gives each with its place in the rest.
+pub(crate) fn take_libraries(shaders: &mut Vec<Shader>) -> Vec<(usize, Shader)> {
+    let places = shaders.iter().enumerate().filter(|(_, shader)| shader.is_linked_library());
+    let places: Vec<_> = places.enumerate().map(|(taken, (place, _))| place - taken).collect();
+    places.into_iter().zip(shaders.extract_if(.., |shader| shader.is_linked_library())).collect()
+}
+
+/// `listing` is the file's, if it has been listed together with others.
 fn list_file(
     Found { name, path, depth, format }: Found,
+    listing: Option<Result<Listing, Problem>>,
     translator: &Arc<Translator>,
 ) -> (Vec<Shader>, Vec<String>) {
     let file = ShaderFile { name, path, depth, translator: translator.clone() };
-    let listing = format.and_then(|format| format.list(&file)).unwrap_or_else(|problem| Listing {
-        shaders: vec![Listed { suffix: None, stage: None, source: Source::Refused(problem) }],
-        notes: Vec::new(),
-    });
+    let listing =
+        listing.unwrap_or_else(|| format?.list(&file)).unwrap_or_else(|problem| Listing {
+            shaders: vec![Listed { suffix: None, stage: None, source: Source::Refused(problem) }],
+            notes: Vec::new(),
+        });
     let file = Arc::new(file);
     let shader = |Listed { suffix, stage, source }| {
         let name = match suffix {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use shaderstat_common::pipeline::ApplicationNames;
 use shaderstat_common::system::digest::{Digest, digest};
 
 use crate::Stage;
@@ -13,15 +14,32 @@ pub struct Module {
     entry: String,
     specialization: Vec<(u32, u64)>,
     spirv: Vec<u8>,
+    application: Option<ApplicationNames>,
 }
 
 impl Module {
     pub(crate) fn new(stage: Stage, entry: &str, spirv: Vec<u8>) -> Self {
-        Self { stage, entry: entry.to_owned(), specialization: Vec::new(), spirv }
+        Self {
+            stage,
+            entry: entry.to_owned(),
+            specialization: Vec::new(),
+            spirv,
+            application: None,
+        }
     }
 
     pub(crate) fn specialized(self, specialization: Vec<(u32, u64)>) -> Self {
         Self { specialization, ..self }
+    }
+
+    pub(crate) fn of_application(self, application: Option<ApplicationNames>) -> Self {
+        Self { application, ..self }
+    }
+
+    /// The application that its fossil was recorded in, for shaderstat's own Vulkan worker.
+    #[doc(hidden)]
+    pub fn application(&self) -> Option<&ApplicationNames> {
+        self.application.as_ref()
     }
 
     /// The stage of the entry point.

@@ -7,7 +7,7 @@ use shaderstat_common::text::printable;
 
 use crate::{
     ExpandedSource, Fingerprint, Module, Problem, Stage, files,
-    formats::{Format, Input, Part, ShaderFile, Source, gl_program, source::SourceShader},
+    formats::{Format, Input, Part, ShaderFile, Source, fossil, gl_program, source::SourceShader},
 };
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.
@@ -58,6 +58,36 @@ impl Shader {
     #[doc(hidden)]
     pub fn load_gl_program(&self) -> Result<GlProgram, Problem> {
         gl_program::read(&self.source, self.file.as_deref())
+    }
+
+    /// The name of the fossil's pipeline that it is a stage of.
+    #[doc(hidden)]
+    pub fn pipeline_name(&self) -> Option<&str> {
+        let number = self.fossil().map(|_| self.name.rfind([':', '.']))?;
+        let number = number.filter(|&at| self.name[at..].starts_with('.'));
+        Some(&self.name[..number.unwrap_or(self.name.len())])
+    }
+
+    /// Whether both are stages of one pipeline.
+    #[doc(hidden)]
+    pub fn shares_pipeline(&self, other: &Self) -> bool {
+        self.fossil().zip(other.fossil()).is_some_and(|(own, other)| own.is_in_pipeline_of(other))
+    }
+
+    /// Whether it stands for a library whose stages are listed under the pipelines that link it.
+    #[doc(hidden)]
+    pub fn is_linked_library(&self) -> bool {
+        self.fossil().is_some_and(fossil::Code::is_linked_library)
+    }
+
+    /// The whole of that pipeline, for shaderstat's own Vulkan worker.
+    #[doc(hidden)]
+    pub fn load_pipeline(&self) -> Result<Vec<u8>, Problem> {
+        self.fossil().ok_or_else(|| Problem::failed("it is not from a fossil"))?.read_pipeline()
+    }
+
+    fn fossil(&self) -> Option<&fossil::Code> {
+        if let Source::Stored(Part::Fossil(code)) = &self.source { Some(code) } else { None }
     }
 
     /// Reads the shader without translating it, which is quick, but finds fewer problems.

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 /// Each crate's folder and its modules, from the top down.
 const LAYERS: [(&str, &str); 5] = [
     ("harness", "cli tasks measure side backend serve build cache output"),
-    ("harness/common", "worker system protocol gl_program module glob row stage text"),
+    ("harness/common", "worker system protocol pipeline gl_program module glob row stage text"),
     (
         "corpora",
         "corpus fetch listing walk starter shader recognise formats rules hlsl glsl translate preprocess options define binary \

@@ -1,6 +1,6 @@
 //! The kinds of shader file. Each can list its shaders cheaply, and read one of them.
 
-mod fossil;
+pub(crate) mod fossil;
 pub(crate) mod gl_program;
 mod input;
 mod shader_test;
@@ -61,7 +61,7 @@ impl Format {
             Self::Wgsl => by_entry_point(wgsl::list(file)?, Part::Wgsl)?,
             Self::Source(shaders) => source::list(&shaders),
             Self::ShaderTest => shader_test::list(file)?,
-            Self::Fossil => return fossil::list(file),
+            Self::Fossil => return fossil::list(&[&file.path]).remove(0),
         };
         Ok(Listing { shaders, notes: Vec::new() })
     }
@@ -99,7 +99,7 @@ pub(crate) enum Part {
     /// All the shaders of its file, and its place among them.
     Source(Arc<[SourceShader]>, usize),
     ShaderTest,
-    Fossil(Arc<fossil::Code>),
+    Fossil(fossil::Code),
 }
 
 impl Part {
@@ -111,7 +111,7 @@ impl Part {
             }
             Self::Source(shaders, place) => shaders[*place].read(file)?,
             Self::ShaderTest => Input::Glsl(shader_test::read(file, stage)?, &file.translator),
-            Self::Fossil(code) => Input::Spirv(code.read(&file.path, stage)?),
+            Self::Fossil(code) => Input::Spirv(code.read()?),
         })
     }
 }

@@ -4,6 +4,7 @@ mod expansion;
 mod fixture;
 mod fossil;
 mod fossil_damage;
+mod fossil_folders;
 mod glsl;
 mod hlsl;
 mod includes;

@@ -6,6 +6,8 @@ pub mod gl_program;
 #[cfg(feature = "glob")]
 pub mod glob;
 pub mod module;
+#[cfg(feature = "json")]
+pub mod pipeline;
 #[cfg(feature = "worker")]
 pub mod protocol;
 pub mod row;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::pipeline::ApplicationNames;
 use crate::row::{Outcome, Value, hexadecimal};
 use crate::text::excerpt;
 
@@ -76,6 +77,9 @@ pub struct Request {
     pub stage: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub specialization: Vec<(u32, u64)>,
+    /// The application that a stage from a fossil was recorded in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub application: Option<ApplicationNames>,
     pub size: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inspect: Option<Inspect>,
@@ -93,6 +97,9 @@ pub struct Inspect {
 pub struct Reply {
     pub cpu_ns: Option<u64>,
     pub rows: Vec<ReplyRow>,
+    /// The job has no rows, because its code counts under others, as a library's may.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_code: bool,
     /// When inspecting, the name of each step and a hash of the code after it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<(String, String)>,
@@ -150,7 +157,8 @@ impl Greeting {
 impl Reply {
     pub fn parse(line: &[u8]) -> Result<Self, String> {
         let reply: Self = parse(line)?;
-        if reply.rows.is_empty() { Err("a reply with no row".to_owned()) } else { Ok(reply) }
+        let is_empty = reply.rows.is_empty() && !reply.no_code;
+        if is_empty { Err("a reply with no row".to_owned()) } else { Ok(reply) }
     }
 
     /// The reply for a shader that did not compile.

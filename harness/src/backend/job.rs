@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use shaderstat_common::protocol::JobKind;
+use shaderstat_common::protocol::{self, JobKind};
 use shaderstat_common::system::digest::{self, Digest, digest};
 use shaderstat_common::system::process::Fault;
 use shaderstat_common::worker::panic_message;
@@ -22,6 +22,8 @@ pub enum Unit {
     Stage,
     /// All the stages of one OpenGL program, as source.
     Program,
+    /// One pipeline of a fossil, or one stage of anything else.
+    Pipeline,
     /// One of the corpus's own files, by its path.
     File,
 }
@@ -31,6 +33,8 @@ pub enum Unit {
 pub struct Job<'a> {
     unit: Unit,
     pub shaders: &'a [&'a Shader],
+    /// That of its first shader among those that were divided.
+    pub place: usize,
 }
 
 /// A job that is loaded.
@@ -63,6 +67,7 @@ impl Unit {
     pub fn job_name(self, shader: &Shader) -> Cow<'_, str> {
         match self {
             Self::File => shader.file_name().map_or(shader.name().into(), Cow::Owned),
+            Self::Pipeline => shader.pipeline_name().unwrap_or(shader.name()).into(),
             Self::Stage | Self::Program => shader.name().into(),
         }
     }
@@ -73,15 +78,30 @@ impl Unit {
             self != Self::File || shaders.iter().all(|shader| shader.path().is_some()),
             "a command is given files, and the built-in corpus has none; name a folder of shaders"
         );
-        let is_one_job =
-            |a: &&Shader, b: &&Shader| self != Self::Stage && self.job_name(a) == self.job_name(b);
-        Ok(shaders.chunk_by(is_one_job).map(|shaders| Job { unit: self, shaders }).collect())
+        let is_one_job = |a: &&Shader, b: &&Shader| match self {
+            Self::Stage => false,
+            Self::Pipeline => a.shares_pipeline(b),
+            Self::Program | Self::File => self.job_name(a) == self.job_name(b),
+        };
+        let (mut jobs, mut place) = (Vec::new(), 0);
+        for shaders in shaders.chunk_by(is_one_job) {
+            // Only a replay makes a library on its own as well as for those that link it.
+            if self >= Self::Pipeline || !shaders[0].is_linked_library() {
+                jobs.push(Job { unit: self, shaders, place });
+            }
+            place += shaders.len();
+        }
+        Ok(jobs)
     }
 }
 
 impl<'a> Job<'a> {
     pub fn name(&self) -> Cow<'a, str> {
         self.unit.job_name(self.shaders[0])
+    }
+
+    pub fn is_pipeline(&self) -> bool {
+        self.unit == Unit::Pipeline && self.shaders[0].pipeline_name().is_some()
     }
 
     /// Empty for the built-in corpus.
@@ -96,10 +116,18 @@ impl<'a> Job<'a> {
 
     pub fn load(self) -> Result<Input<'a>, Failure> {
         let (payload, content, key) = match self.unit {
-            Unit::Stage => {
+            Unit::Pipeline if self.is_pipeline() => {
+                let bytes = catching_panics(|| self.shaders[0].load_pipeline())?;
+                let content = digest([&bytes]);
+                (Payload::Whole(JobKind::Pipeline, bytes), content, content)
+            }
+            Unit::Stage | Unit::Pipeline => {
                 let module = catching_panics(|| self.shaders[0].load())?;
                 let content = Digest::from_bytes(*module.content_hash().as_bytes());
-                (Payload::Module(module), content, content)
+                // A driver may go by the application's names.
+                let names = module.application().map(protocol::line);
+                let key = names.map_or(content, |names| digest([content.as_bytes(), &names[..]]));
+                (Payload::Module(module), content, key)
             }
             Unit::Program => {
                 let program = catching_panics(|| self.shaders[0].load_gl_program())?;

@@ -79,7 +79,10 @@ impl WorkerBackend {
             Payload::Module(module) => {
                 let (entry, stage) = (module.entry().into(), module.stage().name().into());
                 let specialization = module.specialization().into();
-                (Request { entry, stage, specialization, ..Request::default() }, module.spirv())
+                let application = module.application().cloned();
+                let request =
+                    Request { entry, stage, specialization, application, ..Request::default() };
+                (request, module.spirv())
             }
             Payload::Whole(kind, bytes) => {
                 (Request { kind: *kind, ..Request::default() }, &bytes[..])
@@ -114,7 +117,8 @@ fn without_routine_lines(printed: &[u8]) -> Vec<u8> {
 impl Backend for WorkerBackend {
     fn unit(&self) -> Unit {
         match self.greeting.jobs {
-            JobKind::Stage | JobKind::Pipeline => Unit::Stage,
+            JobKind::Stage => Unit::Stage,
+            JobKind::Pipeline => Unit::Pipeline,
             JobKind::Program => Unit::Program,
         }
     }
@@ -128,6 +132,7 @@ impl Backend for WorkerBackend {
     fn rows(&self, job: &Job, answer: &[u8]) -> Result<JobRows> {
         let reply = Reply::parse(answer).map_err(Fault::Protocol)?;
         let mut decoded = JobRows { cpu_ns: reply.cpu_ns, ..JobRows::default() };
+        decoded.is_fossil_db = job.is_pipeline();
         for (index, replied) in reply.rows.into_iter().enumerate() {
             let mut row = Row::new(job.name(), replied.stage);
             row.variant = replied.variant.unwrap_or_default();

@@ -96,7 +96,9 @@ pub fn execute(mut args: Args) -> Result<Status> {
     };
     let describe = |job: Job| {
         let title = match job.shaders {
-            [only] => format!("{}, {} shader", job.name(), only.stage().map_or("", Stage::name)),
+            [only] if !job.is_pipeline() => {
+                format!("{}, {} shader", job.name(), only.stage().map_or("", Stage::name))
+            }
             _ => job.name().into_owned(),
         };
         let text = diff::describe(job, backends, session.options.limits, shown, view);

@@ -18,7 +18,7 @@ pub struct Results {
 }
 
 impl Results {
-    /// Gives every job a row or more. A job may give rows for shaders that were not chosen, and
+    /// Gives every job that failed a row. A job may give rows for shaders that were not chosen, and
     /// `is_chosen` tells them by name.
     pub fn new(
         pass: &Pass,
@@ -28,7 +28,7 @@ impl Results {
     ) -> Result<Self> {
         let tally = Tally::new(side.name.map(str::to_owned), verify);
         let mut results = Self { table: Table::new(), tally, places: Vec::new() };
-        let (backend, answers, mut place) = (side.backend, side.finish(), 0);
+        let (backend, answers) = (side.backend, side.finish());
         for (job, loaded) in pass.jobs.iter().zip(&pass.loaded) {
             let loaded = loaded.get().expect("the pass has loaded every job").as_ref();
             let (decoded, seconds) = match loaded.and_then(|[key, _]| answers[key].as_ref()) {
@@ -52,9 +52,8 @@ impl Results {
                 // Reports add the times up, so only the job's first row gets its time.
                 row.cpu_ns = cpu_ns.take().or(row.cpu_ns);
                 row.content_hash = loaded.ok().map(|[_, content]| content.to_string());
-                results.add(place, row, verification)?;
+                results.add(job.place, row, verification)?;
             }
-            place += job.shaders.len();
         }
         Ok(results)
     }

@@ -68,14 +68,14 @@ impl Session {
         let open = || threads.install(|| Corpus::open(&selection.corpus, &corpus_options));
         let corpus = needs_corpus.then(open).transpose()?;
         if let Some(corpus) = &corpus {
-            selection.check(corpus.shaders())?;
+            selection.check(&Vec::from_iter(corpus.shaders_and_libraries()))?;
         }
         Ok(Self { options, selection, threads, corpus })
     }
 
     /// The shaders that the filters and `--only-affected` choose.
     pub fn shaders(&self) -> Vec<&Shader> {
-        let all = self.corpus.iter().flat_map(Corpus::shaders);
+        let all = self.corpus.iter().flat_map(Corpus::shaders_and_libraries);
         all.filter(|shader| self.selection.contains(shader.name())).collect()
     }
 
@@ -92,6 +92,7 @@ impl Session {
         shaders.retain(|shader| only.is_none_or(|only| only.contains(shader.name())));
         let units = sides.iter().flat_map(Side::compiler).map(|compiler| compiler.backend.unit());
         let units = BTreeSet::from_iter(units);
+        shaders.retain(|shader| units.contains(&Unit::Pipeline) || !shader.is_linked_library());
         let shard = self.selection.shard.zip(units.last());
         let shard = shard.map(|(shard, &unit)| ShardOfCorpus::cut(shard, &mut shaders, unit));
         let mut compiled =
@@ -179,16 +180,16 @@ impl Selection {
     }
 
     /// A filter or a name that matches nothing would leave out shaders that the user meant to measure.
-    fn check(&self, shaders: &[Shader]) -> Result<()> {
+    fn check(&self, shaders: &[&Shader]) -> Result<()> {
         for filter in &self.filters {
             ensure!(
                 shaders.iter().any(|shader| filter.matches(shader.name())),
                 "--filter '{}' matches no shader; it must match a whole name, such as {}",
                 filter.text(),
-                shaders.first().map_or("", Shader::name)
+                shaders.first().map_or("", |first| first.name())
             );
         }
-        let names = shaders.iter().map(Shader::name);
+        let names = shaders.iter().map(|shader| shader.name());
         self.only_affected.as_ref().map_or(Ok(()), |affected| affected.check_among(names))
     }
 

@@ -1,6 +1,7 @@
 //! Why a shader has no statistics.
 
 use ash::vk;
+use shaderstat_common::pipeline::{Key, describe};
 use shaderstat_reports::Outcome;
 
 pub type Result<T> = std::result::Result<T, Problem>;
@@ -18,6 +19,15 @@ impl Problem {
 
     pub fn failed(reason: impl ToString) -> Self {
         Self { outcome: Outcome::Failed, reason: reason.to_string() }
+    }
+
+    /// Says which part of the job has the problem.
+    pub fn about(self, part: impl std::fmt::Display) -> Self {
+        Self { reason: format!("{part}: {}", self.reason), ..self }
+    }
+
+    pub fn of(self, object: Key) -> Self {
+        self.about(describe(object))
     }
 
     pub fn damaged(what: impl std::fmt::Display) -> Self {

@@ -107,7 +107,8 @@ impl Plan {
 fn preset_options(preset: &Definition, target: &DriverTarget) -> Option<Setting> {
     match preset.interface? {
         OwnWorker::Gl => Some(Setting::new("driver", &target.driver.name)),
-        OwnWorker::Vulkan | OwnWorker::Builtin => None,
+        OwnWorker::Vulkan => Some(Setting::new("pipelines", "whole")),
+        OwnWorker::Builtin => None,
     }
 }
 

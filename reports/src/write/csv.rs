@@ -10,6 +10,8 @@ use crate::{Table, Value, fossil};
 use std::io::{self, Write};
 
 const DURATIONS: [&str; 3] = ["PSO wall duration (ns)", "PSO duration (ns)", FIXED_COLUMNS[CPU_NS]];
+/// The one statistic that a driver gives as true or false.
+const BOOLEAN: &str = "Early preamble";
 const SUBGROUP_SIZE: &str = "Subgroup size";
 
 pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
@@ -24,7 +26,9 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
     let columns: Vec<_> = metrics.iter().map(|metric| table.column(metric)).collect();
     let kinds: Vec<_> = (0..table.stages.len() as u32)
         .map(|id| match StageKey::new(table.stage_by_id(id).0, "").name.as_str() {
-            "cs" | "cl" => "COMPUTE",
+            // Fossilize has no type for ray tracing.
+            "cs" | "cl" | "rgen" | "ray_generation" | "rint" | "rahit" | "rchit" | "rmiss"
+            | "rcall" => "COMPUTE",
             _ => "GRAPHICS",
         })
         .collect();
@@ -43,6 +47,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
             match column.and_then(|column| table.value(column.get(row))) {
                 None => String::new(),
                 Some(Value::Unsigned(hash)) if metric.contains(" hash") => format!("{hash:#018x}"),
+                Some(Value::Unsigned(flag @ ..=1)) if *metric == BOOLEAN => (flag == 1).to_string(),
                 Some(Value::Label(label)) => escape_cell(&label),
                 Some(value) => text(&value),
             }

@@ -6,13 +6,18 @@ use std::{
 };
 
 use flate2::read::ZlibDecoder;
+use shaderstat_common::pipeline::{Key, tag};
 
-use crate::{Problem, files};
+use crate::{
+    Problem, files,
+    formats::{Listed, Listing, Source},
+};
 
 const MAGIC: &[u8; 15] = b"\x81FOSSILIZEDB\0\0\0";
 const ENTRY_HEADER_BYTES: usize = 56;
-/// The largest payload, stored or unpacked.
-const MAX_PAYLOAD_BYTES: u64 = 128 << 20;
+/// The largest payloads, stored or unpacked.
+const MAX_MODULE_BYTES: u64 = 128 << 20;
+const MAX_OTHER_BYTES: u64 = 8 << 20;
 
 /// Where a payload is, and what its header says of it.
 #[derive(Clone, Copy, Debug)]
@@ -30,18 +35,53 @@ pub(super) struct Entry {
 
 #[derive(Default)]
 pub(super) struct Index {
-    /// In the order of the file. Of several with one tag and hash, only the first.
+    /// The objects, in the order of the file. Of several with one tag and hash, only the first.
     pub entries: Vec<Entry>,
-    pub is_cut_off: bool,
+    /// How many entries only name an object.
+    markers: usize,
+    is_cut_off: bool,
     /// Bytes that belong to no entry.
-    pub stray_bytes: u64,
+    stray_bytes: u64,
+}
+
+impl Index {
+    /// What the user should know of the archive, before any of its pipelines is read.
+    pub fn remarks(&self) -> Listing {
+        let mut listing = Listing::default();
+        let applications = self.entries.iter().filter(|entry| entry.tag == tag::APPLICATION);
+        if let count @ 2.. = applications.count() {
+            listing.notes.push(format!(
+                "it names {count} applications; as in a replay, the one with the lowest hash counts"
+            ));
+        }
+        if self.markers > 0 {
+            let count = self.markers;
+            listing.notes.push(format!("{count} entries only name an object, and are left out"));
+        }
+        if self.is_cut_off {
+            listing.notes.push("the last entry is cut off, and is left out".to_owned());
+        }
+        if self.stray_bytes > 0 {
+            // A row of its own, because nobody can tell what was there.
+            let source = Source::Refused(Problem::failed(format!(
+                "{} damaged bytes belong to no entry; pipelines may be missing",
+                self.stray_bytes
+            )));
+            listing.shaders.push(Listed { suffix: None, stage: None, source });
+        }
+        listing
+    }
 }
 
 /// Reads the headers and skips the payloads. After damage it goes on from the next header.
 pub(super) fn index(input: impl Read + Seek) -> Result<Index, Problem> {
     let mut scanner = Scanner::new(input)?;
-    scanner.check_magic()?;
     let mut index = Index::default();
+    // A program that ends before it records anything leaves an empty file.
+    if scanner.length == 0 {
+        return Ok(index);
+    }
+    scanner.check_magic()?;
     let mut seen = HashSet::new();
     let mut expected = scanner.position;
     let mut next = scanner.search(expected)?;
@@ -54,7 +94,10 @@ pub(super) fn index(input: impl Read + Seek) -> Result<Index, Problem> {
             entry.overruns =
                 next.is_some_and(|next| next.offset - (ENTRY_HEADER_BYTES as u64) < expected);
         }
-        if (next.is_some() || expected <= scanner.length) && seen.insert((entry.tag, entry.hash)) {
+        let is_whole = next.is_some() || expected <= scanner.length;
+        if is_whole && entry.is_marker() {
+            index.markers += 1;
+        } else if is_whole && entry.is_object() && seen.insert(entry.key()) {
             index.entries.push(entry);
         }
     }
@@ -150,12 +193,26 @@ impl Entry {
         })
     }
 
+    pub fn key(&self) -> Key {
+        (self.tag, self.hash)
+    }
+
+    fn is_object(&self) -> bool {
+        self.tag <= tag::COMPUTE_PIPELINE || self.tag == tag::RAY_TRACING_PIPELINE
+    }
+
+    /// Whitelists and other lists of objects have no payloads, and logs of use have only a time.
+    fn is_marker(&self) -> bool {
+        !self.overruns && matches!((self.size, self.stored_size), (0 | 8, ..32))
+    }
+
     /// The payload, checked and unpacked. No more is unpacked than the header declares.
     pub fn read(&self, mut input: impl Read + Seek) -> Result<Vec<u8>, Problem> {
         if self.overruns {
             return Err(Problem::failed("its stored size runs into the next entry"));
         }
-        files::check_size(self.size.max(self.stored_size).into(), MAX_PAYLOAD_BYTES)?;
+        let limit = if self.tag == tag::MODULE { MAX_MODULE_BYTES } else { MAX_OTHER_BYTES };
+        files::check_size(self.size.max(self.stored_size).into(), limit)?;
         let mut stored = vec![0; self.stored_size as usize];
         input.seek(SeekFrom::Start(self.offset))?;
         input.read_exact(&mut stored)?;

@@ -1,72 +1,80 @@
 //! Gives each pipeline the stages of its libraries.
 
-use std::collections::{HashMap, HashSet};
+use std::{collections::HashMap, sync::Arc};
 
-use crate::{Problem, Stage, formats::Source};
+use shaderstat_common::pipeline::Key;
 
-const MAX_LIBRARY_DEPTH: usize = 16;
+use super::{StageRecord, folder::Located};
+use crate::Problem;
+
+pub(super) const MAX_LIBRARY_DEPTH: usize = 16;
 /// The most stages and libraries that one pipeline can reach.
 const MAX_PARTS: usize = 65_536;
 
-/// An entry's tag and hash.
-pub(super) type Key = (u64, u64);
-
-pub(super) struct Pipeline {
-    pub stages: Vec<(Stage, Source)>,
-    pub libraries: Vec<Key>,
+/// A pipeline's own stages, and the libraries that it names.
+pub(super) struct Parts {
+    pub stages: Vec<Arc<StageRecord>>,
+    pub libraries: Vec<Located>,
 }
 
-type Read = Result<Pipeline, Problem>;
-type Stages<'a> = Vec<&'a (Stage, Source)>;
+pub(super) type Read = Result<Parts, Problem>;
 
-/// The stages of each pipeline, in order. A library that another pipeline links is left out, since
-/// its stages would be counted twice.
-pub(super) fn link(
-    pipelines: &[(Key, Read)],
-) -> impl Iterator<Item = (Key, Result<Stages<'_>, Problem>)> {
-    let by_key: HashMap<Key, &Read> = pipelines.iter().map(|(key, read)| (*key, read)).collect();
-    let linked: HashSet<Key> = pipelines
-        .iter()
-        .flat_map(|(_, read)| read)
-        .flat_map(|pipeline| &pipeline.libraries)
-        .copied()
-        .collect();
-    pipelines.iter().filter_map(move |(key, read)| {
-        let mut linker = Linker { by_key: &by_key, stages: Vec::new(), parts: 0 };
-        let stages = linker.add(read, 0).map(|()| linker.stages);
-        (stages.is_err() || !linked.contains(key)).then_some((*key, stages))
-    })
+/// The pipelines of a folder.
+pub(super) struct Linker<'a> {
+    /// By archive and key, each with whether another pipeline links it.
+    pipelines: HashMap<(usize, Key), (&'a Read, bool)>,
 }
 
-struct Linker<'map, 'a> {
-    by_key: &'map HashMap<Key, &'a Read>,
-    stages: Stages<'a>,
-    parts: usize,
+fn place(located: &Located) -> (usize, Key) {
+    (located.archive, located.entry.key())
 }
 
-impl<'a> Linker<'_, 'a> {
-    fn add(&mut self, read: &'a Read, depth: usize) -> Result<(), Problem> {
-        let pipeline = read.as_ref().map_err(|problem| {
+impl<'a> Linker<'a> {
+    pub fn new(all: &'a [(Located, Read)]) -> Self {
+        let mut pipelines: HashMap<_, _> =
+            all.iter().map(|(located, read)| (place(located), (read, false))).collect();
+        for library in all.iter().flat_map(|(_, read)| read).flat_map(|parts| &parts.libraries) {
+            pipelines.entry(place(library)).and_modify(|(_, is_linked)| *is_linked = true);
+        }
+        Self { pipelines }
+    }
+
+    pub fn is_linked(&self, pipeline: &Located) -> bool {
+        self.pipelines[&place(pipeline)].1
+    }
+
+    /// A pipeline's own stages, then those of its libraries.
+    pub fn stages(&self, pipeline: &Located) -> Result<Vec<&'a Arc<StageRecord>>, Problem> {
+        let mut stages = Vec::new();
+        self.add(pipeline, 0, &mut 0, &mut stages).map(|()| stages)
+    }
+
+    fn add(
+        &self,
+        pipeline: &Located,
+        depth: usize,
+        count: &mut usize,
+        stages: &mut Vec<&'a Arc<StageRecord>>,
+    ) -> Result<(), Problem> {
+        let parts = self.pipelines[&place(pipeline)].0.as_ref().map_err(|problem| {
             if depth == 0 { problem.clone() } else { problem.of("a library") }
         })?;
-        self.parts += pipeline.stages.len() + pipeline.libraries.len();
+        *count += parts.stages.len() + parts.libraries.len();
         if depth > MAX_LIBRARY_DEPTH {
-            return Err(Problem::failed(format!(
-                "its libraries form a cycle, or nest more than {MAX_LIBRARY_DEPTH} deep"
-            )));
+            return Err(too_deep());
         }
-        if self.parts > MAX_PARTS {
+        if *count > MAX_PARTS {
             return Err(Problem::failed(format!(
                 "more than the limit of {MAX_PARTS} stages and libraries"
             )));
         }
-        self.stages.extend(&pipeline.stages);
-        for key in &pipeline.libraries {
-            let library = self.by_key.get(key).ok_or_else(|| {
-                Problem::failed(format!("library {:016x} is not in the archive", key.1))
-            })?;
-            self.add(library, depth + 1)?;
-        }
-        Ok(())
+        stages.extend(&parts.stages);
+        parts.libraries.iter().try_for_each(|library| self.add(library, depth + 1, count, stages))
     }
+}
+
+pub(super) fn too_deep() -> Problem {
+    Problem::failed(format!(
+        "its libraries form a cycle, or nest more than {MAX_LIBRARY_DEPTH} deep"
+    ))
 }

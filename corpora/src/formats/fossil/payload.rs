@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use serde::Deserialize;
+use serde_json::{Map, Value};
+use shaderstat_common::pipeline::{self, ApplicationNames, Key, Kind, Object, tag};
 
+use super::stage::PipelineStage;
 use crate::{
     Problem,
     files::{self, MAX_SPIRV_BYTES},
@@ -19,7 +22,7 @@ impl TryFrom<String> for Reference {
     type Error = &'static str;
 
     fn try_from(digits: String) -> Result<Self, Self::Error> {
-        u64::from_str_radix(&digits, 16).map(Self).map_err(|_| "a hash is not hexadecimal")
+        pipeline::hash(&digits).map(Self).ok_or("a hash is not hexadecimal")
     }
 }
 
@@ -36,14 +39,58 @@ struct Document<T> {
 
 /// The object that a payload describes, and its binary tail.
 fn parse<'a, T: Deserialize<'a>>(payload: &'a [u8], hash: u64) -> Result<(T, &'a [u8]), Problem> {
+    let (Document { mut objects }, tail) = split(payload)?;
+    Ok((objects.remove(&Reference(hash)).ok_or_else(another_object)?, tail))
+}
+
+/// A payload's JSON, and its binary tail.
+fn split<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<(T, &'a [u8]), Problem> {
     let mut parts = payload.splitn(2, |&byte| byte == 0);
-    let document = serde_json::from_slice(parts.next().unwrap_or_default());
-    let Document { mut objects } =
-        document.map_err(|cause| Problem::failed(format!("its JSON is wrong: {cause}")))?;
-    let object = objects
-        .remove(&Reference(hash))
-        .ok_or_else(|| Problem::failed("its JSON describes another hash"))?;
-    Ok((object, parts.next().unwrap_or_default()))
+    let json = serde_json::from_slice(parts.next().unwrap_or_default()).map_err(wrong_json)?;
+    Ok((json, parts.next().unwrap_or_default()))
+}
+
+fn wrong_json(cause: serde_json::Error) -> Problem {
+    Problem::failed(format!("its JSON is wrong: {cause}"))
+}
+
+fn another_object() -> Problem {
+    Problem::failed("its JSON describes another object")
+}
+
+/// An object other than a module, with all of its JSON.
+pub(super) fn object(payload: &[u8], (tag, hash): Key) -> Result<Object, Problem> {
+    let (mut document, _): (Map<String, Value>, _) = split(payload)?;
+    if let Some(version) = document.remove("version").filter(|it| *it != 5 && *it != 6) {
+        let version = version.as_u64().unwrap_or_default();
+        return Err(Problem::unsupported(format!("JSON of version {version}; 5 and 6 are known")));
+    }
+    let object = |kind, info| Object { kind, hash, info, code: Vec::new() };
+    if tag == tag::APPLICATION {
+        return Ok(object(Kind::Application, document.into()));
+    }
+    let found = document.into_iter().find_map(|(name, objects)| {
+        let kind = Kind::deserialize(Value::from(name)).ok().filter(|kind| kind.tag() == tag)?;
+        let Value::Object(objects) = objects else { return None };
+        let (_, info) = objects.into_iter().find(|(key, _)| pipeline::hash(key) == Some(hash))?;
+        Some(object(kind, info))
+    });
+    found.ok_or_else(another_object)
+}
+
+pub(super) fn application_names(payload: &[u8]) -> Result<ApplicationNames, Problem> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Record {
+        #[serde(default)]
+        application_info: ApplicationNames,
+    }
+    split(payload).map(|(record, _): (Record, _)| record.application_info)
+}
+
+/// The stages that an object has of its own.
+pub(super) fn stages(object: &Object) -> Result<Vec<PipelineStage>, Problem> {
+    object.stages().map(PipelineStage::deserialize).collect::<Result<_, _>>().map_err(wrong_json)
 }
 
 #[derive(Deserialize)]
@@ -76,11 +123,11 @@ pub(super) fn spirv(payload: &[u8], hash: u64) -> Result<Vec<u8>, Problem> {
     Ok(code)
 }
 
-fn slice(bytes: &[u8], offset: usize, size: usize) -> Option<&[u8]> {
+pub(super) fn slice(bytes: &[u8], offset: usize, size: usize) -> Option<&[u8]> {
     bytes.get(offset..)?.get(..size)
 }
 
-fn decode_base64(text: &str) -> Result<Vec<u8>, Problem> {
+pub(super) fn decode_base64(text: &str) -> Result<Vec<u8>, Problem> {
     BASE64.decode(text).map_err(|cause| Problem::failed(format!("its base64 is wrong: {cause}")))
 }
 
@@ -133,57 +180,4 @@ pub(super) fn pipeline(payload: &[u8], hash: u64) -> Result<Pipeline, Problem> {
         stages: record.stages.into_iter().chain(record.stage).collect(),
         libraries: libraries.filter(|library| library.0 != 0).collect(),
     })
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct PipelineStage {
-    /// A bit of `VkShaderStageFlags`.
-    pub stage: u32,
-    #[serde(default)]
-    pub module: Reference,
-    pub name: String,
-    specialization_info: Option<Specialization>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Specialization {
-    #[serde(default)]
-    data: String,
-    #[serde(default)]
-    map_entries: Vec<MapEntry>,
-}
-
-#[derive(Deserialize)]
-struct MapEntry {
-    #[serde(rename = "constantID")]
-    id: u32,
-    offset: usize,
-    size: usize,
-}
-
-impl PipelineStage {
-    /// The bits of each constant, by rising `SpecId`.
-    pub fn specialization(&self) -> Result<Vec<(u32, u64)>, Problem> {
-        let Some(info) = &self.specialization_info else {
-            return Ok(Vec::new());
-        };
-        let data = decode_base64(&info.data)?;
-        let mut values = BTreeMap::new();
-        for &MapEntry { id, offset, size } in &info.map_entries {
-            let bytes = slice(&data, offset, size).filter(|_| size <= 8);
-            let bytes = bytes.ok_or_else(|| {
-                Problem::failed(format!(
-                    "specialisation constant {id} lies outside its data, or is over 8 bytes"
-                ))
-            })?;
-            if !bytes.is_empty() {
-                values.entry(id).or_insert(
-                    bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
-                );
-            }
-        }
-        Ok(values.into_iter().collect())
-    }
 }

@@ -12,22 +12,33 @@ pub struct Settings {
     pub device: Option<String>,
     pub robustness: bool,
     pub match_workgroup_size: bool,
+    /// Replay the pipelines of fossils, and not their stages one by one.
+    pub whole_pipelines: bool,
 }
 
 impl Settings {
     /// Of two with one key, the later wins.
     pub fn parse(given: &[(String, String)]) -> Result<Self> {
-        let mut settings =
-            Self { family: None, device: None, robustness: false, match_workgroup_size: true };
+        let mut settings = Self {
+            family: None,
+            device: None,
+            robustness: false,
+            match_workgroup_size: true,
+            whole_pipelines: false,
+        };
         for (key, value) in given {
             match key.as_str() {
                 "target" => settings.family = Some(word(key, value)?),
                 "device" => settings.device = Some(word(key, value)?),
                 "robustness" => settings.robustness = switch(key, value)?,
                 "match-workgroup-size" => settings.match_workgroup_size = switch(key, value)?,
+                "pipelines" => match word(key, value)?.as_str() {
+                    way @ ("whole" | "stages") => settings.whole_pipelines = way == "whole",
+                    _ => bail!("`{key}` is whole or stages, not `{value}`"),
+                },
                 _ => bail!(
                     "unknown option `{key}`; the options of compiler=vulkan are: target, device, \
-                     robustness, match-workgroup-size"
+                     robustness, match-workgroup-size, pipelines"
                 ),
             }
         }
@@ -37,10 +48,12 @@ impl Settings {
     /// The value of each option that is not a way to choose the device.
     pub fn values(&self) -> BTreeMap<String, String> {
         let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
-        BTreeMap::from([
+        let mut values = BTreeMap::from([
             ("robustness".to_owned(), word(self.robustness)),
             ("match-workgroup-size".to_owned(), word(self.match_workgroup_size)),
-        ])
+        ]);
+        values.extend(self.whole_pipelines.then(|| ("pipelines".to_owned(), "whole".to_owned())));
+        values
     }
 }
 

@@ -6,7 +6,8 @@ use shaderstat_corpora::Shader;
 
 const MOST_LISTED: usize = 10;
 
-/// The shaders with this name or in this file, or else those of the one name that ends so.
+/// The shaders with this name or in this file, or else those of the one name that ends so, as
+/// a pipeline's does in its hash.
 pub fn find<'a>(shaders: &[&'a Shader], wanted: &str) -> Result<Vec<&'a Shader>> {
     let names: Vec<_> = shaders.iter().map(|shader| shader.name()).collect();
     Ok(positions(&names, wanted)?.into_iter().map(|index| shaders[index]).collect())
@@ -25,6 +26,10 @@ fn positions(names: &[&str], wanted: &str) -> Result<Vec<usize>> {
     let mut found = matching(&|name| name == wanted);
     if found.is_empty() {
         found = matching(&|name| name.ends_with(&ending));
+    }
+    if found.is_empty() {
+        let pipeline = format!(":{:0>16}", wanted.to_lowercase().trim_start_matches("0x"));
+        found = matching(&|name| name.ends_with(&pipeline));
     }
     let (problem, examples) = match found.first() {
         Some((_, first)) if found.iter().all(|(_, name)| name == first) => {

@@ -4,7 +4,7 @@ use ash::vk::{self, PipelineExecutableStatisticFormatKHR as Kind};
 use shaderstat_reports::Value;
 
 use super::{Driver, text};
-use crate::serve::vulkan::problem::{Problem, Result};
+use crate::serve::vulkan::problem::Result;
 
 /// One piece of machine code. A stage may have several, and several stages may share one.
 pub struct Executable {
@@ -15,16 +15,19 @@ pub struct Executable {
 }
 
 impl Driver {
+    /// Those that hold a stage, or all.
     pub(super) fn executables(
         &self,
         pipeline: vk::Pipeline,
-        stage: vk::ShaderStageFlags,
+        stage: Option<vk::ShaderStageFlags>,
         with_text: bool,
     ) -> Result<Vec<Executable>> {
         let info = vk::PipelineInfoKHR::default().pipeline(pipeline);
         let all = unsafe { self.executables.get_pipeline_executable_properties(&info) }?;
         let mut executables = Vec::new();
-        for (index, properties) in (0..).zip(all).filter(|(_, found)| found.stages.contains(stage))
+        for (index, properties) in (0..)
+            .zip(all)
+            .filter(|(_, found)| stage.is_none_or(|stage| found.stages.contains(stage)))
         {
             let info =
                 vk::PipelineExecutableInfoKHR::default().pipeline(pipeline).executable_index(index);
@@ -33,19 +36,11 @@ impl Driver {
             let subgroup_size = u64::from(properties.subgroup_size);
             let mut statistics = vec![("Subgroup size".to_owned(), subgroup_size.into())];
             statistics.extend(given.iter().filter_map(statistic));
-            if statistics.len() > 1 {
-                executables.push(Executable {
-                    name: text(properties.name_as_c_str()),
-                    statistics,
-                    representations: match with_text {
-                        true => self.representations(&info)?,
-                        false => Vec::new(),
-                    },
-                });
-            }
-        }
-        if executables.is_empty() {
-            return Err(Problem::failed("the driver gave no statistics for this stage"));
+            executables.push(Executable {
+                name: text(properties.name_as_c_str()),
+                statistics,
+                representations: if with_text { self.representations(&info)? } else { Vec::new() },
+            });
         }
         Ok(executables)
     }

@@ -4,7 +4,8 @@ use ash::vk::{self, BlendFactor};
 
 use super::pipeline::Common;
 use super::render_pass::samples;
-use super::{Driver, span, within};
+use super::{Driver, span};
+use crate::serve::vulkan::abilities::within;
 use crate::serve::vulkan::plan::FixedFunction;
 use crate::serve::vulkan::problem::{Problem, Result};
 

@@ -6,80 +6,87 @@
 #![expect(unsafe_code, reason = "Vulkan is a C interface")]
 
 mod choice;
+mod create;
 mod executables;
 mod features;
 mod graphics;
 mod objects;
 mod pipeline;
+mod properties;
+mod ray_tracing;
 mod render_pass;
+mod replay;
 
-use anyhow::Context;
-use ash::khr::pipeline_executable_properties;
-use ash::{Entry, Instance, vk};
+use std::ffi::{CStr, CString};
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use ash::{Entry, Instance, khr, vk};
 
 pub use choice::Description;
 pub use executables::Executable;
+pub use replay::Replayed;
 
-use super::problem::{Problem, Result};
+use super::abilities::Abilities;
+use super::application::Application;
 use super::settings::Settings;
-use super::spirv::Module;
 use features::Features;
+use properties::Properties;
 
-/// An open device. It lasts as long as the process, so nothing in it is destroyed.
+/// With it, even an application of Vulkan 1.0 can ask for features and properties.
+const INSTANCE_EXTENSION: &CStr = khr::get_physical_device_properties2::NAME;
+
+/// A device that is open for one application.
 pub struct Driver {
     pub description: Description,
+    pub abilities: Abilities,
+    properties: Properties,
     /// Dropping it would unload the loader.
     _entry: Entry,
     instance: Instance,
     physical: vk::PhysicalDevice,
-    device: ash::Device,
-    executables: pipeline_executable_properties::Device,
-    features: Features,
+    device: Rc<ash::Device>,
+    executables: khr::pipeline_executable_properties::Device,
+    maintenance3: khr::maintenance3::Device,
+    ray_tracing: khr::ray_tracing_pipeline::Device,
+    render_pass2: khr::create_renderpass2::Device,
+    ycbcr: khr::sampler_ycbcr_conversion::Device,
+    kept: Option<replay::Kept>,
 }
 
 impl Driver {
-    pub fn open(settings: &Settings) -> anyhow::Result<Self> {
+    pub fn open(settings: &Settings, application: &Application) -> Result<Self> {
         let entry = unsafe { Entry::load() }
             .context("cannot load Vulkan; on Debian, install libvulkan1 and mesa-vulkan-drivers")?;
-        let application = vk::ApplicationInfo::default()
-            .application_name(c"shaderstat")
-            .api_version(vk::make_api_version(0, 1, 4, 0));
-        let info = vk::InstanceCreateInfo::default().application_info(&application);
-        let instance = unsafe { entry.create_instance(&info, None) }
-            .context("no Vulkan driver starts; on Debian, install mesa-vulkan-drivers")?;
+        let instance = create_instance(&entry, application)?;
         let (physical, description) = choice::choose(&instance, settings)?;
 
-        let mut features = Features::query(&instance, physical, &description, settings.robustness);
+        let mut features = Features::choose(&instance, physical, &description, application);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-        let extensions = features.extension_names();
-        let mut enabled = features.chain();
-        let info = vk::DeviceCreateInfo::default()
+        let extensions = features.extensions().map(CString::new).collect::<Result<Vec<_>, _>>()?;
+        let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
+        let info = vk::DeviceCreateInfo { p_next: features.chain().cast(), ..Default::default() }
             .queue_create_infos(&queues)
-            .enabled_extension_names(&extensions)
-            .push_next(&mut enabled);
+            .enabled_extension_names(&extensions);
         let device = unsafe { instance.create_device(physical, &info, None) }
             .with_context(|| format!("cannot open {}", description.name))?;
+        let properties = Properties::query(&instance, physical, &description);
+        features.abilities.enabled.extend(&properties.names);
         Ok(Self {
-            executables: pipeline_executable_properties::Device::new(&instance, &device),
+            executables: khr::pipeline_executable_properties::Device::new(&instance, &device),
+            maintenance3: khr::maintenance3::Device::new(&instance, &device),
+            ray_tracing: khr::ray_tracing_pipeline::Device::new(&instance, &device),
+            render_pass2: khr::create_renderpass2::Device::new(&instance, &device),
+            ycbcr: khr::sampler_ycbcr_conversion::Device::new(&instance, &device),
             description,
+            abilities: features.abilities,
+            properties,
             _entry: entry,
             instance,
             physical,
-            device,
-            features,
+            device: Rc::new(device),
+            kept: None,
         })
-    }
-
-    /// Refuses a module that needs what the device lacks, on which a driver may crash.
-    pub fn check(&self, module: &Module) -> Result<()> {
-        let (major, minor) = module.version();
-        if (major, minor) > self.features.spirv_version {
-            return Err(Problem::unsupported(format!("the device lacks SPIR-V {major}.{minor}")));
-        }
-        match module.capabilities.iter().find(|wanted| self.features.lacking.contains(wanted)) {
-            Some(lacking) => Err(Problem::unsupported(format!("the device lacks {lacking:?}"))),
-            None => Ok(()),
-        }
     }
 
     fn format_properties(&self, format: vk::Format) -> vk::FormatProperties {
@@ -87,13 +94,34 @@ impl Driver {
     }
 }
 
-/// Refuses a pipeline that needs more of something than the device has.
-fn within(limit: u32, needed: u32, what: &str) -> Result<()> {
-    if needed > limit {
-        let reason = format!("it needs {needed} {what}, and the device has {limit}");
-        return Err(Problem::unsupported(reason));
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.kept = None;
+        unsafe {
+            self.device.destroy_device(None);
+            self.instance.destroy_instance(None);
+        }
     }
-    Ok(())
+}
+
+fn create_instance(entry: &Entry, application: &Application) -> Result<Instance> {
+    let names = &application.names;
+    // A driver reads a name only as far as its first NUL.
+    let [name, engine] = [&names.application_name, &names.engine_name]
+        .map(|name| CString::new(name.as_ref()?.split('\0').next()?).ok());
+    let [p_application_name, p_engine_name] =
+        [&name, &engine].map(|name| name.as_deref().map_or(std::ptr::null(), CStr::as_ptr));
+    let application =
+        vk::ApplicationInfo { p_application_name, p_engine_name, ..Default::default() }
+            .application_version(names.application_version)
+            .engine_version(names.engine_version)
+            .api_version(application.api_version.unwrap_or(vk::make_api_version(0, 1, 4, 0)));
+    let extensions = [INSTANCE_EXTENSION.as_ptr()];
+    let info = vk::InstanceCreateInfo::default()
+        .application_info(&application)
+        .enabled_extension_names(&extensions);
+    unsafe { entry.create_instance(&info, None) }
+        .context("no Vulkan driver starts; on Debian, install mesa-vulkan-drivers")
 }
 
 /// One more than the highest number, which is how many places it takes to hold them all.

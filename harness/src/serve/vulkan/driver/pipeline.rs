@@ -5,11 +5,12 @@ use std::ffi::CString;
 use ash::{Device, vk};
 
 use super::objects::Objects;
-use super::{Driver, Executable, span, within};
-use crate::serve::vulkan::plan::{Layout, Plan, Shader};
+use super::{Driver, Executable, span};
+use crate::serve::vulkan::abilities::within;
+use crate::serve::vulkan::plan::{Layout, PipelineKind, Plan, Shader};
 use crate::serve::vulkan::problem::{Problem, Result};
 
-/// What compute and graphics pipelines both take.
+/// What every kind of pipeline takes.
 pub struct Common<'a> {
     pub flags: vk::PipelineCreateFlags,
     pub stages: &'a [vk::PipelineShaderStageCreateInfo<'a>],
@@ -24,7 +25,7 @@ impl Driver {
         let stages = plan
             .shaders
             .iter()
-            .map(|shader| Stage::new(&self.device, shader, &mut objects))
+            .map(|shader| Stage::new(shader, &mut objects))
             .collect::<Result<Vec<_>>>()?;
         let specializations: Vec<_> = stages.iter().map(Stage::specialization).collect();
         let stages: Vec<_> = stages
@@ -36,20 +37,19 @@ impl Driver {
         if with_text {
             flags |= vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR;
         }
-        // Given no cache, a driver uses one of its own, which has the shaders before this one.
-        let cache = unsafe { self.device.create_pipeline_cache(&Default::default(), None) };
         let common = Common {
             flags,
             stages: &stages,
             layout: self.layout(&plan.layout, plan.stage(), &mut objects)?,
-            cache: objects.keep(cache, Device::destroy_pipeline_cache)?,
+            cache: objects.empty_cache()?,
         };
-        let pipeline = match &plan.fixed_function {
-            Some(state) => {
+        let pipeline = match &plan.kind {
+            PipelineKind::Graphics(state) => {
                 let pass = self.render_pass(state, plan.layout.input_attachments, &mut objects)?;
                 self.graphics_pipeline(&common, state, pass)?
             }
-            None => {
+            PipelineKind::RayTracing(sizes) => self.ray_library(&common, *sizes)?,
+            PipelineKind::Compute => {
                 let info = vk::ComputePipelineCreateInfo::default()
                     .flags(common.flags)
                     .stage(common.stages[0])
@@ -59,7 +59,13 @@ impl Driver {
             }
         };
         objects.keep(Ok(pipeline), Device::destroy_pipeline)?;
-        self.executables(pipeline, plan.stage(), with_text)
+        let mut executables = self.executables(pipeline, Some(plan.stage()), with_text)?;
+        // The subgroup's size alone is no statistic.
+        executables.retain(|executable| executable.statistics.len() > 1);
+        if executables.is_empty() {
+            return Err(Problem::failed("the driver gave no statistics for this stage"));
+        }
+        Ok(executables)
     }
 
     fn layout(
@@ -111,12 +117,10 @@ struct Stage {
 }
 
 impl Stage {
-    fn new(device: &Device, shader: &Shader, objects: &mut Objects) -> Result<Self> {
-        let info = vk::ShaderModuleCreateInfo::default().code(&shader.words);
-        let made = unsafe { device.create_shader_module(&info, None) };
+    fn new(shader: &Shader, objects: &mut Objects) -> Result<Self> {
         let mut stage = Self {
             flag: shader.stage,
-            module: objects.keep(made, Device::destroy_shader_module)?,
+            module: objects.module(&shader.words)?,
             entry: CString::new(&*shader.entry).map_err(Problem::damaged)?,
             constants: Vec::new(),
             values: Vec::new(),

@@ -4,7 +4,8 @@ use ash::Device;
 use ash::vk::{self, Format, FormatFeatureFlags};
 
 use super::objects::Objects;
-use super::{Driver, span, within};
+use super::{Driver, span};
+use crate::serve::vulkan::abilities::within;
 use crate::serve::vulkan::plan::FixedFunction;
 use crate::serve::vulkan::problem::Result;
 

@@ -9,6 +9,7 @@ mod layout;
 mod mixer;
 mod partner;
 mod push_constants;
+mod rays;
 mod stages;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use spirv::ExecutionModel;
 
 pub use fixed_function::FixedFunction;
 pub use layout::Layout;
+pub use rays::RayInterface;
 
 use super::problem::Result;
 use super::spirv::Module;
@@ -30,8 +32,13 @@ pub struct Plan {
     /// The shader that is measured, then the partners that complete its pipeline.
     pub shaders: Vec<Shader>,
     pub layout: Layout,
-    /// A compute pipeline has none.
-    pub fixed_function: Option<FixedFunction>,
+    pub kind: PipelineKind,
+}
+
+pub enum PipelineKind {
+    Compute,
+    Graphics(FixedFunction),
+    RayTracing(RayInterface),
 }
 
 pub struct Shader {
@@ -51,29 +58,28 @@ impl Plan {
             entry: entry.to_owned(),
             specialization: module.specialization_bytes(),
         }];
-        let mut fixed_function = None;
-        if module.model != ExecutionModel::GLCompute {
+        let kind = if module.model == ExecutionModel::GLCompute {
+            PipelineKind::Compute
+        } else if shaders[0].stage >= vk::ShaderStageFlags::RAYGEN_KHR {
+            PipelineKind::RayTracing(RayInterface::reflect(module)?)
+        } else {
             let interface = Interface::reflect(module)?;
-            fixed_function = Some(FixedFunction::new(module, &interface)?);
+            let state = FixedFunction::new(module, &interface)?;
             shaders.extend(stages::partners(module, &interface).iter().map(|partner| Shader {
                 stage: stage_flag(partner.model),
                 words: partner.build(),
                 entry: "main".to_owned(),
                 specialization: BTreeMap::new(),
             }));
-        }
-        Ok(Self { shaders, layout, fixed_function })
+            PipelineKind::Graphics(state)
+        };
+        Ok(Self { shaders, layout, kind })
     }
 
     /// The stage that is measured.
     pub fn stage(&self) -> vk::ShaderStageFlags {
         self.shaders[0].stage
     }
-}
-
-/// Kernels and the ray-tracing stages cannot be measured.
-pub fn is_supported(stage: Stage) -> bool {
-    stage <= Stage::Mesh && stage != Stage::Kernel
 }
 
 fn stage_flag(model: ExecutionModel) -> vk::ShaderStageFlags {

@@ -103,12 +103,6 @@ impl<'a> Module<'a> {
         Ok(())
     }
 
-    /// The SPIR-V version, as major and minor.
-    pub fn version(&self) -> (u8, u8) {
-        let [_, major, minor, _] = self.header[1].to_be_bytes();
-        (major, minor)
-    }
-
     /// The opcode of a type or a constant, and the operands that follow its id.
     pub fn definition(&self, id: Id) -> Result<(Op, &'a [u32])> {
         match self.definitions.get(&id) {

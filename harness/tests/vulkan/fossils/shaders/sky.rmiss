@@ -1,0 +1,4 @@
+#version 460
+#extension GL_EXT_ray_tracing : require
+layout(location = 0) rayPayloadInEXT vec4 seen;
+void main() { seen = vec4(exp(-abs(gl_WorldRayDirectionEXT)), 1.0); }
