@@ -42,6 +42,11 @@ impl Supervisor {
         Ok(finished)
     }
 
+    /// Changes the time that later jobs may take.
+    pub fn set_timeout(&mut self, time: Duration) {
+        self.limits.time = time;
+    }
+
     pub fn has_worker(&self) -> bool {
         self.worker.is_some()
     }

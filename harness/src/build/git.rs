@@ -1,5 +1,6 @@
 //! A user's git repository, and its commits.
 
+use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
@@ -39,6 +40,10 @@ pub struct Commit {
     pub id: String,
     pub tree: String,
     pub subject: String,
+    /// When it was committed, in seconds since 1970.
+    pub time: Option<u32>,
+    /// Its first parent.
+    pub parent: Option<String>,
     pub is_merge: bool,
 }
 
@@ -134,16 +139,41 @@ impl Repository {
         }
     }
 
+    /// Those of these hashes, whole or shortened, that are commits here.
+    pub fn known_commits(&self, ids: &[String]) -> Result<HashMap<String, Commit>> {
+        let is_hash =
+            |id: &&str| id.len() >= 7 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let hashes: Vec<&str> = ids.iter().map(String::as_str).filter(is_hash).collect();
+        let found = self.commits(&[&["--no-walk", "--ignore-missing"], &hashes[..]].concat())?;
+        let commit_of = |id: &str| found.iter().find(|commit| commit.id.starts_with(id)).cloned();
+        Ok(hashes.iter().filter_map(|&id| Some((id.to_owned(), commit_of(id)?))).collect())
+    }
+
+    /// The ids of these commits and of those between them: parents first, and otherwise by date.
+    pub fn in_order(&self, ids: &[String]) -> Result<Vec<String>> {
+        let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+        let base = self.text(&[&["merge-base", "--octopus"], &ids[..]].concat())?;
+        let earlier = format!("{base}^@");
+        let arguments =
+            [&["rev-list", "--date-order", "--reverse"], &ids[..], &["--not", &earlier, "--"]];
+        Ok(self.text(&arguments.concat())?.lines().map(str::to_owned).collect())
+    }
+
     fn commits(&self, selection: &[&str]) -> Result<Vec<Commit>> {
         let listed =
-            self.text(&[&["rev-list", "--format=%H,%T,%P,%s"], selection, &["--"]].concat())?;
+            self.text(&[&["rev-list", "--format=%H,%T,%ct,%P,%s"], selection, &["--"]].concat())?;
         let commit = |line: &str| {
-            let mut fields = line.splitn(4, ',').map(str::to_owned);
+            let [id, tree, time, parents, subject] = line.splitn(5, ',').collect::<Vec<_>>()[..]
+            else {
+                return None;
+            };
             Some(Commit {
-                id: fields.next()?,
-                tree: fields.next()?,
-                is_merge: fields.next()?.contains(' '),
-                subject: fields.next().unwrap_or_default(),
+                id: id.into(),
+                tree: tree.into(),
+                subject: subject.into(),
+                time: time.parse().ok(),
+                parent: parents.split_whitespace().next().map(str::to_owned),
+                is_merge: parents.contains(' '),
             })
         };
         Ok(listed.lines().filter_map(commit).collect())

@@ -15,7 +15,7 @@ const MARKS: [(&str, &str); 6] = [
     ("html htm", r#"'unsafe-inline'; img-src data:">\s<link rel="icon" href="data:,">"#),
     ("xml", r#"<testsuites name="shaderstat""#),
     ("md", r"^## Shader (statistics|gate)"),
-    ("csv", r"^(Database,Pipeline type,|platform,scope,application,)"),
+    ("csv", r"^(Database,Pipeline type,|platform,scope,application,|platform,revision,time,)"),
     (
         "txt log",
         r"(?m)^(\S.* - \S.* shader: \d|total .+ in shared programs|.+ (helped|HURT): +\S|Totals:$|gate: [A-Z])",

@@ -33,6 +33,9 @@ pub struct Args {
     /// Save the after side's results, as `run -o` would
     #[arg(long, value_name = "FILE")]
     save_after: Option<PathBuf>,
+    /// Compile each shader N more times on each side, and report the change in compile time
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=1000), conflicts_with = "shard")]
+    repeat: Option<u16>,
     #[command(flatten)]
     flags: flags::Flags,
     #[command(flatten)]
@@ -51,7 +54,12 @@ pub fn execute(args: Args) -> Result<Status> {
         }
     }
     let sides = args.sides(&platforms)?;
-    let session = args.flags.session(sides.iter().any(|(_, spec)| spec.compiles()))?;
+    ensure!(
+        args.repeat.is_none() || sides.iter().all(|(_, spec)| spec.compiles()),
+        "--repeat cannot time results=, because both sides must compile in turn"
+    );
+    let mut session = args.flags.session(sides.iter().any(|(_, spec)| spec.compiles()))?;
+    session.options.uses_cache &= args.repeat.is_none();
     let sides = session.options.sides(sides)?;
     if sides.chunks(2).all(|pair| pair[0].is_same_as(&pair[1])) {
         output::note(
@@ -62,8 +70,11 @@ pub fn execute(args: Args) -> Result<Status> {
         for (file, table) in files.iter().zip(tables) {
             file.iter().try_for_each(|file| file.save(table))?;
         }
-        for (platform, pair) in platforms.iter().zip(tables.chunks(2)) {
-            report.add(&platform.name, &pair[0], &pair[1])?;
+        for ((platform, pair), sides) in platforms.iter().zip(tables.chunks(2)).zip(sides.chunks(2))
+        {
+            let times =
+                args.repeat.map(|count| session.time(sides, pair, count.into())).transpose()?;
+            report.add_timed(&platform.name, &pair[0], &pair[1], &times.unwrap_or_default())?;
         }
         args.report.print(&report)
     })

@@ -1,40 +1,22 @@
 //! `shaderstat diff`: shows what a change did to the code of one shader.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
-use clap::Arg;
 use shaderstat_common::Stage;
-use shaderstat_common::glob::name_and_files;
 
-use super::flags;
+use super::one_shader::{OneShader, not_for_one_shader};
 use crate::backend::Job;
 use crate::output::{self, Status};
-use crate::side::{Setting, Spec};
 use crate::tasks::diff::{self, Shown, View};
 
 /// Show the code of one shader before and after a change
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  shaderstat diff blur.wgsl shaders --before sink-uniforms=off",
-    mut_arg("filters", not_for_one_shader),
-    mut_arg("only_affected", not_for_one_shader),
-    mut_arg("shard", not_for_one_shader),
-    mut_arg("verify", not_for_one_shader),
-    mut_arg("jobs", |jobs| jobs.hide(true))
+    mut_arg("verify", not_for_one_shader)
 )]
 pub struct Args {
-    /// The shader's name as reports print it, or the end of that name
-    name: String,
-    /// A setting for the before side only, such as rev=main
-    #[arg(long, value_name = "KEY=VALUE")]
-    before: Vec<Setting>,
-    /// A setting for the after side only
-    #[arg(long, value_name = "KEY=VALUE")]
-    after: Vec<Setting>,
-    /// The GPU to compile for; short for --set target=TARGET
-    #[arg(long)]
-    target: Option<String>,
+    #[command(flatten)]
+    shader: OneShader,
     /// Show the code after the first pass at which the sides differ, not the final code
     #[arg(long)]
     first: bool,
@@ -50,33 +32,19 @@ pub struct Args {
     /// Show all of the code, even if none of it changed
     #[arg(long, conflicts_with = "context")]
     full: bool,
-    #[command(flatten)]
-    flags: flags::Flags,
-}
-
-fn not_for_one_shader(flag: Arg) -> Arg {
-    flag.hide(true).conflicts_with("name")
 }
 
 pub fn execute(mut args: Args) -> Result<Status> {
-    args.flags.announce_mesa(args.target.as_slice(), &[&args.before, &args.after]);
-    let spec = |own| args.flags.spec(args.target.as_deref(), own);
-    let specs = Spec::pair([spec(&args.before)?, spec(&args.after)?]);
-    if args.flags.corpus.is_empty() {
-        let file = name_and_files(&args.name).map(Path::new).find(|file| file.is_file());
-        args.flags.corpus.extend(file.map(Path::to_owned));
-    }
-    let mut session = args.flags.session(true)?;
+    let (mut session, specs) = args.shader.open()?;
     session.options.wants_code = true;
-    let shaders = diff::find(&session.shaders(), &args.name)?;
+    let shaders = args.shader.find(&session)?;
     for spec in &specs {
         ensure!(
             spec.compiles() && !session.options.plan(spec)?.definition.is_command(),
             "diff needs the code, which saved results and commands do not give"
         );
     }
-    let names = diff::SIDES.map(|name| Some(name.to_owned()));
-    let sides = session.options.sides(names.into_iter().zip(specs).collect())?;
+    let sides = OneShader::sides(&session, specs)?;
     let backends =
         [0, 1].map(|index| &*sides[index].compiler().expect("both sides compile").backend);
     ensure!(

@@ -26,7 +26,7 @@ pub struct Flags {
     /// Set a compiler option, such as registers=32, or compiler=NAME, rev=REV, env.NAME=VALUE,
     /// mesa=PATH, meson.NAME=VALUE, results=FILE or 'command=PROGRAM {}'
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<Setting>,
+    pub set: Vec<Setting>,
     /// Define a macro in every GLSL and HLSL file
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
     defines: Vec<Define>,
@@ -159,7 +159,7 @@ impl Flags {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration> {
+pub fn seconds(text: &str) -> Result<Duration> {
     text.parse()
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())

@@ -7,10 +7,13 @@ mod corpus;
 mod diff;
 mod flags;
 mod gate;
+mod history;
 mod list;
 mod manual;
 mod merge;
+mod one_shader;
 mod platform;
+mod reduce;
 mod report;
 mod run;
 mod series;
@@ -49,7 +52,9 @@ enum Command {
     Run(run::Args),
     Report(report::Args),
     Diff(diff::Args),
+    Reduce(reduce::Args),
     Series(series::Args),
+    History(history::Args),
     Bisect(bisect::Args),
     Merge(merge::Args),
     Gate(gate::Args),
@@ -77,6 +82,8 @@ impl Command {
             Self::Gate(args) => gate::execute(args),
             Self::Corpus(args) => corpus::execute(args),
             Self::Series(args) => series::execute(args),
+            Self::History(args) => history::execute(args),
+            Self::Reduce(args) => reduce::execute(args),
             Self::Bisect(args) => bisect::execute(args),
             Self::Merge(args) => merge::execute(args),
             Self::Cache(args) => cache::execute(args),

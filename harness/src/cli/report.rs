@@ -5,7 +5,7 @@
 
 mod flags;
 mod outputs;
-mod platforms;
+pub mod platforms;
 
 use std::path::{Path, PathBuf};
 

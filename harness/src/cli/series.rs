@@ -1,24 +1,19 @@
 //! `shaderstat series`: a report for each commit of a range.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
-use clap::builder::{PathBufValueParser, TypedValueParser};
-use shaderstat_reports::Format;
+use anyhow::{Context, Result, ensure};
 
 use super::flags::Flags;
 use super::platform::Platform;
 use super::report;
 use crate::build::Commit;
 use crate::output::{self, Status};
+use crate::side::config::catalogue;
 use crate::tasks::history::{History, Measured};
+use crate::tasks::trend;
 
-/// Report on each commit of a range, ready for its message
+/// Report on each commit of a range, ready for its message, or plot them all with -o
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  shaderstat series origin/main..HEAD shaders --style brief",
-    mut_arg("output", |report| report.hide(true).value_parser(no_file()))
-)]
+#[command(after_help = "Example:\n  shaderstat series origin/main..HEAD shaders --style brief")]
 pub struct Args {
     #[command(flatten)]
     range: Range,
@@ -54,12 +49,10 @@ impl Range {
 }
 
 pub fn execute(args: Args) -> Result<Status> {
-    let trial = args.report.start()?;
-    let documents = [Format::Html, Format::Csv, Format::Json, Format::Junit];
-    ensure!(
-        documents.into_iter().all(|format| trial.text_in(format).is_none()),
-        "the reports follow one another, so their format must be Markdown or one of Mesa's"
-    );
+    args.report.start()?;
+    if args.report.outputs.asks_for_history() {
+        return write_history(&args);
+    }
     let history = args.range.open()?;
     let mut last: Option<(&Commit, Measured)> = None;
     let (mut status, mut gaps) = (Status::Done, Vec::new());
@@ -113,7 +106,20 @@ pub fn execute(args: Args) -> Result<Status> {
     Ok(status)
 }
 
-fn no_file() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new()
-        .try_map(|_| Err("there is a report for each commit, on standard output"))
+/// Writes one page or table of all the commits, in place of a report for each.
+fn write_history(args: &Args) -> Result<Status> {
+    let outputs = &args.report.outputs;
+    outputs
+        .history_destinations()
+        .context("Markdown and Mesa's formats give a report for each commit, on standard output")?;
+    outputs.reserve(&[])?;
+    let mut history = shaderstat_reports::History::new(args.report.options()?, catalogue()?);
+    let (status, gaps) = trend::add_commits(&mut history, &args.range.open()?)?;
+    outputs.print_history(&history)?;
+    ensure!(
+        gaps.is_empty() || status == Status::Failed,
+        "some commits have no results: {}",
+        gaps.join(", ")
+    );
+    Ok(status)
 }

@@ -9,10 +9,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use shaderstat_common::glob::NameGlob;
 use shaderstat_corpora::{Corpus, Define, Shader};
-use shaderstat_reports::Table;
+use shaderstat_reports::{CompileTimes, Outcome, Table};
 
 use super::Affected;
 use super::pass::{self, Pass};
+use super::repeat::Repeats;
 use super::results::Results;
 use super::shard::{Shard, ShardOfCorpus};
 use super::side_run::SideRun;
@@ -131,6 +132,28 @@ impl Session {
             tables.push(table);
         }
         Ok((tables, tallies))
+    }
+
+    /// Times two sides that gave these tables. It leaves out what crashed or hung them.
+    pub fn time(&self, sides: &[Side], tables: &[Table], count: usize) -> Result<CompileTimes> {
+        let backends =
+            [0, 1].map(|side| &*sides[side].compiler().expect("both sides compile").backend);
+        let unit = backends[0].unit();
+        ensure!(unit == backends[1].unit(), "--repeat needs two compilers that take the same jobs");
+        let rows = tables.iter().flat_map(Table::rows);
+        let faulty = rows.filter(|row| matches!(row.outcome, Outcome::Crashed | Outcome::TimedOut));
+        let (faulty, shaders) = (BTreeSet::from_iter(faulty.map(|row| row.shader)), self.shaders());
+        let mut jobs = unit.jobs(&shaders)?;
+        jobs.retain(|job| !faulty.contains(&*job.name()));
+        let SideOptions { limits, verify, .. } = self.options;
+        let repeats = Repeats { backends, count, limits, counts_instructions: !verify };
+        let progress = output::progress_bar(jobs.len() * count, "repeats");
+        let times = self.threads.install(|| repeats.time(&jobs, &progress))?;
+        ensure!(
+            !times.is_empty(),
+            "--repeat has nothing to time: a compiler gives no time for any shader that both compile"
+        );
+        Ok(times)
     }
 
     /// Loading shaders adds to the corpus's notes, so they are printed after it.

@@ -11,7 +11,7 @@ use shaderstat_common::system::digest::Digest;
 use shaderstat_common::system::process::{Fault, Limits};
 
 use super::checked_cache::CheckedCache;
-use crate::backend::{Answer, Attempt, Backend, Failure, Input, Supervisor, Unit, halves};
+use crate::backend::{Answer, Attempt, Backend, Failure, Input, JobRows, Supervisor, Unit, halves};
 use crate::output::{self, side_suffix};
 use crate::side::Side;
 
@@ -136,6 +136,22 @@ impl<'a> SideRun<'a> {
             progress.suspend(|| output::relay(&subject, printed));
         }
         self.answers.lock().expect("no thread panicked").insert(input.key, answer);
+    }
+}
+
+/// Compiles one job, with no cache.
+pub fn compile_alone(
+    backend: &dyn Backend,
+    input: &Input,
+    supervisor: &mut Supervisor,
+) -> Result<Result<JobRows, Failure>> {
+    loop {
+        match attempt(backend, &[input], supervisor)?.finished.pop() {
+            Some((_, Ok(answer))) => return Ok(Ok(backend.rows(&input.job, &answer.bytes)?)),
+            Some((_, Err(failure))) => return Ok(Err(failure)),
+            // A used worker ran out of memory, and a new one is to try.
+            None => {}
+        }
     }
 }
 

@@ -122,9 +122,17 @@ impl SideOptions {
                 true => command(name, spec, definition, &program)?,
                 false => self.worker(plan, &program, prefix.as_ref())?,
             };
+        let commit = recipe.as_ref().zip(install.as_ref()).map(|(recipe, install)| {
+            recipe.repository.commit(install.revision.trim_end_matches("-dirty"))
+        });
+        let commit = commit.transpose()?;
         provenance.edit_run(|run| {
             run.environment.clone_from(&spec.env);
             run.revision = install.as_ref().map(|install| install.revision.clone());
+            if let Some(commit) = commit {
+                (run.commit_time, run.commit_parent) = (commit.time, commit.parent);
+                run.commit_subject = Some(commit.subject);
+            }
         });
 
         let mut identity = None;

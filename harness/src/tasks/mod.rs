@@ -3,4 +3,6 @@
 pub mod bisect;
 pub mod diff;
 pub mod history;
+pub mod reduce;
 pub mod run;
+pub mod trend;

@@ -33,6 +33,7 @@ const SET_UP: &str = r#"
 mkdir -p before after .local/share/man/man1 .local/share/bash-completion/completions
 shaderstat run shaders -o main.jsonl
 cp main.jsonl branch.jsonl
+mkdir -p nightly; cp main.jsonl branch.jsonl nightly
 for side in before after; do
     shaderstat run shaders -o $side.txt
     shaderstat run shaders -o $side.csv

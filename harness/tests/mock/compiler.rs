@@ -2,7 +2,7 @@
 //!
 //! `faults=off` makes it behave, `extra=N` adds instructions (or takes them away, on the `large`
 //! target), and `log=FILE` gets a line with the process id and entry point of each request.
-//! The variable `EXTRA` adds to `extra`.
+//! The variable `EXTRA` adds to `extra`. `CPU_NS` replaces the time of each reply, and marks the log.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -35,10 +35,13 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
     writeln!(output, "{greeting}")?;
 
     let mut log = File::options().append(true).create(true).open(options["log"])?;
+    let time = std::env::var("CPU_NS").ok();
+    let mark = if time.is_some() { " timed" } else { "" };
+    let cpu_ns = time.map_or(Some(10_000_000), |time| time.parse::<u64>().ok());
     let mut has_panicked = false;
     while let Some(request) = read(&mut input)? {
         let (entry, size) = (request["entry"].as_str().unwrap(), request["size"].as_u64().unwrap());
-        log.write_all(format!("{} {entry}\n", process::id()).as_bytes())?;
+        log.write_all(format!("{} {entry}{mark}\n", process::id()).as_bytes())?;
         let action = if options["faults"] == "off" { "" } else { entry };
         match action {
             "never-read" => hang(),
@@ -58,7 +61,7 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
             _ => size + extra,
         };
         let rows = rows(action, instructions, hello["verify"] == true);
-        let reply = format!("{}\n", json!({"cpu_ns": 10_000_000, "rows": rows}));
+        let reply = format!("{}\n", json!({"cpu_ns": cpu_ns, "rows": rows}));
         let times = if action == "answer-twice" { 2 } else { 1 };
         output.write_all(reply.repeat(times).as_bytes())?;
         has_panicked |= action == "panic";

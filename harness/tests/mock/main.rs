@@ -11,8 +11,10 @@ mod compiler;
 mod faults;
 mod fixture;
 mod gate;
+mod history;
 mod interrupted;
 mod messages;
+mod repeat;
 mod repository;
 mod results;
 mod revisions;
@@ -57,6 +59,8 @@ fn main() -> ExitCode {
         gate::TESTS,
         interrupted::TESTS,
         messages::TESTS,
+        history::TESTS,
+        repeat::TESTS,
         results::TESTS,
         revisions::TESTS,
         saved::TESTS,

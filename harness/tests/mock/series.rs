@@ -42,7 +42,7 @@ fn a_commit_that_does_not_build_is_named_and_passed_over() {
 fn a_bad_range_is_refused() {
     let fixture = repository(&["ok"]);
     for (arguments, message) in [
-        ("main..main --format json", "must be Markdown or"),
+        ("main..main --format junit", "a history is html, csv or json"),
         ("main..main -o a.txt", "on standard output"),
         ("main shaders", "`main` is no range"),
         ("main...main shaders", "is no range"),

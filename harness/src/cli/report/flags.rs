@@ -12,7 +12,7 @@ use crate::side::config::catalogue;
 #[group(skip)]
 pub struct Flags {
     #[command(flatten)]
-    pub(super) outputs: Outputs,
+    pub outputs: Outputs,
     /// How much the shader-db format says
     #[arg(long, default_value = "full", value_parser = style_parser())]
     style: Style,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use shaderstat_reports::{Format, Options, Report};
+use shaderstat_reports::{Format, History, Options, Report};
 
 use crate::output;
 
@@ -79,6 +79,36 @@ impl Outputs {
             Some(why) => bail!("the gate cannot tell: {why}"),
             None => Ok(()),
         }
+    }
+
+    /// Whether the flags ask for a file, or for a format that only a history can fill.
+    pub fn asks_for_history(&self) -> bool {
+        !self.output.is_empty()
+            || self.format.is_some_and(|format| !format.is_mesa() && format != Format::Markdown)
+    }
+
+    /// Where a history goes, and in which of its formats.
+    pub fn history_destinations(&self) -> Result<Vec<(Option<&Path>, Format)>> {
+        let checked = self.destinations()?.into_iter().map(|(path, format)| {
+            let format = format.filter(|format| History::FORMATS.contains(format));
+            Ok((
+                path,
+                format.context(
+                    "a history is html, csv or json; choose with -o FILE.html or --format",
+                )?,
+            ))
+        });
+        checked.collect()
+    }
+
+    /// Writes a history where the flags say, then its notes to standard error.
+    pub fn print_history(&self, history: &History) -> Result<()> {
+        for (path, format) in self.history_destinations()? {
+            let text = history.text_in(format)?;
+            output::write(path, |out| out.write_all(text.as_bytes()))?;
+        }
+        history.notes().iter().for_each(|note| output::note!("note: {note}"));
+        Ok(())
     }
 
     /// Of several files, `--format` is for those whose extension names no format.

@@ -1,0 +1,123 @@
+//! `shaderstat reduce`: shrinks a shader for as long as it shows a regression, a crash or a miscompile.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use shaderstat_common::system::process::Limits;
+use shaderstat_reports::Outcome;
+use signal_hook::consts::SIGINT;
+
+use super::flags;
+use super::one_shader::OneShader;
+use crate::output::{self, Status};
+use crate::side::config::catalogue;
+use crate::tasks::reduce::{self, Compilers, Deadline, Problem, Reduced, Request};
+
+/// Shrink a shader for as long as it shows a regression, a crash or a miscompile
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  shaderstat reduce blur.wgsl shaders --after merge-instructions=off -m inst -o small.wgsl"
+)]
+pub struct Args {
+    #[command(flatten)]
+    shader: OneShader,
+    /// The metric that must stay worse; not needed for a crash or a miscompile
+    #[arg(short, long)]
+    metric: Option<String>,
+    /// The smallest shader so far: FILE.spv for SPIR-V, or the source's own extension for source
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Stop after this long, builds aside
+    #[arg(long, value_name = "SECONDS", default_value = "100", value_parser = flags::seconds)]
+    budget: Duration,
+}
+
+pub fn execute(mut args: Args) -> Result<Status> {
+    output::reserve(&args.output)?;
+    let (session, specs) = args.shader.open()?;
+    let shaders = args.shader.find(&session)?;
+    let is_output = |path: &Path| {
+        path.canonicalize()
+            .is_ok_and(|path| args.output.canonicalize().is_ok_and(|output| output == path))
+    };
+    ensure!(!shaders[0].path().is_some_and(is_output), "the result would overwrite the original");
+    ensure!(
+        specs.iter().all(|spec| spec.compiles()),
+        "reduce compiles new shaders, so it cannot use results="
+    );
+    let can_show_code = specs
+        .iter()
+        .map(|spec| session.options.plan(spec))
+        .all(|plan| plan.is_ok_and(|plan| !plan.definition.is_command()));
+    let sides = OneShader::sides(&session, specs)?;
+    let backends = [0, 1].map(|side| &*sides[side].compiler().expect("both sides compile").backend);
+
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    // The first Ctrl-C waits for the compile that is under way. A second does not.
+    signal_hook::flag::register_conditional_default(SIGINT, is_interrupted.clone())?;
+    signal_hook::flag::register(SIGINT, is_interrupted.clone())?;
+    let deadline = Deadline { start: Instant::now(), budget: args.budget, is_interrupted };
+    let request =
+        Request { shaders: &shaders, metric: args.metric.as_deref(), output: &args.output };
+    let compilers = Compilers { backends, limits: session.options.limits, catalogue: catalogue()? };
+    let reduced = reduce::reduce(&request, compilers, &deadline)?;
+
+    let text = args.summary(&reduced, &deadline)
+        + &args.command(&reduced.problem, can_show_code, session.options.limits);
+    output::write(None, |out| writeln!(out, "{text}"))?;
+    if deadline.is_interrupted.load(Ordering::Relaxed) {
+        // A shell stops its loop only if the program ends by the signal.
+        signal_hook::low_level::emulate_default_handler(SIGINT)?;
+    }
+    Ok(Status::Done)
+}
+
+impl Args {
+    fn summary(&self, reduced: &Reduced, deadline: &Deadline) -> String {
+        let Reduced { original_bytes, bytes, problem, candidates } = reduced;
+        let ending = match deadline.has_passed() {
+            true if deadline.remaining().is_zero() => "the budget ran out",
+            true => "interrupted",
+            false => "nothing more could go",
+        };
+        format!(
+            "{}: {original_bytes} -> {bytes} bytes ({:.1}% of the original)\n\
+             {candidates} candidates in {:.0} s; {ending}\n{}\n\nTo see it:\n",
+            self.output.display(),
+            *bytes as f64 * 100.0 / *original_bytes as f64,
+            deadline.start.elapsed().as_secs_f64(),
+            problem.describe(),
+        )
+    }
+
+    /// The command that shows the problem in the result.
+    fn command(&self, problem: &Problem, can_show_code: bool, limits: Limits) -> String {
+        let is_miscompile = problem.has_outcome(Outcome::Miscompiled);
+        let is_diff = can_show_code && matches!(problem, Problem::Worse { .. });
+        let file = self.output.to_string_lossy();
+        let file = if file.starts_with('-') { format!("./{file}") } else { file.into() };
+        let mut words =
+            vec!["shaderstat".into(), if is_diff { "diff" } else { "compare" }.into(), file];
+        words.extend(self.shader.setting_words());
+        words.extend(is_miscompile.then(|| "--verify".into()));
+        if problem.has_outcome(Outcome::TimedOut) {
+            words.extend(["--timeout".into(), limits.time.as_secs_f64().to_string()]);
+        }
+        if problem.has_outcome(Outcome::Crashed) && limits.memory != flags::DEFAULT_MEMORY_LIMIT {
+            words.extend(["--memory-limit".into(), limits.memory.0.to_string()]);
+        }
+        if let (false, Problem::Worse { metric, .. }) = (is_diff, problem) {
+            words.extend(["--ignore-loops", "-m", metric].map(String::from));
+        }
+        format!("  {}", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// A shell needs no quotes around the `=` of a setting.
+fn quoted(word: &str) -> String {
+    let bare = word.replace('=', "");
+    if shell_words::quote(&bare) == bare { word.into() } else { shell_words::quote(word).into() }
+}

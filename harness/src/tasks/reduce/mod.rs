@@ -1,0 +1,83 @@
+//! Shrinks a shader for as long as it shows the same problem.
+//!
+//! Every candidate is written to a file, listed like any corpus and given to both back ends. So any
+//! back end will do, and the file that the user gets is exactly one that showed the problem.
+
+mod problem;
+mod search;
+mod shrinker;
+mod source;
+mod spirv;
+mod tester;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use shaderstat_corpora::Shader;
+
+pub use problem::Problem;
+pub use search::{Deadline, Reduced};
+pub use tester::Compilers;
+
+use search::Search;
+use tester::Tester;
+
+/// Editing a larger source would take too long to get anywhere.
+const MAX_SOURCE_BYTES: u64 = 16 << 20;
+
+/// What the user asks for.
+pub struct Request<'a> {
+    /// The stages and entry points that the user's name stands for.
+    pub shaders: &'a [&'a Shader],
+    pub metric: Option<&'a str>,
+    /// Its extension says whether the SPIR-V or the source is reduced.
+    pub output: &'a Path,
+}
+
+pub fn reduce(request: &Request, compilers: Compilers, deadline: &Deadline) -> Result<Reduced> {
+    let extension = request.output.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_spirv = extension == "spv";
+    let mut tester = Tester::new(compilers, &extension, deadline)?;
+    let mut first_error = None;
+    let originals =
+        if is_spirv { spirv::originals(request.shaders)? } else { vec![source_of(request)?] };
+    // Of a program's stages, only some may show the problem.
+    for original in originals {
+        match Problem::find(&mut tester, &original, request.metric) {
+            Ok(problem) => {
+                let mut search = Search::new(tester, problem, original, request.output, deadline)?;
+                if is_spirv {
+                    spirv::reduce(&mut search)?
+                } else {
+                    source::reduce(&mut search)?
+                }
+                return search.finish();
+            }
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    Err(first_error.unwrap_or_else(|| anyhow!("there is no shader to reduce")))
+}
+
+fn source_of(Request { shaders, output, .. }: &Request) -> Result<Vec<u8>> {
+    let path =
+        shaders[0].path().context("a built-in shader has no file, so give -o a .spv file")?;
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ensure!(extension != "spv" && extension != "foz", "it has no source, so give -o a .spv file");
+    ensure!(
+        output.extension().is_some_and(|wanted| wanted.eq_ignore_ascii_case(&extension)),
+        "give -o a .{} file to reduce the source, or a .spv file to reduce the SPIR-V",
+        extension.display()
+    );
+    let bytes = path.metadata()?.len();
+    ensure!(bytes <= MAX_SOURCE_BYTES, "the source has over {} MiB", MAX_SOURCE_BYTES >> 20);
+    // An include would not be found from the candidates' folder. Each is in place here.
+    if extension != "shader_test"
+        && let Ok(mut program) = shaders[0].load_gl_program()
+        && let Some(only) = program.shaders.pop()
+    {
+        return Ok(only.source.into_bytes());
+    }
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}

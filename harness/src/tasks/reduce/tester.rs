@@ -1,0 +1,104 @@
+//! Compiles a candidate on either side, with workers that stay running.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use shaderstat_common::system::process::Limits;
+use shaderstat_corpora::{Corpus, Options};
+use shaderstat_reports::{Catalogue, Row};
+use tempfile::TempDir;
+
+use super::Deadline;
+use crate::backend::{Backend, Failure, Supervisor};
+use crate::measure::compile_alone;
+use crate::serve;
+
+/// What every candidate's rows are called, so that those of two sides pair.
+const NAME: &str = "candidate";
+
+/// The before and after sides.
+pub struct Compilers<'a> {
+    pub backends: [&'a dyn Backend; 2],
+    pub limits: Limits,
+    pub catalogue: Catalogue,
+}
+
+pub struct Tester<'a> {
+    pub compilers: Compilers<'a>,
+    supervisors: [Supervisor; 2],
+    pub deadline: &'a Deadline,
+    corpus_options: Options,
+    folder: TempDir,
+    file: PathBuf,
+    /// The candidate, listed, or why it is no shader.
+    listed: Result<Corpus, String>,
+}
+
+impl<'a> Tester<'a> {
+    pub fn new(
+        compilers: Compilers<'a>,
+        extension: &OsStr,
+        deadline: &'a Deadline,
+    ) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("shaderstat-reduce").tempdir()?;
+        let mut corpus_options = serve::corpus_options()?;
+        corpus_options.cache_translations = false;
+        Ok(Self {
+            supervisors: [(); 2].map(|()| Supervisor::new(compilers.limits)),
+            compilers,
+            deadline,
+            corpus_options,
+            file: folder.path().join(NAME).with_extension(extension),
+            folder,
+            listed: Err(String::new()),
+        })
+    }
+
+    /// For files that last only as long as the reduction.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Makes these bytes the candidate.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<()> {
+        fs::write(&self.file, bytes)?;
+        self.listed =
+            Corpus::open(&[&self.file], &self.corpus_options).map_err(|error| error.to_string());
+        Ok(())
+    }
+
+    /// Gives up on later candidates sooner than `--timeout` would.
+    pub fn shorten_timeout(&mut self, time: Duration) {
+        self.compilers.limits.time = self.compilers.limits.time.min(time);
+    }
+
+    /// The candidate's rows on one side. There is always one, if only for a failure.
+    pub fn rows(&mut self, side: usize) -> Result<Vec<Row>> {
+        let shaders = match &self.listed {
+            Ok(corpus) => Vec::from_iter(corpus.shaders()),
+            Err(why) => return Ok(vec![Failure::failed(why).row(NAME, "")]),
+        };
+        let (backend, supervisor) = (self.compilers.backends[side], &mut self.supervisors[side]);
+        let mut rows = Vec::new();
+        for job in backend.unit().jobs(&shaders)? {
+            supervisor.set_timeout(self.compilers.limits.time.min(self.deadline.remaining()));
+            let compiled = match job.load() {
+                Ok(input) => compile_alone(backend, &input, supervisor)?,
+                Err(failure) => Err(failure),
+            };
+            supervisor.printed.clear();
+            match compiled {
+                Ok(compiled) => rows.extend(compiled.rows.into_iter().map(|(row, _)| row)),
+                Err(failure) => rows.push(failure.row(NAME, "")),
+            }
+        }
+        if rows.is_empty() {
+            rows.push(Failure::failed("the compiler gave no statistics").row(NAME, ""));
+        }
+        rows.iter_mut().for_each(|row| row.shader = NAME.into());
+        Ok(rows)
+    }
+}
