@@ -1,9 +1,11 @@
 //! The result of a compilation, as callers see it.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::listing::{self, LineNote};
 use crate::pipeline::Output;
 use crate::statistics::Program;
 use crate::strategy::{Attempt, Rung};
@@ -15,18 +17,20 @@ pub struct Compiled {
     stage: &'static str,
     variant: &'static str,
     metrics: Vec<(&'static str, f64)>,
+    /// The places in the source that instructions name.
+    lines: Arc<[String]>,
     pub(crate) rung: Rung,
     pub(crate) attempts: Vec<Attempt>,
 }
 
 impl Compiled {
-    pub(crate) fn new(output: Output) -> Self {
+    pub(crate) fn new(output: Output, lines: Arc<[String]>) -> Self {
         crate::pass::enter("statistics");
         let Output { program, part, width, rung, attempts, .. } = output;
         let measure = |metric: &Metric| Some((metric.name, program.measure(metric)?));
         let metrics = program.target.metrics.iter().filter_map(measure).collect();
         let stage = part.name(program.code.stage, program.target);
-        Self { program, stage, variant: width.name, metrics, rung, attempts }
+        Self { program, stage, variant: width.name, metrics, lines, rung, attempts }
     }
 
     pub(crate) fn code(&self) -> &crate::ir::Shader<crate::ir::Reg> {
@@ -59,6 +63,11 @@ impl Compiled {
     /// The code as text, for people to read. Its form may change.
     pub fn assembly(&self) -> String {
         self.program.code.to_string()
+    }
+
+    /// For each line of [`Self::assembly`], its live registers and its place in the source.
+    pub fn line_notes(&self) -> Vec<LineNote> {
+        listing::notes(&self.program, &self.lines)
     }
 
     /// A hash of the code and its constant data, to see a change that leaves every count alone.

@@ -13,6 +13,8 @@ pub struct Context<'a> {
     pub target: &'static Target,
     /// How many registers the code may use.
     pub registers: usize,
+    /// How many threads share the core.
+    pub threads: u32,
     /// Whether to run the validator after each pass.
     pub validates: bool,
     /// How many words of the uniform table an earlier part of the shader has placed.
@@ -73,6 +75,7 @@ impl<'a> Context<'a> {
             options,
             target: options.target(),
             registers: options.registers(),
+            threads: 1,
             validates,
             push_offset: 0,
             puts_pressure_first: false,

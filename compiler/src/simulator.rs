@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::texture::TextureMode;
 use crate::ir::{BUILT_IN_BASE, BUILT_IN_STRIDE, DataHint, Op, ResourceId, Space};
-use crate::read::{Binding, read_with_bindings};
+use crate::options::Switch;
+use crate::read::{Binding, Reading, read};
 use crate::target::TARGETS;
 use crate::verify::Mask;
 use crate::verify::environment::{Address, Environment};
@@ -70,11 +71,14 @@ pub struct Program {
 }
 
 impl Program {
-    /// Compiles with [`crate::compile`], so that the code is exactly what gets counted.
+    /// Compiles with [`crate::compile`], so that the code is what gets counted, but for the
+    /// viewport transform: the caller gets positions in clip space.
     pub fn new(source: &Source, options: &Options) -> Result<Self, Error> {
-        let (shader, bindings) = read_with_bindings(source)?;
+        let Reading { shader, bindings, .. } = read(source, options.target())?;
+        let mut options = options.clone();
+        options.switch(Switch::ViewportTransform, false);
         let bindings = bindings.into_iter().map(|(binding, id)| (id, binding)).collect();
-        Ok(Self { variants: crate::compile(source, options)?, stage: shader.stage, bindings })
+        Ok(Self { variants: crate::compile(source, &options)?, stage: shader.stage, bindings })
     }
 
     /// Runs each variant in the first `lanes` lanes. The parts of a vertex shader add up, and

@@ -14,11 +14,22 @@ pub struct Source<'a> {
     pub stage: Option<Stage>,
     /// Each `SpecId` to override, with the bits of its value.
     pub specialization: &'a [(u32, u64)],
+    /// The fragment shader that this vertex shader feeds, or the other way round, to link with.
+    pub partner: Option<&'a Source<'a>>,
+    /// Whether the two match their varyings by name, as in OpenGL, and not by location.
+    pub links_by_name: bool,
 }
 
 impl<'a> Source<'a> {
     /// The module's first entry point, with its constants at their defaults.
     pub fn new(spirv: &'a [u8]) -> Self {
-        Self { spirv, entry: None, stage: None, specialization: &[] }
+        Self {
+            spirv,
+            entry: None,
+            stage: None,
+            specialization: &[],
+            partner: None,
+            links_by_name: false,
+        }
     }
 }

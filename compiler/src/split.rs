@@ -1,22 +1,32 @@
 //! Splits a vertex shader into a position shader and a varying shader.
 //!
 //! A tiler runs the first for every vertex, and the second only for those that survive culling.
-//! Each half is the whole shader less the other's outputs; the optimiser removes the rest.
+//! Each half is the whole shader less the other's outputs; the optimiser removes the rest. A
+//! tiler that does not split runs a binning shader first, which is the same less the varyings.
 
 use crate::ir::{BUILT_IN_BASE, Effect, Op, Shader, Space, Stage};
-use crate::target::Target;
+use crate::options::Options;
+use crate::target::{Target, VertexParts, Viewport};
+use crate::viewport;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Whole,
     Position,
     Varying,
+    Binning,
 }
 
 /// A shader that writes memory stays whole, since its stores must happen exactly once.
-pub fn parts(shader: &Shader, target: &Target) -> &'static [Part] {
-    if shader.stage != Stage::Vertex || target.vertex_halves.is_none() {
-        return &[Part::Whole];
+pub fn parts(shader: &Shader, options: &Options) -> &'static [Part] {
+    match options.target().vertex_parts {
+        VertexParts::Halves(_) if shader.stage == Stage::Vertex => {}
+        VertexParts::WholeAndBinning(_)
+            if shader.stage == Stage::Vertex && options.has_binning_shader =>
+        {
+            return &[Part::Whole, Part::Binning];
+        }
+        _ => return &[Part::Whole],
     }
     let has_output = |built_in| {
         shader
@@ -34,19 +44,23 @@ pub fn parts(shader: &Shader, target: &Target) -> &'static [Part] {
 }
 
 impl Part {
-    pub fn of(self, mut shader: Shader) -> Shader {
+    /// This part of a shader, with the viewport transform if it has the position.
+    pub fn of(self, mut shader: Shader, viewport: Viewport) -> Shader {
         for block in shader.blocks.iter_mut().filter(|_| self != Part::Whole) {
             block.insts.retain(|inst| {
-                inst.op != Op::Output || (inst.offset >= BUILT_IN_BASE) == (self == Part::Position)
+                inst.op != Op::Output || (inst.offset >= BUILT_IN_BASE) == (self != Part::Varying)
             });
         }
+        viewport::append(&mut shader, viewport, self == Part::Binning);
         shader
     }
 
     /// What the target's driver calls this part of a stage.
     pub fn name(self, stage: Stage, target: &Target) -> &'static str {
-        match (self, target.vertex_halves) {
-            (Part::Position, Some([name, _])) | (Part::Varying, Some([_, name])) => name,
+        match (self, target.vertex_parts) {
+            (Part::Position, VertexParts::Halves([name, _]))
+            | (Part::Varying, VertexParts::Halves([_, name]))
+            | (Part::Binning, VertexParts::WholeAndBinning(name)) => name,
             _ => target.stage_name(stage),
         }
     }

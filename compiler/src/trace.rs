@@ -40,3 +40,11 @@ pub fn record(step: &'static str, code: &dyn Display) {
         }
     });
 }
+
+/// Leaves the steps of `work` out of the trace.
+pub fn paused<T>(work: impl FnOnce() -> T) -> T {
+    let trace = TRACE.take();
+    let result = work();
+    TRACE.set(trace);
+    result
+}

@@ -3,10 +3,11 @@
 use std::io::{self, BufRead, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use shaderstat_common::protocol::{self, Greeting, Hello, Reply, ReplyRow, Request};
+use shaderstat_common::protocol::{self, Greeting, Hello, LineNote, Reply, ReplyRow, Request};
 use shaderstat_common::row::{Outcome, Value};
 use shaderstat_common::worker::{self, ClockId, Worker};
 
+use crate::options::Switch;
 use crate::{Compiled, Error, Options, Source, Stage, Verdict, Verification, pass, trace};
 
 /// Answers the greeting, then compiles each requested shader until the input ends.
@@ -36,17 +37,28 @@ impl Worker for Builtin {
             target: Some(target.name.into()),
             options: values.map(|(key, value)| (key.to_string(), value.to_string())).collect(),
             stages: Stage::ALL.map(stage_name).into(),
+            links: options.is_on(Switch::LinkStages),
             ..Greeting::default()
         };
         Ok((Self { options, verifies: hello.verify }, greeting))
     }
 
-    fn reply(&mut self, request: &Request, spirv: &[u8]) -> Reply {
+    fn reply(&mut self, request: &Request, bytes: &[u8]) -> Reply {
         let options = &self.options;
-        let stage = Stage::ALL.into_iter().find(|stage| stage.name() == request.stage);
+        let stage = stage_named(&request.stage);
         let stage_name =
             stage.map_or(request.stage.as_str(), |stage| options.target().stage_name(stage));
+        let partner_size = request.partner.as_ref().map_or(0, |partner| partner.size);
+        let (spirv, rest) = bytes.split_at(bytes.len().saturating_sub(partner_size));
+        let partner = request.partner.as_ref().map(|partner| Source {
+            entry: Some(&partner.entry),
+            stage: stage_named(&partner.stage),
+            specialization: &partner.specialization,
+            ..Source::new(rest)
+        });
         let source = Source {
+            partner: partner.as_ref(),
+            links_by_name: request.partner.as_ref().is_some_and(|partner| partner.by_name),
             spirv,
             entry: Some(&request.entry),
             stage,
@@ -57,6 +69,7 @@ impl Worker for Builtin {
         }
         let row = |code: &Compiled| ReplyRow {
             code: request.inspect.map(|_| code.assembly()),
+            line_notes: request.inspect.map(|_| line_notes(code)).unwrap_or_default(),
             ..row(code, options)
         };
         let now = || worker::nanoseconds(ClockId::ThreadCPUTime);
@@ -107,6 +120,17 @@ fn failure(stage: &str, outcome: Outcome, reason: String, was_verifying: bool) -
         true => Reply::failure(stage, Outcome::Miscompiled, format!("the check failed: {reason}")),
         false => Reply::failure(stage, outcome, reason),
     }
+}
+
+fn stage_named(name: &str) -> Option<Stage> {
+    Stage::ALL.into_iter().find(|stage| stage.name() == name)
+}
+
+fn line_notes(compiled: &Compiled) -> Vec<LineNote> {
+    let notes = compiled.line_notes().into_iter();
+    notes
+        .map(|note| LineNote { live: note.live.map(|live| live as u32), source: note.source })
+        .collect()
 }
 
 fn row(compiled: &Compiled, options: &Options) -> ReplyRow {

@@ -40,6 +40,6 @@ pub use fetch::{FetchStep, Fetched, Manifest};
 pub use formats::{ExpandedSource, Fingerprint};
 pub use module::{ContentHash, Module};
 pub use options::{Options, default_cache_folder};
-pub use shader::Shader;
+pub use shader::{Partner, Shader};
 pub use shaderstat_common::Stage;
 pub use translate::naga::serve_translation;

@@ -5,8 +5,8 @@ use std::{collections::HashMap, sync::Arc};
 use rayon::prelude::*;
 
 use crate::{
-    Problem, Shader,
-    formats::{Format, Listed, Listing, ShaderFile, Source, fossil},
+    Problem, Shader, Stage,
+    formats::{Format, Listed, Listing, Part, ShaderFile, Source, fossil},
     translate::Translator,
     walk::Found,
 };
@@ -54,13 +54,34 @@ fn list_file(
             notes: Vec::new(),
         });
     let file = Arc::new(file);
-    let shader = |Listed { suffix, stage, source }| {
+    let programs = listing.shaders.chunk_by(|a, b| a.suffix == b.suffix);
+    let partners: Vec<_> = programs.flat_map(partners).collect();
+    let shader = |(Listed { suffix, stage, source }, partner)| {
         let name = match suffix {
             Some(suffix) => format!("{}:{suffix}", file.name),
             None => file.name.clone(),
         };
-        Shader::new(&name, stage, source, Some(file.clone()))
+        let mut shader = Shader::new(&name, stage, source, Some(file.clone()));
+        shader.partner = partner;
+        shader
     };
     let notes = listing.notes.iter().map(|note| format!("{}: {note}", file.name));
-    (listing.shaders.into_iter().map(shader).collect(), notes.collect())
+    (listing.shaders.into_iter().zip(partners).map(shader).collect(), notes.collect())
+}
+
+/// For each stage of a program or pipeline, the other one, if it has just a vertex and a fragment shader.
+fn partners(stages: &[Listed]) -> Vec<Option<(Stage, Part)>> {
+    let linkable = |listed: &Listed| match (listed.stage?, &listed.source) {
+        (
+            stage @ (Stage::Vertex | Stage::Fragment),
+            Source::Stored(part @ (Part::ShaderTest | Part::Fossil(_))),
+        ) => Some((stage, part.clone())),
+        _ => None,
+    };
+    match stages {
+        [first, second] if linkable(first).and(linkable(second)).is_some() => {
+            vec![linkable(second), linkable(first)]
+        }
+        _ => vec![None; stages.len()],
+    }
 }

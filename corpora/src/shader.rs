@@ -17,6 +17,16 @@ pub struct Shader {
     stage: Option<Stage>,
     source: Source,
     file: Option<Arc<ShaderFile>>,
+    /// The other stage, in a program or pipeline of a vertex and a fragment shader.
+    pub(crate) partner: Option<(Stage, Part)>,
+}
+
+/// The stage that a shader is linked with.
+#[doc(hidden)]
+pub struct Partner {
+    pub module: Module,
+    /// Whether varyings match by name. glslang gives each stage's locations without seeing the other.
+    pub by_name: bool,
 }
 
 impl Shader {
@@ -26,7 +36,7 @@ impl Shader {
         source: Source,
         file: Option<Arc<ShaderFile>>,
     ) -> Self {
-        Self { name: printable(name).into_owned(), stage, source, file }
+        Self { name: printable(name).into_owned(), stage, source, file, partner: None }
     }
 
     /// The name of its rows, such as `shaders/0ad/6.shader_test`. Control characters are escaped.
@@ -52,6 +62,19 @@ impl Shader {
     /// Reads the shader and translates it to SPIR-V. Nothing is kept in memory between calls.
     pub fn load(&self) -> Result<Module, Problem> {
         self.read()?.translate()
+    }
+
+    /// The stage that it is linked with, if there is one, for shaderstat's workers.
+    #[doc(hidden)]
+    pub fn load_partner(&self) -> Result<Option<Partner>, Problem> {
+        let (Some((stage, part)), Some(file)) = (&self.partner, &self.file) else {
+            return Ok(None);
+        };
+        let by_name = matches!(part, Part::ShaderTest);
+        if by_name && self.load_gl_program()?.separable {
+            return Ok(None);
+        }
+        Ok(Some(Partner { module: part.read(file, *stage)?.translate()?, by_name }))
     }
 
     /// The OpenGL program that it is a stage of, for shaderstat's own GL worker.

@@ -1,5 +1,8 @@
 //! `run` and `compare` from end to end, with the built-in compiler and corpus.
 
+#[path = "../benches/agreement/ranks.rs"]
+mod ranks;
+
 use std::fs;
 use std::path::Path;
 
@@ -163,4 +166,55 @@ fn a_width_that_no_longer_fits_is_lost_and_each_fallback_is_explained() {
         "{stderr}"
     );
     assert!(stderr.contains(" FS SIMD8 (after): chose strategy "), "{stderr}");
+}
+
+#[test]
+fn the_binning_shader_has_a_row_only_on_request() {
+    let folder = folder_with(&[("gradient.wgsl", GRADIENT.as_bytes())]);
+    let (usual, _) = shaderstat(folder.path(), "run shaders", 0);
+    let (more, _) = shaderstat(folder.path(), "run shaders --set binning-shader=on --verify", 0);
+    let [usual, more] = [usual, more].map(|text| text.split("Thread 0").next().unwrap().to_owned());
+    let (added, kept): (Vec<_>, Vec<_>) =
+        more.lines().partition(|line| line.contains("VERTEX_BIN"));
+    assert_eq!((added.len(), kept), (1, usual.lines().collect()));
+}
+
+#[test]
+#[ignore = "needs glslangValidator"]
+fn one_vertex_shader_is_linked_with_each_of_its_fragment_shaders() {
+    let program = |requirement: &str, colour: &str| {
+        format!(
+            "[require]\nGLSL >= 1.20\n{requirement}\n[vertex shader]\nvarying vec4 costly, cheap;
+            void main() {{ gl_Position = gl_Vertex; costly = exp2(gl_Color); cheap = gl_Vertex; }}
+            [fragment shader]\nvarying vec4 cheap, costly;
+            void main() {{ gl_FragColor = {colour}; }}"
+        )
+    };
+    let folder = folder_with(&[
+        ("a.shader_test", program("", "cheap").as_bytes()),
+        ("b.shader_test", program("", "costly").as_bytes()),
+        ("c.shader_test", program("SSO ENABLED", "cheap").as_bytes()),
+    ]);
+    let vertex_instructions = |settings: &str| -> Vec<u32> {
+        let (stdout, _) =
+            shaderstat(folder.path(), &format!("run shaders --target xe{settings}"), 0);
+        let rows = stdout.lines().filter_map(|line| line.split_once("VS SIMD8 shader: "));
+        rows.map(|(_, counts)| counts.split(' ').next().unwrap().parse().unwrap()).collect()
+    };
+    // Four inputs, four outputs and the end; then four outputs for each varying, and for the
+    // costly one four more inputs and four powers. The second run is from the cache.
+    for settings in ["", "", " --verify"] {
+        assert_eq!(vertex_instructions(settings), [13, 21, 25]);
+    }
+    assert_eq!(vertex_instructions(" --set link-stages=off"), [25; 3]);
+}
+
+#[test]
+fn the_benchmark_of_agreement_correlates_ranks_with_ties() {
+    assert_eq!(ranks::ranks(&[5.0, 1.0, 5.0, 9.0]), [1.5, 0.0, 1.5, 3.0]);
+    assert_eq!(ranks::correlation(&[1.0, 2.0, 3.0], &[90.0, 8.0, 7.0]), Some(-1.0));
+    // The centred ranks are -1.5, -0.5, 0.5, 1.5 and -1, -1, 1.5, 0.5.
+    let tied = ranks::correlation(&[1.0, 2.0, 3.0, 4.0], &[0.0, 0.0, 7.0, 2.0]);
+    assert_eq!(tied, Some(3.5 / 22.5_f64.sqrt()));
+    assert_eq!(ranks::correlation(&[1.0, 2.0], &[4.0, 4.0]), None);
 }

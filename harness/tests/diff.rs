@@ -116,3 +116,66 @@ fn what_cannot_be_shown_is_refused() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+/// The number in the margin of each line that is marked as a peak, and the highest of all.
+fn peaks(listing: &str) -> (Vec<u32>, u32) {
+    let margins = listing.lines().filter_map(|line| line.split_whitespace().next());
+    let marked = margins.clone().filter_map(|margin| margin.strip_suffix('*')?.parse().ok());
+    let plain = margins.filter_map(|margin| margin.trim_end_matches('*').parse().ok());
+    (marked.collect(), plain.max().expect(listing))
+}
+
+#[test]
+fn a_listing_marks_the_peak_of_live_registers() {
+    let text = shaderstat("show shaders/sum.wgsl:shade --target maxwell", 0);
+    let (marked, most) = peaks(&text);
+    assert!(!marked.is_empty() && marked.iter().all(|&live| live == most), "{text}");
+    assert!(text.contains(&format!("\nLive registers: at most {most} (*).\n")), "{text}");
+    // This target uses as few registers as it can.
+    assert!(text.contains(&format!(" {most} gpr, ")), "{text}");
+    assert!(text.ends_with("\n       return\n"), "{text}");
+    let error = shaderstat("show shaders/sum.wgsl --set results=a.txt", 2);
+    assert!(error.contains("show needs the code"), "{error}");
+}
+
+#[test]
+fn a_diff_shows_live_registers_only_on_request() {
+    let diff =
+        |flag| shaderstat(&format!("diff shaders/sum.wgsl:shade --before unroll=off{flag}"), 0);
+    let live = diff(" --live --full");
+    assert!(live.contains("\nLive registers before: at most "), "{live}");
+    assert!(live.contains("\nLive registers after: at most ") && live.contains("* "), "{live}");
+    assert!(!diff("").contains("Live registers"));
+}
+
+#[test]
+#[ignore = "needs glslangValidator"]
+fn a_listing_names_source_lines() {
+    const SOURCE: &str = "#version 450
+        layout(location = 0) in float x;
+        layout(location = 0) out float y;
+        void main() {
+            float root = inversesqrt(x);
+            y = exp2(root);
+        }";
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("root.frag"), SOURCE).unwrap();
+    let listing = |debug_flags: &[&str]| {
+        let mut glslang = assert_cmd::Command::new("glslangValidator");
+        glslang.current_dir(&folder).args(["-V", "root.frag", "-o", "root.spv"]);
+        glslang.args(debug_flags).assert().success();
+        shaderstat(&format!("show {}", folder.path().join("root.spv").display()), 0)
+    };
+    let plain = listing(&[]);
+    for flag in ["-g", "-gV"] {
+        let text = listing(&[flag]);
+        for (op, place) in [("frsq", "; root.frag:5"), ("fexp2", "; root.frag:6")] {
+            assert!(text.lines().any(|line| line.contains(op) && line.ends_with(place)), "{text}");
+        }
+        let code = |text: &str| -> Vec<String> {
+            let lines = text.lines().skip(4);
+            lines.map(|line| line.split(';').next().unwrap().trim_end().to_owned()).collect()
+        };
+        assert_eq!(code(&text), code(&plain));
+    }
+}

@@ -24,8 +24,8 @@ const LAYERS: [(&str, &str); 5] = [
     ),
     (
         "compiler",
-        "worker simulator compile compiled pipeline strategy verify emit allocate statistics \
-         schedule lower opt read split pass options target source trace error ir",
+        "worker simulator compile compiled pipeline strategy verify emit allocate listing \
+         statistics expand schedule lower link opt read split viewport pass options target source trace error ir",
     ),
 ];
 

@@ -123,6 +123,7 @@ impl Rewriter<'_> {
         if inst.dests.iter().any(|dest| matches!(self.fates[dest.index()], Fate::Reload(_))) {
             return;
         }
+        self.code.set_line(inst.line);
         let mut copy = inst.clone();
         self.fetch_all(&mut copy.srcs, inst.source_run());
         self.code.push(copy);

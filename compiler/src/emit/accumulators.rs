@@ -2,15 +2,16 @@
 //!
 //! Reading an accumulator takes no read port, so more operations can share an instruction word. A
 //! value qualifies if its whole life lies inside one block and between two waits, since a thread
-//! switch loses the accumulators. They are numbered after the last register.
+//! switch loses the accumulators. Accumulators are numbered after
+//! the last register, and only a uniform load can write the last of them.
 
-use crate::ir::{Inst, Op, Place, Reg, Shader};
+use crate::ir::{Inst, Op, Place, Reg, Shader, Unit};
 use crate::options::Switch;
 use crate::pass::Context;
 use crate::statistics::registers::live_out;
 
 /// There are few accumulators, so one long life would crowd out many short ones.
-const LONGEST_LIFE: usize = 10;
+const LONGEST_LIFE: usize = 20;
 const UNSUITABLE: usize = usize::MAX;
 
 pub fn assign(code: &mut Shader<Reg>, context: &Context) {
@@ -21,21 +22,12 @@ pub fn assign(code: &mut Shader<Reg>, context: &Context) {
     for (live, block) in live_out(code).into_iter().zip(&mut code.blocks) {
         let last_reads =
             (0..registers).map(|reg| live.contains(reg).then_some(UNSUITABLE)).collect();
-        let ends = ends_of_short_lives(&block.insts, last_reads);
+        let homes = choose(&block.insts, short_lives(&block.insts, last_reads), count);
         let mut names: Vec<Reg> = (0..registers).map(Reg::new).collect();
-        let mut busy_until = vec![0; count];
-        for (at, (inst, end)) in block.insts.iter_mut().zip(ends).enumerate() {
+        for (inst, home) in block.insts.iter_mut().zip(homes) {
             inst.srcs.iter_mut().for_each(|src| *src = src.map(|reg| names[reg.index()]));
-            // The one that has been idle longest constrains merging least.
-            let idle = (0..count)
-                .filter(|&index| busy_until[index] <= at)
-                .min_by_key(|&index| busy_until[index]);
             for dest in &mut inst.dests {
-                let home = end.zip(idle).map(|(end, index)| {
-                    busy_until[index] = end;
-                    Reg::new(registers + index)
-                });
-                names[dest.index()] = home.unwrap_or(*dest);
+                names[dest.index()] = home.map_or(*dest, |index| Reg::new(registers + index));
                 *dest = names[dest.index()];
             }
         }
@@ -43,19 +35,41 @@ pub fn assign(code: &mut Shader<Reg>, context: &Context) {
     code.places += count;
 }
 
-/// For each instruction whose one result qualifies, the position of its last use.
-fn ends_of_short_lives(
-    insts: &[Inst<Reg>],
-    mut last_reads: Vec<Option<usize>>,
-) -> Vec<Option<usize>> {
-    let mut ends = vec![None; insts.len()];
+/// Each instruction's accumulator, if it gets one. They are taken in rotation, so that neighbouring
+/// values do not tie their instructions to one order.
+fn choose(insts: &[Inst<Reg>], lives: Vec<(usize, usize)>, count: usize) -> Vec<Option<usize>> {
+    let mut busy_until = vec![0; count];
+    // Interpolation has the last accumulator until it is done.
+    let last_varying = insts.iter().rposition(|inst| inst.op == Op::AddPlane);
+    let mut homes = vec![None; insts.len()];
+    let (for_uniforms, mut next) = (count - 1, 0);
+    for (start, end) in lives.into_iter().rev() {
+        let special = (insts[start].op == Op::LoadUniform && last_varying < Some(start))
+            .then_some(for_uniforms);
+        let mut candidates = special.into_iter().chain(next..for_uniforms).chain(0..next);
+        let Some(index) = candidates.find(|&index| busy_until[index] <= start) else { continue };
+        busy_until[index] = end;
+        homes[start] = Some(index);
+        next = if index == for_uniforms { next } else { index + 1 };
+    }
+    homes
+}
+
+/// The positions of the definition and the last use of each value that qualifies, the last first.
+fn short_lives(insts: &[Inst<Reg>], mut last_reads: Vec<Option<usize>>) -> Vec<(usize, usize)> {
+    let mut lives = Vec::new();
     let mut next_wait = insts.len();
     for (at, inst) in insts.iter().enumerate().rev() {
+        // These write to a queue, or only to the register file.
+        let is_plain = inst.dests.len() == 1
+            && !inst.op.is_request()
+            && inst.op.unit() != Unit::Special
+            && !matches!(inst.op, Op::Send | Op::PixelW | Op::ReadVertex);
         for dest in &inst.dests {
             let last = last_reads[dest.index()].take();
-            let is_plain = inst.dests.len() == 1 && !inst.op.is_request();
-            ends[at] =
+            let last =
                 last.filter(|&last| is_plain && last < next_wait && last - at <= LONGEST_LIFE);
+            lives.extend(last.map(|last| (at, last)));
         }
         for reg in inst.reads() {
             let last = last_reads[reg.index()].get_or_insert(at);
@@ -63,5 +77,5 @@ fn ends_of_short_lives(
         }
         next_wait = if inst.op == Op::Wait { at } else { next_wait };
     }
-    ends
+    lives
 }

@@ -1,25 +1,27 @@
 //! Packs operations into instruction words: V3D's dual issue, and Bifrost's tuples.
 //!
-//! Each word starts with the oldest operation left, and takes later ones that fit its free slots,
-//! its read ports and its one source of uniforms. An operation moves up only if it is pure and
-//! shares no register with those that it passes. Nothing passes a wait, or a point where as many
-//! values are live as there are registers.
+//! It is a list scheduler over allocated code, after Gibbons and Muchnick, "Efficient Instruction
+//! Scheduling for a Pipelined Architecture" (1986), which fills several slots where they fill one.
+//! A word starts with the operation that has the longest path ahead and does not stall. It then
+//! takes others that fit its free slots, its read ports and its one source of uniforms. Nothing
+//! passes a wait.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use crate::ir::{Effect, Inst, Op, Operand, Place, Reg, Shader};
+use super::order;
+use crate::ir::{Inst, Op, Operand, Place, Reg, Shader};
 use crate::options::Switch;
 use crate::pass::Context;
-use crate::statistics::registers::{live_out, pressures};
 use crate::target::{Bundling, Target};
 
-/// How many operations may be passed. A load gains nothing from starting earlier than it must.
-const REACH: usize = 8;
-const LOAD_REACH: usize = 2;
+/// How many of the operations that could be next are offered to a word, which keeps time linear.
+const WINDOW: usize = 16;
+/// What comes before a request is more urgent than any arithmetic.
+const REQUEST_PATH: u32 = 100;
 
-type Word = SmallVec<[Inst<Reg>; 3]>;
+type Word<'a> = SmallVec<[&'a Inst<Reg>; 3]>;
 
 struct Packer<'a> {
     target: &'a Target,
@@ -28,36 +30,19 @@ struct Packer<'a> {
     file_size: usize,
     /// What the previous word can forward.
     forwarded: SmallVec<[Reg; 3]>,
-    /// The most values that can be live before each operation that is left.
-    pressures: VecDeque<usize>,
 }
 
 pub fn run(code: &mut Shader<Reg>, context: &Context) {
     let (target, is_on) = (context.target, context.options.is_on(Switch::MergeInstructions));
     let Some(rules) = target.bundling.as_ref().filter(|_| is_on) else { return };
-    for (live, block) in live_out(code).into_iter().zip(&mut code.blocks) {
-        let pressures = pressures(&block.insts, live).into();
-        let mut packer = Packer {
-            target,
-            rules,
-            file_size: context.registers,
-            forwarded: SmallVec::new(),
-            pressures,
-        };
-        let mut left = VecDeque::from(std::mem::replace(&mut block.insts, Vec::with_capacity(8)));
-        while let Some(first) = left.pop_front() {
-            packer.pressures.pop_front();
-            let mut word = Word::from_iter([first]);
-            while let Some(at) = packer.partner(&word, &left) {
-                packer.pressures.remove(at);
-                packer.pressures.range_mut(..at).for_each(|pressure| *pressure += 1);
-                word.extend(left.remove(at));
-            }
-            word[1..].iter_mut().for_each(|inst| inst.control.joins_previous = true);
-            let results = word.iter().filter(|inst| rules.forwards && !inst.op.is_request());
-            packer.forwarded = results.flat_map(|inst| inst.dests.iter().copied()).collect();
-            block.insts.extend(word);
+    for block in &mut code.blocks {
+        let mut packed = Vec::with_capacity(block.insts.len());
+        for stretch in block.insts.chunk_by(|a, b| a.op != Op::Wait && b.op != Op::Wait) {
+            let file_size = context.registers;
+            let mut packer = Packer { target, rules, file_size, forwarded: SmallVec::new() };
+            packer.pack(stretch, code.places, &mut packed);
         }
+        block.insts = packed;
     }
 }
 
@@ -65,54 +50,89 @@ fn reads_result_of(reader: &Inst<Reg>, writer: &Inst<Reg>) -> bool {
     reader.reads().any(|reg| writer.dests.contains(&reg))
 }
 
-fn share_a_result(a: &Inst<Reg>, b: &Inst<Reg>) -> bool {
-    a.dests.iter().any(|dest| b.dests.contains(dest))
-}
-
 impl Packer<'_> {
-    fn partner(&self, word: &Word, left: &VecDeque<Inst<Reg>>) -> Option<usize> {
-        let reachable = left.iter().take(REACH + 1).take_while(|inst| inst.op != Op::Wait);
-        let can_move_up = |inst: &Inst<Reg>, at: usize| {
-            let reach = match inst.op.effect() {
-                Effect::Arithmetic => REACH,
-                Effect::Pure if !inst.op.is_request() => LOAD_REACH,
-                _ => 0,
+    fn pack(&mut self, insts: &[Inst<Reg>], registers: usize, out: &mut Vec<Inst<Reg>>) {
+        if let [only] = insts {
+            return out.push(only.clone());
+        }
+        let dependents = order::dependents(insts, registers, self.target);
+        let (mut paths, mut waiting_for) = (vec![0; insts.len()], vec![0_u32; insts.len()]);
+        for (at, edges) in dependents.iter().enumerate().rev() {
+            let own = if insts[at].awaits_results() { REQUEST_PATH } else { 1 };
+            let through = |edge: &order::Edge| paths[edge.to as usize] + edge.distance.max(1);
+            paths[at] = edges.iter().map(through).fold(own, u32::max);
+            edges.iter().for_each(|edge| waiting_for[edge.to as usize] += 1);
+        }
+        // The most urgent is first.
+        let mut heads: Vec<usize> = (0..insts.len()).filter(|&at| waiting_for[at] == 0).collect();
+        heads.sort_by_key(|&at| Reverse(paths[at]));
+        let mut ready_at = vec![0; insts.len()];
+        let (mut word, mut time) = (Word::new(), 0);
+        while !heads.is_empty() {
+            let fits = |&at: &usize| ready_at[at] <= time && self.fits(&word, &insts[at]);
+            let found = heads.iter().take(WINDOW).position(fits);
+            let Some(place) = found.or(word.is_empty().then_some(0)) else {
+                let results =
+                    word.iter().filter(|inst| self.rules.forwards && !inst.op.is_message());
+                self.forwarded = results.flat_map(|inst| inst.dests.iter().copied()).collect();
+                (word, time) = (Word::new(), time + 1);
+                continue;
             };
-            let conflicts = |passed| {
-                reads_result_of(inst, passed)
-                    || reads_result_of(passed, inst)
-                    || share_a_result(inst, passed)
-            };
-            let has_room = || self.pressures.range(..at).all(|&pressure| pressure < self.file_size);
-            at <= reach && has_room() && !left.iter().take(at).any(conflicts)
-        };
-        reachable.enumerate().position(|(at, inst)| {
-            self.has_slot(word, inst) && can_move_up(inst, at) && self.has_sources(word, inst)
-        })
+            let at = heads.remove(place);
+            time = time.max(ready_at[at]);
+            let mut inst = insts[at].clone();
+            inst.control.joins_previous = !word.is_empty();
+            out.push(inst);
+            word.push(&insts[at]);
+            for edge in &dependents[at] {
+                let next = edge.to as usize;
+                ready_at[next] = ready_at[next].max(time + edge.distance);
+                waiting_for[next] -= 1;
+                if waiting_for[next] == 0 {
+                    heads.insert(heads.partition_point(|&head| paths[head] >= paths[next]), next);
+                }
+            }
+        }
+    }
+
+    fn fits(&self, word: &Word, inst: &Inst<Reg>) -> bool {
+        word.is_empty() || (self.has_slot(word, inst) && self.has_sources(word, inst))
     }
 
     fn has_slot(&self, word: &Word, inst: &Inst<Reg>) -> bool {
         let slots = |inst: &Inst<Reg>| (self.rules.slots)(inst.op);
         let mut own = slots(inst);
-        if word.iter().any(|earlier| share_a_result(inst, earlier)) {
+        // Most offers end here: the only slots that would do are held by what fits nowhere else.
+        let held = word.iter().map(|member| slots(member)).filter(|set| set.is_power_of_two());
+        if own & !held.fold(0, |all, set| all | set) == 0 {
             return false;
         }
         for producer in word.iter().filter(|earlier| reads_result_of(inst, earlier)) {
             // A result can only go to a slot that executes later.
             let earliest = slots(producer) & slots(producer).wrapping_neg();
-            own &= if self.rules.forwards { !(earliest << 1).wrapping_sub(1) } else { 0 };
+            own &= !(earliest << 1).wrapping_sub(1);
         }
-        can_seat(&word.iter().map(slots).chain([own]).collect::<SmallVec<[u8; 4]>>(), 0)
+        let mut sets: SmallVec<[u8; 6]> =
+            word.iter().map(|inst| slots(inst)).chain([own]).collect();
+        let has_constant = |inst: &Inst<Reg>| {
+            inst.op != Op::LoadUniform && inst.direct_operands().next().is_some()
+        };
+        if self.rules.constant_slot != 0 && word.iter().copied().chain([inst]).any(has_constant) {
+            sets.push(self.rules.constant_slot);
+        }
+        can_seat(&sets, 0)
     }
 
     fn has_sources(&self, word: &Word, inst: &Inst<Reg>) -> bool {
         let mut direct: SmallVec<[Operand; 8]> = SmallVec::new();
         let mut ported: SmallVec<[Reg; 8]> = SmallVec::new();
         let mut free = self.forwarded.clone();
-        // A load's source is the uniform stream, and a forwarding target sends runs past the ports.
-        for member in word.iter().chain([inst]).filter(|member| member.op != Op::LoadUniform) {
+        // A load's source is the uniform stream, and runs and queued words go past the ports.
+        for member in
+            word.iter().copied().chain([inst]).filter(|member| member.op != Op::LoadUniform)
+        {
             direct.extend(member.direct_operands().map(|(_, operand)| operand));
-            let staged = if self.rules.forwards { member.source_run() } else { 0 };
+            let staged = member.source_run().max(self.target.queued_sources(member));
             let singles =
                 member.srcs[..member.srcs.len() - staged].iter().filter_map(|src| src.var());
             ported
@@ -123,7 +143,7 @@ impl Packer<'_> {
         direct.dedup();
         ported.sort_unstable();
         ported.dedup();
-        let ports = ported.len() + if self.rules.constants_take_a_port { direct.len() } else { 0 };
+        let ports = ported.len() + if self.rules.constant_slot != 0 { direct.len() } else { 0 };
         ports <= self.rules.read_ports && (self.target.admits)(&direct)
     }
 }

@@ -2,6 +2,7 @@
 
 mod accumulators;
 mod merge;
+mod order;
 pub mod scratch;
 mod uniform_stream;
 mod waits;

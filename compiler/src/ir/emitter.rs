@@ -3,18 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{Inst, Op, Operand, Place, Value};
+use super::{Inst, Line, Op, Operand, Place, Value};
 
 /// Collects instructions. Its methods take `&self`, so that calls can be nested.
 pub struct Emitter {
     insts: RefCell<Vec<Inst>>,
     values: Cell<usize>,
+    line: Cell<Line>,
 }
 
 impl Emitter {
     /// An emitter whose first new value has the number `values`.
     pub fn new(values: usize) -> Self {
-        Self { insts: RefCell::default(), values: Cell::new(values) }
+        Self { insts: RefCell::default(), values: Cell::new(values), line: Cell::default() }
     }
 
     pub fn value_count(&self) -> usize {
@@ -30,7 +31,17 @@ impl Emitter {
         self.insts.take()
     }
 
-    pub fn push(&self, inst: Inst) {
+    /// Gives this line to the instructions that follow, if they have none.
+    pub fn set_line(&self, line: Line) {
+        self.line.set(line);
+    }
+
+    pub fn line(&self) -> Line {
+        self.line.get()
+    }
+
+    pub fn push(&self, mut inst: Inst) {
+        inst.line = inst.line.or(self.line.get());
         self.insts.borrow_mut().push(inst);
     }
 

@@ -5,7 +5,8 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use super::{Op, ResourceId, Unit};
+use super::texture::TextureMode;
+use super::{BUILT_IN_BASE, Line, Op, ResourceId, Unit};
 
 /// The bits of a true boolean.
 pub const TRUE: u32 = u32::MAX;
@@ -121,8 +122,9 @@ pub struct Control {
 pub struct Inst<P = Value> {
     pub op: Op,
     pub control: Control,
-    /// A [`DataHint`], a combining operation, a texture mode or a wait's set of barriers.
+    /// A [`DataHint`], modifiers, a combining operation, a texture mode or a wait's set of barriers.
     pub mode: u16,
+    pub line: Line,
     pub resource: ResourceId,
     /// A byte offset added to the address, a spill slot, or the size of a cluster of lanes.
     pub offset: u32,
@@ -136,6 +138,7 @@ impl<P: Place> Inst<P> {
             op,
             control: Control::default(),
             mode: 0,
+            line: Line::default(),
             resource: ResourceId(0),
             offset: 0,
             dests: SmallVec::from_slice(dests),
@@ -162,7 +165,7 @@ impl<P: Place> Inst<P> {
     /// The same operation and attributes over other places.
     pub fn with_places<Q: Place>(&self, dests: &[Q], srcs: &[Operand<Q>]) -> Inst<Q> {
         let inst = Inst::new(self.op, dests, srcs).on(self.resource).at(self.offset);
-        Inst { control: self.control, mode: self.mode, ..inst }
+        Inst { control: self.control, mode: self.mode, line: self.line, ..inst }
     }
 
     /// The places that the instruction reads, repeats included.
@@ -174,7 +177,7 @@ impl<P: Place> Inst<P> {
     /// address that is zero is simply left out.
     pub fn direct_operands(&self) -> impl Iterator<Item = (usize, Operand)> {
         let address_parts = match self.op {
-            Op::Input | Op::Interpolate => 1,
+            Op::Input | Op::Interpolate | Op::Export => 1,
             op => 2 * usize::from(op.addresses_memory()),
         };
         let direct = self.srcs.iter().enumerate().filter_map(|(at, src)| Some((at, src.direct()?)));
@@ -186,6 +189,20 @@ impl<P: Place> Inst<P> {
         matches!(self.op, Op::LoadUniform | Op::Mov) && self.srcs[0].var().is_none()
     }
 
+    /// Whether the instruction reads a word of a location, at a constant address.
+    pub fn is_direct_input(&self) -> bool {
+        self.op == Op::Input && self.srcs[0] == Operand::ZERO && self.offset < BUILT_IN_BASE
+    }
+
+    /// How many of the last sources are the data of a store, or the words of a texture request.
+    pub fn sent_words(&self) -> usize {
+        match self.op {
+            op if op.addresses_memory() => self.srcs.len() - 2,
+            op if op.unit() == Unit::Texture => self.srcs.len(),
+            _ => 0,
+        }
+    }
+
     /// Whether the instruction is a request that something comes back from.
     pub fn awaits_results(&self) -> bool {
         self.op.is_request() && !self.dests.is_empty()
@@ -195,6 +212,8 @@ impl<P: Place> Inst<P> {
     pub fn source_run(&self) -> usize {
         let length = match self.op {
             Op::Store | Op::CompareExchange => self.srcs.len() - 2,
+            Op::Export => self.srcs.len() - 1,
+            op if op.unit() == Unit::Texture && self.mode & TextureMode::QUEUED.bits() != 0 => 0,
             op if op == Op::Spill || op.unit() == Unit::Texture => self.srcs.len(),
             _ => 0,
         };

@@ -8,7 +8,9 @@ mod cfg;
 mod emitter;
 pub mod eval;
 mod inst;
+mod line;
 mod liveness;
+pub mod modifiers;
 mod op;
 #[cfg(test)]
 mod parse;
@@ -22,6 +24,7 @@ pub use block::{Block, BlockId, Condition, End, UnrollHint};
 pub use cfg::Cfg;
 pub use emitter::{Emitter, Float};
 pub use inst::{Control, DataHint, Inst, Operand, Place, Reg, TRUE, Value};
+pub use line::Line;
 pub use liveness::{Deaths, Liveness, ValueSet};
 pub use op::{Effect, Op, Unit};
 pub use shader::{

@@ -58,7 +58,8 @@ macro_rules! opcodes {
 
 opcodes! {
     Move Arithmetic { Mov "mov" 1..=1; }
-    Move Pure { Swap "swap" 2..=2; }
+    Move Pure { Swap "swap" 2..=2; Send "send" 1..=1; Receive "receive" 1..=1; }
+    Add Pure { AddPlane "add_plane" 1..=1; }
     Add Arithmetic {
         Select "select" 3..=3;
         IAdd "iadd" 2..=2; ISub "isub" 2..=2;
@@ -91,8 +92,11 @@ opcodes! {
         Reduce "reduce" 1..=1; Scan "scan" 1..=1; ScanBefore "scan_before" 2..=2;
     }
     Uniform Pure { LoadUniform "load_uniform" 1..=1; }
-    Varying Pure { Input "input" 1..=1; Interpolate "interpolate" 3..=3; }
-    Varying Write { Output "output" 1..=1; }
+    Varying Pure {
+        Input "input" 1..=1; Interpolate "interpolate" 3..=3; PixelW "pixel_w" 0..=0;
+        ReadVertex "read_vertex" 1..=1; Import "import" 0..=0; PrepareExport "prepare_export" 0..=1;
+    }
+    Varying Write { Output "output" 1..=2; WriteVertex "write_vertex" 2..=2; Export "export" 2..=5; }
     Memory Read {
         Load "load" 2..=2; Load8 "load8" 2..=2; Load16 "load16" 2..=2; Fill "fill" 0..=0;
     }
@@ -103,7 +107,10 @@ opcodes! {
     Texture Convergent { Sample "sample" 1..=20; }
     Texture Pure { Fetch "fetch" 1..=20; Query "query" 0..=2; }
     Control Read { IsHelper "is_helper" 0..=0; }
-    Control Write { Barrier "barrier" 0..=0; Demote "demote" 0..=0; Wait "wait" 0..=0; }
+    Control Write {
+        Barrier "barrier" 0..=0; Demote "demote" 0..=0; Wait "wait" 0..=0;
+        Configure "configure" 0..=0;
+    }
 }
 
 impl Op {
@@ -130,6 +137,11 @@ impl Op {
     /// Whether the operation is sent off as a request, whose results arrive only at a wait.
     pub fn is_request(self) -> bool {
         matches!(self.unit(), Unit::Memory | Unit::Texture)
+    }
+
+    /// Whether the operation is a request, or another message to a unit outside the core.
+    pub fn is_message(self) -> bool {
+        self.is_request() || matches!(self, Op::Import | Op::PrepareExport | Op::Export)
     }
 
     /// Whether the first two sources are an address and an element of `resource`.
@@ -163,9 +175,10 @@ impl Op {
     pub fn most_results(self) -> usize {
         use Op::*;
         match self {
-            Load | Fill | Sample | Fetch | Query => 4,
+            Load | Fill | Sample | Fetch | Query | Import => 4,
             Swap => 2,
-            Output | Store | Store8 | Store16 | Spill | Barrier | Demote | Wait => 0,
+            Output | WriteVertex | Export | Store | Store8 | Store16 | Spill => 0,
+            Barrier | Demote | Wait | Configure => 0,
             _ => 1,
         }
     }

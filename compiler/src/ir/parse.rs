@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use super::print::SPACES;
+use super::modifiers::SourceModifier;
+use super::print::{CLAMPS, SPACES};
 use super::{
     Block, Condition, End, Inst, Op, Operand, Place, Resource, ResourceId, Shader, Space, Stage,
     UniformWord, UnrollHint,
@@ -71,7 +72,10 @@ fn declaration<P: Place>(shader: &mut Shader<P>, words: &[&str]) -> Parsed<()> {
             let space = SPACES.iter().find(|(_, name)| *name == space).ok_or("unknown space")?.0;
             let numbers = rest.iter().map(|word| immediate(word)).collect::<Parsed<Vec<_>>>()?;
             let resource = if space == Space::Table {
-                Resource { space, words: numbers.len() as u32, data: Some(numbers.into()) }
+                Resource {
+                    data: Some(numbers[..].into()),
+                    ..Resource::new(space, numbers.len() as u32)
+                }
             } else {
                 Resource::new(space, numbers.first().copied().unwrap_or(0))
             };
@@ -132,6 +136,8 @@ fn inst<P: Place>(words: &[&str]) -> Parsed<Inst<P>> {
     inst.control.joins_previous = joined.is_some();
     inst.mode = if inst.op.has_combiner() {
         opcode(mode)? as u16
+    } else if let Some(&(bits, _)) = CLAMPS.iter().find(|(_, name)| *name == mode) {
+        bits
     } else {
         u16::from_str_radix(mode, 16).map_err(|_| format!("bad mode `{mode}`"))?
     };
@@ -141,7 +147,18 @@ fn inst<P: Place>(words: &[&str]) -> Parsed<Inst<P>> {
             Some('#') => inst.offset = numbered('#', word)?,
             Some('!') => inst.control.signals = barriers(word)?,
             Some('?') => inst.control.read_signals = barriers(word)?,
-            _ => inst.srcs.push(operand(word)?),
+            _ => {
+                // A minus sign before a digit belongs to the constant.
+                let negated =
+                    word.strip_prefix('-').filter(|rest| rest.starts_with(['|', 'u', P::PREFIX]));
+                let rest = negated.unwrap_or(word);
+                let modifier =
+                    SourceModifier { absolute: rest.starts_with('|'), negated: negated.is_some() };
+                if inst.op.reads_floats() {
+                    inst.set_modifier(inst.srcs.len(), modifier);
+                }
+                inst.srcs.push(operand(rest.trim_matches('|'))?);
+            }
         }
     }
     Ok(inst)

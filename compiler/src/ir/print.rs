@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
+use super::modifiers::{CLAMP_HIGH, CLAMP_LOW, SourceModifier};
 use super::{End, Inst, Operand, Place, Shader, Space, UniformWord, UnrollHint};
 
 pub(super) const SPACES: [(Space, &str); 7] = [
@@ -14,6 +15,9 @@ pub(super) const SPACES: [(Space, &str); 7] = [
     (Space::Table, "table"),
     (Space::Texture, "texture"),
 ];
+
+pub(super) const CLAMPS: [(u16, &str); 2] =
+    [(CLAMP_LOW, "positive"), (CLAMP_LOW | CLAMP_HIGH, "saturate")];
 
 impl<P: Place> Display for Operand<P> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -53,6 +57,10 @@ impl<P: Place> Display for Inst<P> {
         f.write_str(self.op.name())?;
         if self.op.has_combiner() {
             write!(f, ".{}", self.combiner().name())?;
+        } else if self.op.reads_floats() {
+            let clamp =
+                CLAMPS.iter().find(|(bits, _)| *bits == self.mode & (CLAMP_LOW | CLAMP_HIGH));
+            clamp.iter().try_for_each(|(_, name)| write!(f, ".{name}"))?;
         } else if self.mode != 0 {
             write!(f, ".{:x}", self.mode)?;
         }
@@ -68,7 +76,12 @@ impl<P: Place> Display for Inst<P> {
             }
         }
         if !self.srcs.is_empty() {
-            write!(f, " {}", list(&self.srcs))?;
+            let source = |(at, src): (usize, &Operand<P>)| {
+                let SourceModifier { absolute, negated } = self.modifier(at);
+                let (sign, bar) = (if negated { "-" } else { "" }, if absolute { "|" } else { "" });
+                format!("{sign}{bar}{src}{bar}")
+            };
+            write!(f, " {}", list(self.srcs.iter().enumerate().map(source)))?;
         }
         Ok(())
     }

@@ -71,11 +71,26 @@ pub struct Resource {
     pub words: u32,
     /// The contents of a table.
     pub data: Option<Arc<[u32]>>,
+    /// The sorted offsets of the members of a uniform buffer.
+    pub member_starts: Option<Arc<[u32]>>,
 }
 
 impl Resource {
     pub fn new(space: Space, words: u32) -> Self {
-        Self { space, words, data: None }
+        Self { space, words, data: None, member_starts: None }
+    }
+
+    /// The offset of the member of a uniform buffer that holds a word, and how far into that member
+    /// the word's vector, column or element starts.
+    pub fn vector_at(&self, offset: u32) -> (u32, u32) {
+        let members = self.member_starts.as_deref().unwrap_or_default();
+        let earlier = &members[..members.partition_point(|&start| start <= offset)];
+        let member = earlier.last().copied().unwrap_or(0).max(if members.is_empty() {
+            offset & !15
+        } else {
+            0
+        });
+        (member, (offset - member) & !15)
     }
 
     /// The word of a table at a byte address.

@@ -20,6 +20,8 @@ bitflags::bitflags! {
         const INTEGER = 1 << 13;
         /// Asks for the level of detail, or the number of levels, in place of texels or a size.
         const LEVELS = 1 << 14;
+        /// The sources were sent through a queue, so they need no run of registers.
+        const QUEUED = 1 << 15;
     }
 }
 

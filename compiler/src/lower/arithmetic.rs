@@ -12,6 +12,7 @@ pub fn run(shader: &mut Shader, _: &Context) -> bool {
     let mut changed = false;
     for block in &mut shader.blocks {
         for inst in std::mem::take(&mut block.insts) {
+            code.set_line(inst.line);
             match expand(&code, &inst, &shader.resources) {
                 Some(result) => {
                     code.push(Inst::mov(inst.dests[0], result));

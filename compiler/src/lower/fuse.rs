@@ -38,7 +38,7 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
                     products.get(&inst.srcs[at]).filter(|(op, _)| *op == multiply)?;
                 Some((
                     inst.srcs[at].var()?,
-                    Inst::new(fused, &inst.dests, &[a, b, inst.srcs[1 - at]]),
+                    Inst { op: fused, ..inst.with_places(&inst.dests, &[a, b, inst.srcs[1 - at]]) },
                 ))
             });
             if let Some((product, fused)) = found {

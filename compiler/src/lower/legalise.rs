@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::uniform_table::origins;
-use crate::ir::{Emitter, End, Inst, Op, Operand, Place, Shader};
+use crate::ir::{Emitter, End, Inst, Op, Operand, Place, Shader, Stage};
 use crate::pass::Context;
 use crate::target::{Target, UniformRule};
 
@@ -17,6 +17,8 @@ type Operands = SmallVec<[Operand; 4]>;
 
 struct Legaliser {
     target: &'static Target,
+    /// Whether this stage reads any operand directly.
+    has_direct_operands: bool,
     code: Emitter,
     /// The value that holds each uniform and constant in the current block.
     loaded: FxHashMap<Operand, Operand>,
@@ -32,8 +34,12 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
                 .map_or(*operand, Operand::Uniform);
         }
     };
-    let mut legaliser =
-        Legaliser { target, code: Emitter::new(shader.places), loaded: FxHashMap::default() };
+    let mut legaliser = Legaliser {
+        target,
+        has_direct_operands: target.admits_in_vertex_shaders || shader.stage != Stage::Vertex,
+        code: Emitter::new(shader.places),
+        loaded: FxHashMap::default(),
+    };
     // Only a value's own block has been seen when its load is reached.
     let mut is_read = vec![false; shader.places];
     for block in &mut shader.blocks {
@@ -41,6 +47,7 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
         legaliser.loaded = FxHashMap::default();
         for mut inst in std::mem::take(&mut block.insts) {
             look_through(&mut inst.srcs);
+            legaliser.code.set_line(inst.line);
             if inst.op != Op::LoadUniform {
                 legaliser.inst(inst);
             } else if target.uniforms == UniformRule::Streamed && is_read[inst.dests[0].index()] {
@@ -62,7 +69,12 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
 impl Legaliser {
     fn fresh(&self, source: Operand) -> Operand {
         let value = self.code.new_value();
-        self.code.push(self.target.copy(value, source));
+        let load = self.target.copy(value, source);
+        self.code.push(if self.has_direct_operands {
+            load
+        } else {
+            Inst { op: Op::LoadUniform, ..load }
+        });
         value.into()
     }
 
@@ -98,7 +110,9 @@ impl Legaliser {
         let mut candidates: Operands =
             inst.direct_operands().filter(|(at, _)| *at < run_start).map(|(_, src)| src).collect();
         // A request leaves the core, so it cannot read the uniform table.
-        candidates.retain(|src| !inst.op.is_request() || src.imm().is_some());
+        candidates.retain(|src| {
+            self.has_direct_operands && (!inst.op.is_request() || src.imm().is_some())
+        });
         candidates.sort_unstable();
         candidates.dedup();
         let kept = self.best_direct(&candidates);

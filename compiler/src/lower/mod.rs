@@ -4,6 +4,8 @@ mod arithmetic;
 mod division;
 mod fuse;
 mod legalise;
+mod messages;
+mod modifiers;
 mod outputs;
 pub mod pair_uniforms;
 mod sort_loads;
@@ -17,16 +19,19 @@ use crate::pass::{Context, Pass};
 
 pub const EXPAND: Pass = Pass::always("lower-arithmetic", arithmetic::run);
 pub const FUSE: Pass = Pass::switched(Switch::Fuse, fuse::run);
+pub const MODIFIERS: Pass = Pass::switched(Switch::Modifiers, modifiers::run);
 pub const SORT_LOADS: Pass = Pass::switched(Switch::SortLoads, sort_loads::run);
 pub const LEGALISE: Pass = Pass::always("legalise", legalise::run);
 
 /// The optimiser does not run after these, since it knows only scalar accesses.
-pub const PASSES: [Pass; 7] = [
+pub const PASSES: [Pass; 9] = [
     FUSE,
+    MODIFIERS,
     Pass::always("fill-uniform-table", uniform_table::run),
     SORT_LOADS,
     Pass::switched(Switch::Vectorise, vectorise::run),
     Pass::always("place-outputs", outputs::run),
+    Pass::always("form-messages", messages::run),
     Pass::always("pair-uniforms", pair_uniforms::run),
     LEGALISE,
 ];

@@ -1,16 +1,22 @@
 //! Sends each output of a vertex shader as soon as it is computed, which frees its register.
 //!
 //! The reader puts all outputs at the very end. A fragment shader's stay there, because its
-//! colours go to the tile buffer together once the shader is done.
+//! colours go to the tile buffer together once the shader is done. So do outputs that overwrite
+//! the inputs in vertex memory, which the scheduler moves up as far as the last read.
 
 use rustc_hash::FxHashMap;
 
 use crate::ir::{End, Op, Shader, Stage};
 use crate::pass::Context;
+use crate::target::StageIo;
 
-pub fn run(shader: &mut Shader, _: &Context) -> bool {
+pub fn run(shader: &mut Shader, context: &Context) -> bool {
     let last = shader.blocks.iter_mut().find(|block| block.end == End::Return);
     let Some(block) = last.filter(|_| shader.stage == Stage::Vertex) else { return false };
+    if context.target.stage_io == StageIo::Words {
+        block.insts.sort_by_key(|inst| (inst.op == Op::Output).then_some(inst.offset));
+        return true;
+    }
     let mut defined_at = FxHashMap::default();
     let mut keyed = Vec::with_capacity(block.insts.len());
     for (inst, position) in block.insts.drain(..).zip(1..) {

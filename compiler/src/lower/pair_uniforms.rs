@@ -56,7 +56,7 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
 /// For each instruction that can read the table, the words that are free to move.
 fn words_read(shader: &Shader, fixed: usize) -> Vec<Words> {
     let origins = origins(shader);
-    let readers = shader.insts().filter(|inst| !inst.op.is_request() && inst.op != Op::LoadUniform);
+    let readers = shader.insts().filter(|inst| !inst.op.is_message() && inst.op != Op::LoadUniform);
     let words = |inst: &Inst| {
         let words =
             inst.reads().filter_map(|value| origins[value.index()]).map(|word| word as usize);

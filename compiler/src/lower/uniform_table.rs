@@ -30,7 +30,10 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
     }
     for inst in shader.blocks.iter_mut().flat_map(|block| &mut block.insts) {
         if let Some(index) = direct_word(inst, &shader.resources).and_then(|word| entries[&word]) {
-            *inst = Inst::new(Op::LoadUniform, &inst.dests, &[Operand::Uniform(index)]);
+            *inst = Inst {
+                line: inst.line,
+                ..Inst::new(Op::LoadUniform, &inst.dests, &[Operand::Uniform(index)])
+            };
         }
     }
     !entries.is_empty()

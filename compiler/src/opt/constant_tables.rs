@@ -38,7 +38,8 @@ pub fn run(shader: &mut Shader, _: &Context) -> bool {
     }
     for (id, data) in contents.into_iter().enumerate().filter(|&(id, _)| is_table[id]) {
         let words = data.len() as u32;
-        shader.resources[id] = Resource { space: Space::Table, words, data: Some(data.into()) };
+        shader.resources[id] =
+            Resource { space: Space::Table, member_starts: None, words, data: Some(data.into()) };
     }
     true
 }

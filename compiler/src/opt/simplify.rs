@@ -11,7 +11,7 @@ use super::facts::{Expression, Facts};
 use super::{address, algebra};
 use crate::ir::eval::eval_known;
 use crate::ir::{
-    Block, BlockId, Cfg, Effect, End, Inst, Op, Operand, Place, Resource, Shader, Value,
+    Block, BlockId, Cfg, Effect, End, Inst, Line, Op, Operand, Place, Resource, Shader, Value,
 };
 use crate::options::{Options, Switch};
 use crate::pass::Context;
@@ -26,6 +26,8 @@ pub struct Simplifier<'a> {
     /// The results of pure instructions that are not arithmetic, by the rest of the instruction.
     reads: FxHashMap<Inst, SmallVec<[Value; 4]>>,
     block: BlockId,
+    /// The line of the instruction that is being rewritten.
+    line: Line,
     emitted: Vec<Inst>,
     changed: bool,
 }
@@ -40,6 +42,7 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
         expressions: FxHashMap::with_capacity_and_hasher(shader.size() / 2, Default::default()),
         reads: FxHashMap::default(),
         block: 0,
+        line: Line::default(),
         emitted: Vec::new(),
         changed: false,
     };
@@ -86,6 +89,7 @@ impl Simplifier<'_> {
     fn body(&mut self, block: &mut Block) {
         for mut inst in block.insts.drain(..) {
             self.resolve_all(&mut inst.srcs);
+            self.line = inst.line;
             if inst.op.is_arithmetic() {
                 let source = |at: usize| inst.srcs.get(at).copied().unwrap_or(Operand::ZERO);
                 let result = self.emit((inst.op, [0, 1, 2].map(source)), Some(inst.dests[0]));
@@ -152,7 +156,7 @@ impl Simplifier<'_> {
         self.facts.record(dest, self.block, expression);
         let (op, srcs) = expression;
         let arity = (1..3).find(|&count| op.takes(count)).unwrap_or(3);
-        self.emitted.push(Inst::new(op, &[dest], &srcs[..arity]));
+        self.emitted.push(Inst { line: self.line, ..Inst::new(op, &[dest], &srcs[..arity]) });
         dest.into()
     }
 

@@ -41,6 +41,11 @@ impl Options {
                 PAIRINGS.names(),
                 "put pushed words that are used together in one slot (bifrost)",
             ),
+            describe(
+                "binning-shader",
+                ["off", "on"],
+                "add a row for each vertex shader's binning copy (v3d)",
+            ),
         ];
         let switches = Switch::ALL
             .iter()

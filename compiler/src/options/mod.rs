@@ -25,6 +25,7 @@ pub struct Options {
     pub(crate) strategy: Strategy,
     pub(crate) pairing: Pairing,
     pub(crate) explains_strategy: bool,
+    pub(crate) has_binning_shader: bool,
 }
 
 /// A setting that [`Options::set`] refused.
@@ -62,6 +63,7 @@ impl Options {
             "strategy" => self.strategy = STRATEGIES.parse(value).map_err(bad)?,
             "pair-uniforms" => self.pairing = PAIRINGS.parse(value).map_err(bad)?,
             "explain-strategy" => self.explains_strategy = ON_OR_OFF.parse(value).map_err(bad)?,
+            "binning-shader" => self.has_binning_shader = ON_OR_OFF.parse(value).map_err(bad)?,
             "registers" => {
                 let count = value.parse().ok().filter(|&count| count >= FEWEST_REGISTERS);
                 let expected = || bad(format!("a number from {FEWEST_REGISTERS} up"));
@@ -89,6 +91,7 @@ impl Options {
             ("strategy", STRATEGIES.name(self.strategy)),
             ("pair-uniforms", PAIRINGS.name(self.pairing)),
             ("explain-strategy", ON_OR_OFF.name(self.explains_strategy)),
+            ("binning-shader", ON_OR_OFF.name(self.has_binning_shader)),
         ];
         switches.chain(others).collect()
     }

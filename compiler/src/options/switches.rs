@@ -21,6 +21,8 @@ macro_rules! switches {
 }
 
 switches! {
+    LinkStages "link-stages" "link a vertex shader with its fragment shader",
+    ViewportTransform "viewport-transform" "end a vertex shader with it (v3d, bifrost)",
     Promote "promote" "keep local variables in registers",
     Fold "fold" "compute constant expressions",
     Algebra "algebra" "apply exact identities",
@@ -32,6 +34,7 @@ switches! {
     ConstantTables "constant-tables" "ship constant arrays with the code",
     Unroll "unroll" "unroll loops with a known trip count",
     Fuse "fuse" "form multiply-adds",
+    Modifiers "modifiers" "fold negations, absolute values and clamps into arithmetic",
     SortLoads "sort-loads" "gather and sort loads of constant buffers",
     Vectorise "vectorise" "combine accesses to neighbouring words",
     Schedule "schedule" "reorder for latency and pressure",

@@ -11,7 +11,7 @@ use super::call::Frame;
 use super::module::SourceBlock;
 use crate::error::{Result, unsupported, within_limit};
 use crate::ir::tree::{Destination, Item, Kind, Label, Region};
-use crate::ir::{Condition, UnrollHint};
+use crate::ir::{Condition, Line, UnrollHint};
 
 /// Later passes recurse over the tree, so this also bounds their stacks.
 const DEEPEST_NESTING: usize = 256;
@@ -131,12 +131,18 @@ impl<'a> Reader<'a> {
     /// Emits a block's instructions, and returns false if a call in it never returns.
     fn read_body(&mut self, block: SourceBlock) -> Result<bool> {
         self.charge(1)?;
+        // A line holds until the end of its block.
+        self.code.set_line(Line::default());
         for &inst in block.body {
             if inst.op != Spv::FunctionCall {
                 self.instruction(inst)?;
-            } else if !self.inline(inst.word(2)?, inst.rest(3), Some(inst))? {
+                continue;
+            }
+            let line = self.code.line();
+            if !self.inline(inst.word(2)?, inst.rest(3), Some(inst))? {
                 return Ok(false);
             }
+            self.code.set_line(line);
         }
         Ok(true)
     }

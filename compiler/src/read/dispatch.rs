@@ -35,7 +35,11 @@ impl Reader<'_> {
             IsHelperInvocationEXT => {
                 self.componentwise(inst, 2, View::Unsigned, |code, []| code.op(Op::IsHelper, &[]))
             }
-            SelectionMerge | LoopMerge | Nop | Line | NoLine => Ok(()),
+            SelectionMerge | LoopMerge | Nop => Ok(()),
+            Line | NoLine => {
+                self.follow_line(inst);
+                Ok(())
+            }
             ImageTexelPointer => self.texel_pointer(inst),
             AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => self.atomic(inst),
             _ if between(AtomicExchange, AtomicXor) => self.atomic(inst),
@@ -81,6 +85,10 @@ impl Reader<'_> {
         match self.module.instruction_sets.get(&inst.word(2)?).map(String::as_str) {
             Some("GLSL.std.450") => self.glsl(inst),
             Some("SPV_AMD_shader_trinary_minmax") => self.trinary(inst),
+            Some("NonSemantic.Shader.DebugInfo.100") => {
+                self.follow_debug_info(inst);
+                Ok(())
+            }
             Some(name) if name.starts_with("NonSemantic.") => Ok(()),
             Some(name) => unsupported(format!("the instruction set {}", name.escape_debug())),
             None => Err(inst.malformed("names no instruction set")),

@@ -7,7 +7,7 @@ use super::types::{Scalar, Shape, Ty, Type};
 use crate::error::{Result, unsupported};
 use crate::ir::{BUILT_IN_BASE, BUILT_IN_STRIDE};
 
-const LOCATION_BYTES: u32 = 16;
+pub const LOCATION_BYTES: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub enum Layout {
@@ -48,7 +48,7 @@ pub fn interface_address(decoration: impl Fn(Decoration) -> Option<u32>) -> Opti
     Some(location.wrapping_add(second_source + component * 4))
 }
 
-fn locations(ty: &Type) -> u32 {
+pub fn locations(ty: &Type) -> u32 {
     match &ty.shape {
         // A type with no words may nest without bound in breadth, and has nothing to place.
         _ if ty.words == 0 => 0,

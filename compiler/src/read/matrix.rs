@@ -1,6 +1,6 @@
 //! Products, transposes, determinants and inverses. Matrices are stored column by column.
 
-use spirv::Op as Spv;
+use spirv::{Decoration, Op as Spv};
 
 use super::Reader;
 use super::binary::{Id, Instruction};
@@ -23,12 +23,6 @@ impl Matrix {
     fn transposed(&self) -> Matrix {
         let row = |row: usize| self.columns().map(move |column| column[row]);
         Matrix { words: (0..self.rows).flat_map(row).collect(), rows: self.columns().len() }
-    }
-
-    fn times(&self, code: &Emitter, other: &Matrix) -> Words {
-        let rows = self.transposed();
-        let column = |column| rows.columns().map(move |row| dot(code, row, column).operand);
-        other.columns().flat_map(column).collect()
     }
 
     fn without(&self, column: usize, row: usize) -> Matrix {
@@ -79,11 +73,56 @@ impl Reader<'_> {
         let right = || self.as_matrix(inst.word(3)?);
         let words = match inst.op {
             Spv::Transpose => left.transposed().words,
-            Spv::Dot | Spv::VectorTimesMatrix => left.transposed().times(&self.code, &right()?),
-            Spv::OuterProduct => left.times(&self.code, &right()?.transposed()),
-            _ => left.times(&self.code, &right()?),
+            Spv::Dot | Spv::VectorTimesMatrix => right()?
+                .columns()
+                .map(|column| dot(&self.code, &left.words, column).operand)
+                .collect(),
+            Spv::MatrixTimesVector => self.transform(inst, &left, right()?.words)?,
+            Spv::MatrixTimesMatrix => {
+                let (right, id) = (right()?, inst.word(1)?);
+                let words = self.product(&left, &right);
+                if self.may_reorder(id) && self.bits(inst.word(2)?)? == 32 {
+                    self.products.insert(id, [left, right]);
+                }
+                words
+            }
+            _ => self.product(&left, &right()?.transposed()),
         };
         self.define_narrowed(inst, words)
+    }
+
+    fn product(&self, left: &Matrix, right: &Matrix) -> Words {
+        right.columns().flat_map(|column| self.times_vector(left, column)).collect()
+    }
+
+    /// Adds up the scaled columns. With multiply-adds the last is first, as in [`dot`].
+    fn times_vector(&self, matrix: &Matrix, vector: &[Operand]) -> Words {
+        let code = &self.code;
+        let mut terms: Vec<_> = matrix.columns().zip(vector).collect();
+        let moved = terms.len().min(usize::from(self.fuses));
+        terms.rotate_right(moved);
+        let scaled = terms.into_iter().map(|(column, &factor)| -> Words {
+            column.iter().map(|&word| code.binary(Op::FMul, word, factor)).collect()
+        });
+        let add = |sum: Words, term: Words| {
+            sum.into_iter().zip(term).map(|(a, b)| code.binary(Op::FAdd, a, b)).collect()
+        };
+        scaled.reduce(add).unwrap_or_default()
+    }
+
+    fn may_reorder(&self, result: Id) -> bool {
+        self.module.decoration(result, Decoration::NoContraction).is_none()
+    }
+
+    /// A product of matrices is applied one factor after the other, which is far less work than
+    /// forming it. The product is then dead code, unless something else reads it.
+    fn transform(&self, inst: Instruction, matrix: &Matrix, vector: Words) -> Result<Words> {
+        Ok(match self.products.get(&inst.word(2)?) {
+            Some([left, right]) if self.may_reorder(inst.word(1)?) => {
+                self.times_vector(left, &self.times_vector(right, &vector))
+            }
+            _ => self.times_vector(matrix, &vector),
+        })
     }
 
     /// The extended instructions on one square matrix: its inverse, or else its determinant.

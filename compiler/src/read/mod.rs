@@ -23,7 +23,9 @@ mod image;
 mod int64;
 mod int64_formulas;
 mod integer_dot;
+mod interface;
 mod layout;
+mod lines;
 mod matrix;
 mod memory;
 mod module;
@@ -40,14 +42,18 @@ use rustc_hash::FxHashMap;
 
 use self::binary::Id;
 use self::control::Flow;
+pub use self::interface::{Interface, Varying};
+use self::lines::Lines;
+use self::matrix::Matrix;
 use self::module::Module;
 use self::values::Entry;
 pub use self::variables::Binding;
 use self::variables::Variables;
 use crate::error::{Result, within_limit};
 use crate::ir::tree::Destination;
-use crate::ir::{Emitter, ResourceId, Shader};
+use crate::ir::{Emitter, Line, ResourceId, Shader};
 use crate::source::Source;
+use crate::target::Target;
 
 /// Bounds time and memory, however calls and large values multiply a small module.
 const MOST_OPERATIONS: usize = 2_000_000;
@@ -60,15 +66,25 @@ struct Reader<'a> {
     code: Emitter,
     variables: Variables,
     flow: Flow,
+    lines: Lines,
+    /// The factors of each product of two matrices.
+    products: FxHashMap<Id, [Matrix; 2]>,
+    /// Whether the target has multiply-adds, which decides the order of a matrix product's sums.
+    fuses: bool,
     operations: usize,
 }
 
-pub fn read(source: &Source) -> Result<Shader> {
-    Ok(read_with_bindings(source)?.0)
+/// A shader, and what else its module says about it.
+pub struct Reading {
+    pub shader: Shader,
+    /// Which resource stands for each thing that the application binds.
+    pub bindings: FxHashMap<Binding, ResourceId>,
+    pub interface: Interface,
+    /// The places in the source that instructions name.
+    pub lines: Vec<String>,
 }
 
-/// Also says which resource stands for each thing that the application binds.
-pub fn read_with_bindings(source: &Source) -> Result<(Shader, FxHashMap<Binding, ResourceId>)> {
+pub fn read(source: &Source, target: &Target) -> Result<Reading> {
     let words = binary::words(source.spirv)?;
     let instructions = binary::instructions(&words)?;
     let module = Module::new(&instructions)?;
@@ -80,6 +96,9 @@ pub fn read_with_bindings(source: &Source) -> Result<(Shader, FxHashMap<Binding,
         code: Emitter::new(0),
         variables: Variables::default(),
         flow: Flow::default(),
+        lines: Lines::default(),
+        products: FxHashMap::default(),
+        fuses: !target.fused.is_empty(),
         operations: 0,
     };
     let body = reader.region(|reader| {
@@ -88,6 +107,7 @@ pub fn read_with_bindings(source: &Source) -> Result<(Shader, FxHashMap<Binding,
         if !reader.inline(function, &[], None)? {
             return Ok(Destination::Unreachable);
         }
+        reader.code.set_line(Line::default());
         reader.write_outputs()?;
         Ok(Destination::Return)
     })?;
@@ -99,7 +119,8 @@ pub fn read_with_bindings(source: &Source) -> Result<(Shader, FxHashMap<Binding,
         places: reader.code.value_count(),
     };
     escape::route_through_locals(&mut shader)?;
-    Ok((shader, reader.variables.bindings))
+    let Variables { bindings, interface, .. } = reader.variables;
+    Ok(Reading { shader, bindings, interface, lines: reader.lines.names })
 }
 
 impl Reader<'_> {

@@ -7,12 +7,18 @@ use super::binary::{Id, Instruction};
 use crate::error::{Error, Result, invalid, unsupported};
 use crate::ir::Stage;
 
+const LONGEST_FILE_NAME: usize = 255;
+
 #[derive(Default)]
 pub struct Module<'a> {
     entry_points: Vec<Instruction<'a>>,
     /// By target, member and kind, the first literal of each decoration.
     decorations: FxHashMap<(Id, Option<u32>, u32), u32>,
     pub instruction_sets: FxHashMap<Id, String>,
+    /// Each `OpName` by its target, and each `OpString` by its id.
+    texts: FxHashMap<Id, Instruction<'a>>,
+    /// The extended instructions outside functions, which are debug information.
+    pub extended_globals: FxHashMap<Id, Instruction<'a>>,
     /// Types, constants and global variables, in order.
     pub declarations: Vec<Instruction<'a>>,
     functions: FxHashMap<Id, Function>,
@@ -63,7 +69,9 @@ impl<'a> Module<'a> {
             Spv::GroupDecorate | Spv::GroupMemberDecorate => {
                 return unsupported("decoration groups");
             }
-            Spv::Capability | Spv::Extension | Spv::MemoryModel | Spv::ExtInst | Spv::Nop => {}
+            Spv::Capability | Spv::Extension | Spv::MemoryModel | Spv::Nop => {}
+            Spv::Name | Spv::String => self.texts.extend(inst.word(0).map(|id| (id, inst))),
+            Spv::ExtInst => self.extended_globals.extend(inst.word(1).map(|id| (id, inst))),
             Spv::ExecutionMode | Spv::ExecutionModeId | Spv::ExtInstWithForwardRefsKHR => {}
             op if op.is_debug() || op.is_annotation() => {}
             _ => self.declarations.push(inst),
@@ -121,6 +129,17 @@ impl<'a> Module<'a> {
 
     pub fn member_decoration(&self, target: Id, member: u32, kind: Decoration) -> Option<u32> {
         self.decorations.get(&(target, Some(member), kind as u32)).copied()
+    }
+
+    pub fn name(&self, id: Id) -> Option<String> {
+        self.texts.get(&id).map(|inst| inst.string(1)).filter(|name| !name.is_empty())
+    }
+
+    /// The last part of the path in a string, as one printable line.
+    pub fn file_name(&self, id: Id) -> String {
+        let path = self.name(id).unwrap_or_default();
+        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        name.chars().take(LONGEST_FILE_NAME).flat_map(char::escape_debug).collect()
     }
 
     pub fn function(&self, id: Id) -> Result<&Function> {

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, StorageClass};
 
 use super::binary::{Id, Instruction};
+use super::interface::Interface;
 use super::layout::{Layout, Site, interface_address};
 use super::memory::{Home, Pointer};
 use super::types::{Shape, Ty, Type};
@@ -40,6 +41,7 @@ pub enum Binding {
 pub struct Variables {
     pub resources: Vec<Resource>,
     pub bindings: FxHashMap<Binding, ResourceId>,
+    pub interface: Interface,
     /// Global variables and the ids of their initial values.
     initialisers: Vec<(Id, Id)>,
     /// The local that stands in for each output, and where its words finally go.
@@ -96,9 +98,18 @@ impl Reader<'_> {
         let pointer = match class {
             Function | Private => self.new_variable(ty.clone(), Space::Local)?,
             Workgroup => self.new_variable(ty.clone(), Space::Shared)?,
-            Input => Pointer::new(Home::Input, site(Layout::Interface, address()?)),
+            Input => {
+                let source = site(Layout::Interface, address()?);
+                let varying = self.varying(id, &source);
+                self.variables.interface.inputs.extend(varying);
+                Pointer::new(Home::Input, source)
+            }
             Output => {
                 let destination = site(Layout::Interface, address()?);
+                let varying = self.varying(id, &destination);
+                self.variables.interface.outputs.extend(varying);
+                self.variables.interface.is_captured |=
+                    self.module.decoration(id, Decoration::XfbBuffer).is_some();
                 let local = self.new_variable(ty.clone(), Space::Local)?;
                 self.variables.outputs.push((local.clone(), destination));
                 local
@@ -125,7 +136,13 @@ impl Reader<'_> {
         if class != StorageClass::StorageBuffer
             && module.decoration(block.id, Decoration::BufferBlock).is_none()
         {
-            return self.variables.bound(Binding::Constant(variable), Space::Uniform);
+            let id = self.variables.bound(Binding::Constant(variable), Space::Uniform);
+            let members = if let Shape::Struct(members) = &block.shape { members.len() } else { 0 };
+            let offset = |member| module.member_decoration(block.id, member, Decoration::Offset);
+            let mut starts: Vec<u32> = (0..members as u32).filter_map(offset).collect();
+            starts.sort_unstable();
+            self.variables.resources[id.0 as usize].member_starts = Some(starts.into());
+            return id;
         }
         let has = |kind| {
             let on_member = |member| module.member_decoration(block.id, member, kind).is_some();

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Effect, Inst, Op, Place, Resource, Space};
+use crate::ir::{Effect, Inst, Op, Place, Resource, Shader, Space, Stage};
+use crate::target::{StageIo, Target};
 
 #[derive(Clone, Copy)]
 pub struct Dependency {
@@ -25,27 +26,34 @@ struct Accesses {
 }
 
 /// The kinds of memory that an instruction keeps its order in. Any two buffers may be one.
-fn memory_kinds(inst: &Inst, resources: &[Resource]) -> std::ops::Range<usize> {
+fn memory_kinds(
+    inst: &Inst,
+    resources: &[Resource],
+    orders_stage_io: bool,
+) -> std::ops::Range<usize> {
     match (inst.op, inst.space(resources)) {
         (Op::Barrier | Op::Demote | Op::IsHelper, _) => 0..2,
         (_, Some(Space::Storage)) => 0..1,
         (_, Some(Space::Shared)) => 1..2,
         (_, Some(Space::Local)) => 2..3,
+        (Op::Input | Op::Output, _) if orders_stage_io => 3..4,
         _ => 0..0,
     }
 }
 
 impl Graph {
     /// `by_value` is working space, all zeros before and after.
-    pub fn new(insts: &[Inst], resources: &[Resource], by_value: &mut [u32]) -> Self {
+    pub fn new(insts: &[Inst], shader: &Shader, target: &Target, by_value: &mut [u32]) -> Self {
+        // There, a vertex's outputs overwrite its inputs.
+        let orders_stage_io = target.stage_io == StageIo::Words && shader.stage == Stage::Vertex;
         let mut graph =
             Graph { dependencies: Vec::with_capacity(insts.len() * 2), starts: vec![0] };
-        let mut memory: [Accesses; 3] = Default::default();
+        let mut memory: [Accesses; 4] = Default::default();
         for (inst, at) in insts.iter().zip(0..) {
             let definers = inst.reads().filter_map(|value| by_value[value.index()].checked_sub(1));
             graph.dependencies.extend(definers.map(|on| Dependency { on, is_data: true }));
             inst.dests.iter().for_each(|dest| by_value[dest.index()] = at + 1);
-            for accesses in &mut memory[memory_kinds(inst, resources)] {
+            for accesses in &mut memory[memory_kinds(inst, &shader.resources, orders_stage_io)] {
                 let order = |on| Dependency { on, is_data: false };
                 graph.dependencies.extend(accesses.write.map(order));
                 if inst.op.effect() == Effect::Write {
@@ -63,5 +71,33 @@ impl Graph {
 
     pub fn dependencies(&self, at: usize) -> &[Dependency] {
         &self.dependencies[self.starts[at] as usize..self.starts[at + 1] as usize]
+    }
+
+    pub fn users(&self) -> Users {
+        let count = self.starts.len() - 1;
+        let mut starts = vec![0; count + 1];
+        self.dependencies.iter().for_each(|edge| starts[edge.on as usize] += 1);
+        (1..=count).for_each(|at| starts[at] += starts[at - 1]);
+        let mut users = vec![0; self.dependencies.len()];
+        for at in (0..count).rev() {
+            for edge in self.dependencies(at) {
+                starts[edge.on as usize] -= 1;
+                users[starts[edge.on as usize] as usize] = at as u32;
+            }
+        }
+        Users { users, starts }
+    }
+}
+
+/// A graph's edges the other way round.
+pub struct Users {
+    users: Vec<u32>,
+    starts: Vec<u32>,
+}
+
+impl Users {
+    /// The instructions that depend on one, in order, once for each edge.
+    pub fn of(&self, at: usize) -> &[u32] {
+        &self.users[self.starts[at] as usize..self.starts[at + 1] as usize]
     }
 }

@@ -5,6 +5,7 @@
 //! which keeps time linear, and only if every instruction that it passes still fits the limit.
 
 use super::graph::Graph;
+use super::pressure::growth;
 use crate::ir::{Inst, Place, Value};
 use crate::options::Switch;
 use crate::pass::Context;
@@ -96,16 +97,6 @@ impl Scheduler<'_> {
         cycles.max().unwrap_or(0)
     }
 
-    /// How many more values would be live after an instruction than before it.
-    fn growth(&self, inst: &Inst) -> isize {
-        let started = inst.dests.iter().filter(|dest| self.reads_left[dest.index()] > 0).count();
-        let ends = |&(at, value): &(usize, Value)| {
-            inst.reads().take(at + 1).filter(|&other| other == value).count()
-                == self.reads_left[value.index()] as usize
-        };
-        started as isize - inst.reads().enumerate().filter(ends).count() as isize
-    }
-
     fn choose(&self, oldest: usize) -> usize {
         // What earlier reaching has added to the pressure of the given order.
         let excess = self.pressure - self.profile[oldest] as isize;
@@ -118,7 +109,7 @@ impl Scheduler<'_> {
             if !is_wanted || self.done[at] != NOT_ISSUED || self.ready_at(at) > self.cycle {
                 continue;
             }
-            let growth = if at == oldest { 0 } else { self.growth(&self.insts[at]) };
+            let growth = if at == oldest { 0 } else { growth(&self.insts[at], self.reads_left) };
             if growth <= 0 || highest + excess + growth <= self.limit {
                 if self.feeds_request[at] {
                     return at;
@@ -134,7 +125,7 @@ impl Scheduler<'_> {
         self.cycle = self.cycle.max(self.ready_at(at));
         self.done[at] = self.cycle + latency;
         self.cycle += 1;
-        self.pressure += self.growth(inst);
+        self.pressure += growth(inst, self.reads_left);
         inst.reads().for_each(|value| self.reads_left[value.index()] -= 1);
     }
 }

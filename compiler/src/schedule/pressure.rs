@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use super::graph::Graph;
-use crate::ir::{Inst, Value, ValueSet};
+use crate::ir::{Inst, Place, Value, ValueSet};
 
 fn reset(live: &mut ValueSet, live_out: &[Value]) {
     live.clear();
@@ -28,6 +28,27 @@ pub fn profile<'a>(
 
 pub fn peak(profile: &[usize]) -> usize {
     profile.iter().copied().max().unwrap_or(0)
+}
+
+/// The peak without the `ignored` values. `marks` is working space, all zeros before and after.
+pub fn peak_without<'a>(
+    insts: impl DoubleEndedIterator<Item = &'a Inst>,
+    ignored: impl Iterator<Item = Value> + Clone,
+    live_out: &[Value],
+    live: &mut ValueSet,
+    marks: &mut [u32],
+) -> usize {
+    ignored.clone().for_each(|value| marks[value.index()] = 1);
+    reset(live, live_out);
+    live.remove_all(ignored.clone());
+    let mut peak = live.len();
+    for inst in insts.rev() {
+        live.remove_all(inst.dests.iter().copied());
+        live.extend(inst.reads().filter(|value| marks[value.index()] == 0));
+        peak = peak.max(live.len());
+    }
+    ignored.for_each(|value| marks[value.index()] = 0);
+    peak
 }
 
 /// Schedules from the bottom. An instruction that ends as many lives as it starts is placed as
@@ -56,4 +77,15 @@ pub fn order(insts: &[Inst], graph: &Graph, live_out: &[Value], live: &mut Value
     }
     order.reverse();
     order
+}
+
+/// How many more values would be live after an instruction than before it, given how many reads of
+/// each value are still to come.
+pub fn growth(inst: &Inst, reads_left: &[u32]) -> isize {
+    let started = inst.dests.iter().filter(|dest| reads_left[dest.index()] > 0).count();
+    let ends = |&(at, value): &(usize, Value)| {
+        inst.reads().take(at + 1).filter(|&other| other == value).count()
+            == reads_left[value.index()] as usize
+    };
+    started as isize - inst.reads().enumerate().filter(ends).count() as isize
 }

@@ -27,7 +27,7 @@ fn group(program: &Program) -> Vec<Clause> {
         for tuple in block.words().chain(branch) {
             let is_wait = tuple.iter().any(|inst| inst.op == Op::Wait);
             let is_message =
-                tuple.iter().any(|inst| inst.op.is_request() || inst.op == Op::Barrier);
+                tuple.iter().any(|inst| inst.op.is_message() || inst.op == Op::Barrier);
             if is_wait || open.tuples == MOST_TUPLES || (is_message && open.has_message) {
                 clauses.push(std::mem::take(&mut open));
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Program;
-use crate::ir::{Block, BlockId, End, Inst, Op, Place, Reg, Space, Unit};
+use crate::ir::{Block, BlockId, End, Inst, Op, Place, Reg, Space, Stage, Unit};
 
 fn count(program: &Program, matches: impl Fn(&Inst<Reg>) -> bool) -> usize {
     program.code.insts().filter(|inst| matches(inst)).count()
@@ -77,7 +77,17 @@ pub fn texture_requests(program: &Program) -> usize {
 }
 
 pub fn memory_requests(program: &Program) -> usize {
-    count(program, |inst| inst.op.unit() == Unit::Memory)
+    let is_vertex = program.code.stage == Stage::Vertex;
+    count(program, |inst| match inst.op.unit() {
+        Unit::Varying => is_vertex && inst.op.is_message(),
+        unit => unit == Unit::Memory,
+    })
+}
+
+pub fn interpolated_words(program: &Program) -> usize {
+    let is_fragment = program.code.stage == Stage::Fragment;
+    let imports = program.code.insts().filter(|inst| is_fragment && inst.op == Op::Import);
+    imports.map(|inst| inst.dests.len()).sum()
 }
 
 /// Messages other than spills and fills. The outputs of one location leave in one message.

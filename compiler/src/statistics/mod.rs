@@ -15,21 +15,29 @@ pub struct Program {
     pub threads: u32,
     /// How many registers each thread has, accumulators aside.
     pub registers: usize,
+    /// The most registers that hold a value at once, before operations are packed into words.
+    pub most_live: usize,
     /// `None` if the estimate is switched off.
     pub cycles: Option<u64>,
 }
 
 impl Program {
     pub fn measure(&self, metric: &Metric) -> Option<f64> {
-        let count = self.count(metric.count)? as f64;
+        let count = self.count(metric.count)?;
         // Six decimals, as the driver prints, so that every result format holds the same number.
         let divided = |divisor: u32| (count * 1e6 / f64::from(divisor)).round() / 1e6;
         Some(metric.divisor.map_or(count, divided))
     }
 
-    fn count(&self, count: Count) -> Option<u64> {
+    fn count(&self, count: Count) -> Option<f64> {
         let counter = match count {
-            Count::EstimatedCycles => return self.cycles,
+            Count::EstimatedCycles => return self.cycles.map(|cycles| cycles as f64),
+            Count::BusiestUnit(units) => {
+                return self
+                    .cycles
+                    .and(units.iter().filter_map(|unit| self.measure(unit)).reduce(f64::max));
+            }
+            Count::InterpolatedWords => counts::interpolated_words,
             Count::Operations => counts::operations,
             Count::Words => counts::words,
             Count::GroupedBytes => counts::grouped_bytes,
@@ -48,8 +56,8 @@ impl Program {
             Count::Quadwords => clauses::quadwords,
             Count::ArithmeticTuples => clauses::arithmetic_tuples,
             Count::RegistersUsed => registers::used,
-            Count::MostLive => registers::most_live,
+            Count::MostLive => return Some(self.most_live as f64),
         };
-        Some(counter(self) as u64)
+        Some(counter(self) as f64)
     }
 }

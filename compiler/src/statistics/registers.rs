@@ -3,7 +3,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::Program;
-use crate::ir::{End, Inst, Place, Reg, Shader};
+use crate::ir::{Block, End, Inst, Op, Place, Reg, Shader};
+use crate::target::Target;
 
 pub fn used(program: &Program) -> usize {
     program.code.insts().flat_map(|inst| &inst.dests).map(|reg| reg.index() + 1).max().unwrap_or(0)
@@ -12,16 +13,6 @@ pub fn used(program: &Program) -> usize {
 fn step_back(live: &mut FixedBitSet, inst: &Inst<Reg>) {
     inst.dests.iter().for_each(|dest| live.remove(dest.index()));
     inst.reads().for_each(|reg| live.insert(reg.index()));
-}
-
-/// How many registers are live before each instruction, given those that are after the last.
-pub fn pressures(insts: &[Inst<Reg>], mut live: FixedBitSet) -> Vec<usize> {
-    let mut pressures = vec![0; insts.len()];
-    for (inst, pressure) in insts.iter().zip(&mut pressures).rev() {
-        step_back(&mut live, inst);
-        *pressure = live.count_ones(..);
-    }
-    pressures
 }
 
 /// For each block, the registers that are live after its last instruction.
@@ -48,16 +39,25 @@ pub fn live_out(code: &Shader<Reg>) -> Vec<FixedBitSet> {
     live_out
 }
 
-/// The most that are live between two instruction words, results that nothing reads included.
-pub fn most_live(program: &Program) -> usize {
-    let mut most = 0;
-    for (block, mut live) in program.code.blocks.iter().zip(live_out(&program.code)) {
-        for word in block.words().rev() {
-            word.iter().flat_map(|inst| &inst.dests).for_each(|dest| live.insert(dest.index()));
-            most = most.max(live.count_ones(..));
-            word.iter().rev().for_each(|inst| step_back(&mut live, inst));
+/// For each operation of each block, how many registers hold a value after it, results that nothing
+/// reads included. Words that are in a request's queues hold none.
+pub fn live_counts(code: &Shader<Reg>, target: &Target) -> Vec<Vec<usize>> {
+    let of_block = |(block, mut live): (&Block<Reg>, FixedBitSet)| {
+        let mut counts = vec![0; block.insts.len()];
+        for (inst, count) in block.insts.iter().zip(&mut counts).rev() {
+            let fills_queue =
+                inst.op == Op::Send || (target.result_queue.is_some() && inst.op.has_resource());
+            live.extend(inst.dests.iter().filter(|_| !fills_queue).map(|dest| dest.index()));
+            *count = live.count_ones(..);
+            inst.dests.iter().for_each(|dest| live.remove(dest.index()));
+            let held = &inst.srcs[..inst.srcs.len() - target.queued_sources(inst)];
+            live.extend(held.iter().filter_map(|src| src.var()).map(Reg::index));
         }
-        most = most.max(live.count_ones(..));
-    }
-    most
+        counts
+    };
+    code.blocks.iter().zip(live_out(code)).map(of_block).collect()
+}
+
+pub fn most_live(code: &Shader<Reg>, target: &Target) -> usize {
+    live_counts(code, target).into_iter().flatten().max().unwrap_or(0)
 }

@@ -15,7 +15,7 @@ use crate::opt::Bound;
 use crate::options::{Strategy, Switch};
 use crate::pass::Context;
 use crate::target::Width;
-use crate::{allocate, emit, schedule, trace};
+use crate::{allocate, emit, expand, schedule, trace};
 
 /// What one rung came to.
 #[derive(Clone, Copy)]
@@ -46,16 +46,22 @@ pub fn descend(
         let context = Context {
             options: &options,
             registers: rung.registers,
+            threads: rung.threads,
             puts_pressure_first: rung.is_fallback(),
             ..*context
         };
         let lowered = front.lowered(&context);
         // Everything that can make two rungs differ. One that repeats another is skipped.
         let schedules = options.is_on(Switch::Schedule);
-        let pipelines = schedules && options.is_on(Switch::Pipelining) && lowered.has_requests;
+        let queue_share =
+            context.target.result_queue.filter(|_| lowered.has_requests).map(|_| rung.threads);
+        let pipelines = (schedules || queue_share.is_some())
+            && options.is_on(Switch::Pipelining)
+            && lowered.has_requests;
         let essence = (
             lowered.recipe,
             pipelines,
+            queue_share,
             schedules && rung.is_fallback(),
             rung.registers,
             rung.may_spill,
@@ -65,7 +71,10 @@ pub fn descend(
         }
         tried.push(essence);
         let mut scheduled = lowered.shader.clone();
-        schedule::PASSES.iter().for_each(|pass| _ = pass.run(&mut scheduled, &context));
+        schedule::PASSES
+            .iter()
+            .chain(&expand::PASSES)
+            .for_each(|pass| _ = pass.run(&mut scheduled, &context));
         let Some(mut code) = allocate::allocate(&scheduled, &context, rung.may_spill)? else {
             trace::record("allocate", &"it does not fit without spilling");
             attempts.push(Attempt { rung, traffic: None });

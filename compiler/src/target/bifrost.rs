@@ -1,13 +1,24 @@
 //! A model of Arm's Bifrost, such as the Mali-G52.
 
-use super::{Bundling, Count, Metric, Occupancy, Target, Timing, UniformRule, Width};
+use super::{
+    Bundling, Count, Metric, Modifiers, Occupancy, Scheduler, StageIo, Target, Timing, UniformRule,
+    VertexParts, Viewport, Width,
+};
 use crate::ir::{Op, Operand, Unit};
+
+// In a cycle, a core does 24 tuples, two texels, one access to memory or eight words of varyings.
+const ARITHMETIC: Metric = Metric::whole("arith", Count::ArithmeticTuples).per(24);
+const TEXTURE: Metric = Metric::whole("texture", Count::TextureRequests).per(2);
+const LOAD_STORE: Metric = Metric::whole("ldst", Count::MemoryRequests).per(1);
+const VARYING: Metric = Metric::whole("vary", Count::InterpolatedWords).per(8);
 
 pub const BIFROST: Target = Target {
     name: "bifrost",
     about: "a model of Arm Bifrost",
     stage_names: ["MESA_SHADER_VERTEX", "MESA_SHADER_FRAGMENT", "MESA_SHADER_COMPUTE"],
-    vertex_halves: Some(["MESA_SHADER_POSITION", "MESA_SHADER_VARYING"]),
+    vertex_parts: VertexParts::Halves(["MESA_SHADER_POSITION", "MESA_SHADER_VARYING"]),
+    viewport: Viewport::Float,
+    stage_io: StageIo::Messages,
     widths: &[Width::only(&[
         Occupancy { threads: 2, registers: 32 },
         Occupancy { threads: 1, registers: 64 },
@@ -16,24 +27,28 @@ pub const BIFROST: Target = Target {
     accumulators: 0,
     uniforms: UniformRule::Pushed(128),
     admits: fits_one_slot,
+    admits_in_vertex_shaders: true,
+    modifiers: Modifiers::SignsAndClamps,
+    scheduler: Scheduler::Latency,
+    result_queue: None,
     fused: &[Op::FMulAdd, Op::FMulSub, Op::FSubMul],
     timing: Timing {
         latency,
-        is_variable: Op::is_request,
+        is_variable: Op::is_message,
         reads_late: false,
         barriers: 6,
         wait_is_instruction: false,
     },
-    bundling: Some(Bundling { slots, read_ports: 3, constants_take_a_port: false, forwards: true }),
+    bundling: Some(Bundling { slots, read_ports: 3, constant_slot: 0, forwards: true }),
     metrics: &[
         Metric::whole("inst", Count::Operations),
         Metric::whole("tuples", Count::Words),
         Metric::whole("clauses", Count::Clauses),
-        Metric::whole("cycles", Count::EstimatedCycles).per(24),
-        // A core does 24 tuples, two texels or one memory access in a cycle.
-        Metric::whole("arith", Count::ArithmeticTuples).per(24),
-        Metric::whole("texture", Count::TextureRequests).per(2),
-        Metric::whole("ldst", Count::MemoryRequests).per(1),
+        Metric::whole("cycles", Count::BusiestUnit(&[ARITHMETIC, TEXTURE, LOAD_STORE, VARYING]))
+            .per(1),
+        ARITHMETIC,
+        TEXTURE,
+        LOAD_STORE,
         Metric::whole("quadwords", Count::Quadwords),
         Metric::whole("threads", Count::Threads),
         Metric::whole("loops", Count::Loops),
@@ -53,7 +68,7 @@ fn fits_one_slot(operands: &[Operand]) -> bool {
 }
 
 fn latency(op: Op) -> u32 {
-    if op.is_request() { 50 } else { 1 }
+    if op.is_message() { 50 } else { 1 }
 }
 
 /// A tuple is an FMA unit, then an ADD unit that also sends the messages.

@@ -1,13 +1,18 @@
 //! A model of NVIDIA's Maxwell, as nouveau drives it.
 
-use super::{Count, Metric, Occupancy, Target, Timing, UniformRule, Width};
+use super::{
+    Count, Metric, Modifiers, Occupancy, Scheduler, StageIo, Target, Timing, UniformRule,
+    VertexParts, Viewport, Width,
+};
 use crate::ir::{Op, Operand, Unit};
 
 pub const MAXWELL: Target = Target {
     name: "maxwell",
     about: "a model of NVIDIA Maxwell",
     stage_names: ["VS", "FS", "CS"],
-    vertex_halves: None,
+    vertex_parts: VertexParts::Whole,
+    viewport: Viewport::FixedFunction,
+    stage_io: StageIo::Registers,
     // A multiprocessor's 65,536 registers are shared by its warps of 32 lanes.
     widths: &[Width::only(&[
         Occupancy { threads: 64, registers: 32 },
@@ -19,6 +24,10 @@ pub const MAXWELL: Target = Target {
     accumulators: 0,
     uniforms: UniformRule::Direct,
     admits: is_one_operand,
+    admits_in_vertex_shaders: true,
+    modifiers: Modifiers::SignsAndClamps,
+    scheduler: Scheduler::Latency,
+    result_queue: None,
     fused: &[Op::FMulAdd, Op::FMulSub, Op::FSubMul, Op::IMulAdd],
     timing: Timing {
         latency,

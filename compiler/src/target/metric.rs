@@ -24,7 +24,9 @@ pub enum Count {
     Spills,
     Fills,
     TextureRequests,
+    /// Requests to memory, and the messages that read and write a vertex.
     MemoryRequests,
+    InterpolatedWords,
     /// Messages other than spills and fills.
     Sends,
     SharedBytes,
@@ -38,6 +40,8 @@ pub enum Count {
     MostLive,
     /// Absent when `cycle-estimate` is off.
     EstimatedCycles,
+    /// The largest of these, each the cycles of one unit. Absent when `cycle-estimate` is off.
+    BusiestUnit(&'static [Metric]),
 }
 
 impl Metric {

@@ -1,11 +1,13 @@
 //! Targets, as data. No pass asks for a target's name.
 
 mod bifrost;
+mod choices;
 mod maxwell;
 mod metric;
 mod v3d;
 mod xe;
 
+pub use self::choices::{Modifiers, Scheduler, StageIo, UniformRule, VertexParts, Viewport};
 pub use self::metric::{Count, Metric};
 use crate::ir::{Inst, Op, Operand, Place, Stage};
 
@@ -18,8 +20,9 @@ pub struct Target {
     pub about: &'static str,
     /// What the modelled driver calls the vertex, fragment and compute stages.
     pub stage_names: [&'static str; 3],
-    /// What it calls the position and varying shaders, if it splits a vertex shader in two.
-    pub vertex_halves: Option<[&'static str; 2]>,
+    pub vertex_parts: VertexParts,
+    pub viewport: Viewport,
+    pub stage_io: StageIo,
     /// A vertex shader is compiled at the first width, and other stages at all of them.
     pub widths: &'static [Width],
     /// Whether occupancy falls with each register used, so that allocation should use few.
@@ -29,6 +32,12 @@ pub struct Target {
     pub uniforms: UniformRule,
     /// Whether one instruction can read these distinct uniforms and constants without registers.
     pub admits: fn(&[Operand]) -> bool,
+    /// Whether a vertex shader may do so too. If not, it loads every constant.
+    pub admits_in_vertex_shaders: bool,
+    pub modifiers: Modifiers,
+    pub scheduler: Scheduler,
+    /// If requests pass their words through queues, how many results all threads' queues hold.
+    pub result_queue: Option<usize>,
     /// The multiply-add operations that it has.
     pub fused: &'static [Op],
     pub timing: Timing,
@@ -55,16 +64,6 @@ pub struct Occupancy {
     pub registers: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum UniformRule {
-    /// An instruction loads each uniform from a stream, which has an entry for each load.
-    Streamed,
-    /// Every uniform is in the table, and is read as an operand.
-    Direct,
-    /// This many words are in the table, in slots of two. The rest are loaded from memory.
-    Pushed(usize),
-}
-
 pub struct Timing {
     /// The cycles from the issue of an operation until its results can be read.
     pub latency: fn(Op) -> u32,
@@ -83,8 +82,8 @@ pub struct Bundling {
     pub slots: fn(Op) -> u8,
     /// How many registers one word can read.
     pub read_ports: usize,
-    /// Whether a constant takes one of those ports.
-    pub constants_take_a_port: bool,
+    /// The slot that a constant takes, along with one of those ports; 0 if it takes neither.
+    pub constant_slot: u8,
     /// Whether a result goes straight to a later slot or the next word, without a port.
     pub forwards: bool,
 }
@@ -99,6 +98,14 @@ impl Width {
 impl Target {
     pub fn stage_name(&self, stage: Stage) -> &'static str {
         self.stage_names[stage as usize]
+    }
+
+    /// How many of an instruction's last sources are in a queue, and not really in registers.
+    pub fn queued_sources<P: Place>(&self, inst: &Inst<P>) -> usize {
+        match inst.op {
+            Op::Receive => 1,
+            _ => self.result_queue.map_or(0, |_| inst.sent_words()),
+        }
     }
 
     /// The instruction that copies any operand into a register.

@@ -1,21 +1,34 @@
 //! A model of Broadcom's V3D, the GPU of the Raspberry Pi 4.
 
-use super::{Bundling, Count, Metric, Occupancy, Target, Timing, UniformRule, Width};
+use super::{
+    Bundling, Count, Metric, Modifiers, Occupancy, Scheduler, StageIo, Target, Timing, UniformRule,
+    VertexParts, Viewport, Width,
+};
 use crate::ir::{Op, Operand, Unit};
+
+const ADD: u8 = 1;
+const MULTIPLY: u8 = 2;
+const SIGNAL: u8 = 4;
 
 pub const V3D: Target = Target {
     name: "v3d",
     about: "a model of Broadcom V3D",
     stage_names: ["MESA_SHADER_VERTEX", "MESA_SHADER_FRAGMENT", "MESA_SHADER_COMPUTE"],
-    vertex_halves: None,
+    vertex_parts: VertexParts::WholeAndBinning("MESA_SHADER_VERTEX_BIN"),
+    viewport: Viewport::FixedPoint,
+    stage_io: StageIo::Words,
     widths: &[Width::only(&[
         Occupancy { threads: 4, registers: 32 },
         Occupancy { threads: 2, registers: 64 },
     ])],
     packs_registers: false,
-    accumulators: 5,
+    accumulators: 6,
     uniforms: UniformRule::Streamed,
     admits: is_small_immediate,
+    admits_in_vertex_shaders: false,
+    modifiers: Modifiers::AbsoluteSources,
+    scheduler: Scheduler::CriticalPath,
+    result_queue: Some(16),
     fused: &[],
     // A wait is a thread switch, which comes back when every request is done.
     timing: Timing {
@@ -25,7 +38,7 @@ pub const V3D: Target = Target {
         barriers: 1,
         wait_is_instruction: true,
     },
-    bundling: Some(Bundling { slots, read_ports: 2, constants_take_a_port: true, forwards: false }),
+    bundling: Some(Bundling { slots, read_ports: 2, constant_slot: SIGNAL, forwards: false }),
     metrics: &[
         Metric::whole("inst", Count::Words),
         Metric::whole("threads", Count::Threads),
@@ -54,16 +67,16 @@ fn latency(op: Op) -> u32 {
     }
 }
 
-/// A word has an adder, a multiplier, and a signal that loads a uniform or an input.
+/// A word has an adder, a multiplier, and a signal that moves a word in from outside the core.
 fn slots(op: Op) -> u8 {
-    const ADD: u8 = 1;
-    const MULTIPLY: u8 = 2;
-    const SIGNAL: u8 = 4;
     match (op, op.unit()) {
-        (Op::Mov | Op::IAdd | Op::ISub, _) => ADD | MULTIPLY,
-        (Op::LoadUniform | Op::Input, _) => SIGNAL,
+        (Op::Mov | Op::Send | Op::IAdd | Op::ISub, _) => ADD | MULTIPLY,
+        (Op::LoadUniform | Op::Input | Op::Receive | Op::Configure, _) | (_, Unit::Texture) => {
+            SIGNAL
+        }
         (_, Unit::Multiply) => MULTIPLY,
-        (Op::Output, _) | (_, Unit::Add | Unit::Special | Unit::Memory) => ADD,
+        (Op::Output | Op::ReadVertex | Op::WriteVertex, _) => ADD,
+        (_, Unit::Add | Unit::Special | Unit::Memory | Unit::CrossLane) => ADD,
         _ => 0,
     }
 }

@@ -1,13 +1,18 @@
 //! A model of Intel's Xe, as in Tiger Lake.
 
-use super::{Count, Metric, Occupancy, Target, Timing, UniformRule, Width};
+use super::{
+    Count, Metric, Modifiers, Occupancy, Scheduler, StageIo, Target, Timing, UniformRule,
+    VertexParts, Viewport, Width,
+};
 use crate::ir::{Op, Operand, Unit};
 
 pub const XE: Target = Target {
     name: "xe",
     about: "a model of Intel Xe",
     stage_names: ["VS", "FS", "CS"],
-    vertex_halves: None,
+    vertex_parts: VertexParts::Whole,
+    viewport: Viewport::FixedFunction,
+    stage_io: StageIo::Registers,
     // A thread has 128 registers of eight lanes, so a wider value takes several.
     widths: &[
         Width {
@@ -33,6 +38,10 @@ pub const XE: Target = Target {
     accumulators: 0,
     uniforms: UniformRule::Direct,
     admits: has_one_constant,
+    admits_in_vertex_shaders: true,
+    modifiers: Modifiers::SignsAndClamps,
+    scheduler: Scheduler::Latency,
+    result_queue: None,
     fused: &[Op::FMulAdd, Op::FMulSub, Op::FSubMul],
     timing: Timing {
         latency,

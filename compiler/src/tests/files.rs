@@ -12,7 +12,7 @@ use super::{compile, options, parse, with_waits};
 use crate::ir::{Reg, Shader};
 use crate::pass::Context;
 use crate::verify::{Verdict, compare_runs};
-use crate::{Compiled, emit, lower, opt, schedule};
+use crate::{Compiled, emit, expand, lower, opt, schedule};
 
 const SEPARATOR: &str = "========\n";
 
@@ -28,6 +28,7 @@ fn run_passes(mut shader: Shader, names: &str, settings: &str) -> Shader {
         &[opt::UNROLL, lower::EXPAND, lower::SORT_LOADS],
         &lower::PASSES,
         &schedule::PASSES,
+        &expand::PASSES,
     ];
     for name in names.split_whitespace() {
         let pass = lists.into_iter().flatten().find(|pass| pass.name == name);
@@ -60,7 +61,7 @@ fn actual_output(input: &str) -> String {
     let mut text = String::new();
     for output in compile(&shader, settings) {
         assert_eq!(output.verify(&shader).verdict, Verdict::Checked, "in\n{input}");
-        let compiled = Compiled::new(output);
+        let compiled = Compiled::new(output, Default::default());
         let metrics: Vec<_> =
             compiled.metrics().iter().map(|(name, value)| format!("{value} {name}")).collect();
         let heading = [compiled.stage(), compiled.variant()].join(" ");

@@ -42,7 +42,7 @@ pub fn shader(seed: u64) -> Shader {
     let mut body = generator.region(0, Destination::Return);
     for variable in 0..variables {
         let value = generator.load(VARIABLES, Operand::ZERO, variable);
-        let address = if variable < 2 { BUILT_IN_BASE } else { 0 } + variable * 4;
+        let address = if variable < 4 { BUILT_IN_BASE } else { 0 } + variable * 4;
         generator.code.push(Inst::new(Op::Output, &[], &[value]).at(address));
     }
     body.items.push(Item::Code(generator.code.take()));
@@ -120,6 +120,7 @@ impl Generator {
             4 => self.code.result_of(Inst::new(Op::Reduce, &[], &[b]).with_mode(Op::Xor as u16)),
             5 | 6 => (self.code.float(a) * b + c).operand,
             7 => a,
+            8 => (-self.code.float(a).abs() * b).max(0.0).min(1.0).operand,
             _ => {
                 let arithmetic: Vec<_> = Op::ALL.iter().filter(|op| op.is_arithmetic()).collect();
                 let op = *arithmetic[self.rng.usize(..arithmetic.len())];

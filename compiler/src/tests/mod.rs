@@ -5,6 +5,7 @@ mod faults;
 mod files;
 mod generator;
 mod ladder;
+mod link;
 mod numbers;
 mod pairing;
 mod random;

@@ -3,7 +3,6 @@
 use fastrand::Rng;
 
 use super::{options, random::seeds};
-use crate::ir::eval::eval_known;
 use crate::ir::{Block, Emitter, End, Inst, Op, Operand, Place, Shader, Stage};
 use crate::pass::{Context, Pass};
 use crate::{lower, opt};
@@ -27,7 +26,9 @@ fn evaluate(shader: &Shader, inputs: [u32; 2]) -> u32 {
         values[inst.dests.first().map_or(0, |dest| dest.index())] = match inst.op {
             Op::Input => inputs[inst.offset as usize / 4],
             Op::Output => return bits(inst.srcs[0]).unwrap(),
-            op => eval_known(op, &inst.srcs, bits).unwrap(),
+            _ => inst.evaluate(
+                [0, 1, 2].map(|at| inst.srcs.get(at).map_or(0, |&src| bits(src).unwrap())),
+            ),
         };
     }
     unreachable!("the shader has an output")
@@ -79,4 +80,11 @@ fn expansions_are_exact() {
 fn fusion_is_exact() {
     let ops = [Op::FMul, Op::FAdd, Op::FSub, Op::IMul, Op::IAdd];
     seeds(1000).for_each(|seed| assert_exact(lower::FUSE, &ops, 2, &mut Rng::with_seed(seed)));
+}
+
+#[test]
+fn modifiers_are_exact() {
+    let ops = [Op::FNeg, Op::FAbs, Op::FMax, Op::FMin, Op::FAdd, Op::FMul, Op::FLt];
+    seeds(20_000)
+        .for_each(|seed| assert_exact(lower::MODIFIERS, &ops, 3, &mut Rng::with_seed(seed)));
 }

@@ -3,7 +3,6 @@
 use super::{compile, generator, parse};
 use crate::ir::{Reg, Shader};
 use crate::options::Switch;
-use crate::statistics::registers::most_live;
 use crate::target::TARGETS;
 use crate::verify::Verdict;
 
@@ -22,7 +21,7 @@ fn verify_all(count: u64, settings: impl Fn(&mut fastrand::Rng) -> String) -> f6
             format!("target={target} {}", settings(&mut fastrand::Rng::with_seed(!seed)));
         for output in compile(&shader, &settings) {
             let program = &output.program;
-            assert!(most_live(program) <= program.registers, "seed {seed}, {settings}");
+            assert!(program.most_live <= program.registers, "seed {seed}, {settings}");
             let verdict = output.verify(&shader).verdict;
             assert!(
                 !matches!(verdict, Verdict::Miscompiled(_)),

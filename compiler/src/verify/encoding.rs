@@ -56,7 +56,7 @@ pub fn check_registers(inst: &Inst<Reg>, registers: usize) -> Result<(), String>
     let sources =
         inst.srcs[inst.srcs.len() - inst.source_run()..].iter().map(|src| src.var()).collect();
     let results =
-        inst.dests.iter().filter(|_| inst.op.is_request()).map(|&reg| Some(reg)).collect();
+        inst.dests.iter().filter(|_| inst.op.is_message()).map(|&reg| Some(reg)).collect();
     let is_run = |run: &Vec<Option<Reg>>| {
         let base = run.first().copied().flatten().map_or(0, Reg::index);
         base.is_multiple_of(Reg::run_alignment(run.len()))

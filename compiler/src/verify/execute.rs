@@ -9,7 +9,6 @@ use super::environment::Environment;
 use super::memory::Memory;
 use super::storage::Storage;
 use super::{LANES, Lanes, Mask, blend, cross_lane, lanes};
-use crate::ir::eval::eval;
 use crate::ir::texture::TextureMode;
 use crate::ir::{
     BlockId, DataHint, End, Inst, Op, Operand, Place, Shader, TRUE, UniformWord, Unit,
@@ -156,7 +155,7 @@ impl<'a, P: Place> Machine<'a, P> {
                 for (words, &src) in words.iter_mut().zip(srcs) {
                     *words = self.read(src, mask)?;
                 }
-                self.deliver(inst, dest, arithmetic(op, &words), mask);
+                self.deliver(inst, dest, arithmetic(inst, &words), mask);
             }
             (Op::Load, &[dest], [_, Operand::Imm(_)])
                 if let Some(&mut words) = self.memory.whole_local(inst) =>
@@ -209,7 +208,7 @@ impl<'a, P: Place> Machine<'a, P> {
             op if op.addresses_memory() => self.memory.access(inst, srcs, mask, results),
             op if op.unit() == Unit::CrossLane => results[0] = cross_lane::result(inst, srcs, mask),
             op if op.unit() == Unit::Texture => {
-                let mode = TextureMode::from_bits_retain(inst.mode);
+                let mode = TextureMode::from_bits_retain(inst.mode) - TextureMode::QUEUED;
                 for (result, channel) in results.iter_mut().zip(mode.channels()) {
                     lanes(mask).for_each(|lane| {
                         let request: SmallVec<[u32; 20]> =
@@ -218,16 +217,35 @@ impl<'a, P: Place> Machine<'a, P> {
                     });
                 }
             }
-            Op::LoadUniform | Op::Swap => results.copy_from_slice(srcs),
+            Op::LoadUniform | Op::Swap | Op::Send | Op::Receive => results.copy_from_slice(srcs),
+            // Inputs come already interpolated, so w is one and a plane's constant term is zero.
+            Op::PixelW => results[0] = [1_f32.to_bits(); LANES],
+            Op::AddPlane => results.copy_from_slice(srcs),
+            Op::Import | Op::ReadVertex => {
+                for (result, address) in results.iter_mut().zip((inst.offset..).step_by(4)) {
+                    let read = |lane| inputs.input(address, lane, inst.data_hint(), [0; 2]);
+                    lanes(mask).for_each(|lane| result[lane] = read(lane));
+                }
+            }
             Op::Input | Op::Interpolate => lanes(mask).for_each(|lane| {
                 let hint = if inst.op == Op::Input { inst.data_hint() } else { DataHint::Float };
                 let address = source(0, lane).wrapping_add(inst.offset);
                 results[0][lane] =
                     inputs.input(address, lane, hint, [source(1, lane), source(2, lane)]);
             }),
-            Op::Output => effects
-                .outputs
-                .extend(lanes(mask).map(|lane| ((inst.offset, lane), source(0, lane)))),
+            Op::Output | Op::WriteVertex | Op::Export => {
+                let words = match inst.op {
+                    Op::WriteVertex => &srcs[..1],
+                    Op::Export => &srcs[1..],
+                    _ => srcs,
+                };
+                for (words, at) in words.iter().zip(0..) {
+                    let address = inst.offset.wrapping_add(4 * at);
+                    effects.outputs.extend(lanes(mask).map(|lane| ((address, lane), words[lane])));
+                }
+            }
+            // The simulator finds textures and outputs by the fields of the instruction.
+            Op::Configure | Op::PrepareExport => {}
             Op::Spill => srcs
                 .iter()
                 .zip(inst.offset as usize..)
@@ -249,11 +267,11 @@ impl<'a, P: Place> Machine<'a, P> {
 }
 
 /// Lanes often hold the same words, as for a loop's counter, and then one evaluation serves all.
-fn arithmetic(op: Op, [a, b, c]: &[Lanes; 3]) -> Lanes {
-    let mut result = [eval(op, [a[0], b[0], c[0]]); LANES];
+fn arithmetic(inst: &Inst<impl Place>, [a, b, c]: &[Lanes; 3]) -> Lanes {
+    let mut result = [inst.evaluate([a[0], b[0], c[0]]); LANES];
     for lane in 1..LANES {
         if a[lane] != a[0] || b[lane] != b[0] || c[lane] != c[0] {
-            result[lane] = eval(op, [a[lane], b[lane], c[lane]]);
+            result[lane] = inst.evaluate([a[lane], b[lane], c[lane]]);
         }
     }
     result

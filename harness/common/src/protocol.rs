@@ -39,6 +39,9 @@ pub struct Greeting {
     /// The largest kind of job that it takes.
     #[serde(skip_serializing_if = "JobKind::is_stage")]
     pub jobs: JobKind,
+    /// Whether it takes a [`Partner`] with a stage.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub links: bool,
     pub options: BTreeMap<String, String>,
     /// The target's name for each of the protocol's stages.
     pub stages: BTreeMap<String, String>,
@@ -83,6 +86,22 @@ pub struct Request {
     pub size: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inspect: Option<Inspect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partner: Option<Partner>,
+}
+
+/// The other stage of a program of a vertex and a fragment shader.
+#[derive(Serialize, Deserialize)]
+pub struct Partner {
+    pub entry: String,
+    pub stage: String,
+    #[serde(default)]
+    pub specialization: Vec<(u32, u64)>,
+    /// How many of the request's bytes, at their end, are its module.
+    pub size: usize,
+    /// Whether varyings match by name, as in OpenGL, and not by location.
+    #[serde(default)]
+    pub by_name: bool,
 }
 
 /// Asks also for the code as text, and for the steps that led to it.
@@ -127,9 +146,23 @@ pub struct ReplyRow {
     /// When inspecting, the final code as text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
+    /// When inspecting, one for each line of the code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub line_notes: Vec<LineNote>,
     /// Lines for the user.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+}
+
+/// What a compiler knows about one line of its code.
+#[derive(Serialize, Deserialize)]
+pub struct LineNote {
+    /// How many registers hold a value after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live: Option<u32>,
+    /// Its place in the source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -172,8 +205,19 @@ impl Reply {
 impl ReplyRow {
     pub fn compiled(stage: &str, metrics: Vec<(String, Value)>) -> Self {
         let (stage, outcome, notes) = (stage.to_owned(), Outcome::Compiled, Vec::new());
-        let (variant, reason, code_hash, verification, code) = Default::default();
-        Self { stage, variant, outcome, reason, metrics, code_hash, verification, code, notes }
+        let (variant, reason, code_hash, verification, code, line_notes) = Default::default();
+        Self {
+            stage,
+            variant,
+            outcome,
+            reason,
+            metrics,
+            code_hash,
+            verification,
+            code,
+            line_notes,
+            notes,
+        }
     }
 }
 

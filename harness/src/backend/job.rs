@@ -9,7 +9,7 @@ use shaderstat_common::protocol::{self, JobKind};
 use shaderstat_common::system::digest::{self, Digest, digest};
 use shaderstat_common::system::process::Fault;
 use shaderstat_common::worker::panic_message;
-use shaderstat_corpora::{Module, Problem, ProblemKind, Shader};
+use shaderstat_corpora::{Module, Partner, Problem, ProblemKind, Shader};
 use shaderstat_reports::{Outcome, Row};
 
 /// Files with these extensions include no others.
@@ -20,6 +20,8 @@ const SELF_CONTAINED: [&str; 3] = ["shader_test", "spv", "foz"];
 pub enum Unit {
     /// One stage, as SPIR-V.
     Stage,
+    /// One stage, and the stage that it is linked with if there is one.
+    LinkedStage,
     /// All the stages of one OpenGL program, as source.
     Program,
     /// One pipeline of a fossil, or one stage of anything else.
@@ -48,7 +50,7 @@ pub struct Input<'a> {
 }
 
 pub enum Payload {
-    Module(Module),
+    Module(Module, Option<Box<Partner>>),
     /// The bytes of a request for more than one stage.
     Whole(JobKind, Vec<u8>),
     /// An absolute path, which cannot be taken for an option.
@@ -68,7 +70,7 @@ impl Unit {
         match self {
             Self::File => shader.file_name().map_or(shader.name().into(), Cow::Owned),
             Self::Pipeline => shader.pipeline_name().unwrap_or(shader.name()).into(),
-            Self::Stage | Self::Program => shader.name().into(),
+            Self::Stage | Self::LinkedStage | Self::Program => shader.name().into(),
         }
     }
 
@@ -79,7 +81,7 @@ impl Unit {
             "a command is given files, and the built-in corpus has none; name a folder of shaders"
         );
         let is_one_job = |a: &&Shader, b: &&Shader| match self {
-            Self::Stage => false,
+            Self::Stage | Self::LinkedStage => false,
             Self::Pipeline => a.shares_pipeline(b),
             Self::Program | Self::File => self.job_name(a) == self.job_name(b),
         };
@@ -104,6 +106,11 @@ impl<'a> Job<'a> {
         self.unit == Unit::Pipeline && self.shaders[0].pipeline_name().is_some()
     }
 
+    /// The same stage with or without its partner, as a back end of this unit takes it.
+    pub fn for_unit(self, unit: Unit) -> Self {
+        if self.unit.max(unit) <= Unit::LinkedStage { Self { unit, ..self } } else { self }
+    }
+
     /// Empty for the built-in corpus.
     pub fn path(&self) -> &'a Path {
         self.shaders[0].path().unwrap_or(Path::new(""))
@@ -121,13 +128,22 @@ impl<'a> Job<'a> {
                 let content = digest([&bytes]);
                 (Payload::Whole(JobKind::Pipeline, bytes), content, content)
             }
-            Unit::Stage | Unit::Pipeline => {
+            Unit::Stage | Unit::LinkedStage | Unit::Pipeline => {
                 let module = catching_panics(|| self.shaders[0].load())?;
                 let content = Digest::from_bytes(*module.content_hash().as_bytes());
+                // A partner that cannot be loaded fails in its own row, and this stage goes unlinked.
+                let load_partner = || catching_panics(|| self.shaders[0].load_partner()).ok()?;
+                let partner = (self.unit == Unit::LinkedStage).then(load_partner).flatten();
+                let mut key = content;
                 // A driver may go by the application's names.
-                let names = module.application().map(protocol::line);
-                let key = names.map_or(content, |names| digest([content.as_bytes(), &names[..]]));
-                (Payload::Module(module), content, key)
+                if let Some(names) = module.application() {
+                    key = digest([key.as_bytes(), &protocol::line(names)[..]]);
+                }
+                if let Some(Partner { module, by_name }) = &partner {
+                    let by_name = &[(*by_name).into()][..];
+                    key = digest([key.as_bytes(), module.content_hash().as_bytes(), by_name]);
+                }
+                (Payload::Module(module, partner.map(Box::new)), content, key)
             }
             Unit::Program => {
                 let program = catching_panics(|| self.shaders[0].load_gl_program())?;

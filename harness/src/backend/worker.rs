@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use shaderstat_common::Stage;
 use shaderstat_common::protocol::{self, Greeting, Hello, Inspect, JobKind, Reply, Request};
 use shaderstat_common::system::process::{Fault, Limits};
+use shaderstat_corpora::Partner;
 use shaderstat_reports::{Outcome, Row};
 
 use super::{Answer, Attempt, Backend, Input, Job, JobRows, Payload, Program, Supervisor, Unit};
@@ -76,7 +77,7 @@ impl WorkerBackend {
             supervisor.printed.clear();
         }
         let (request, bytes) = match &input.payload {
-            Payload::Module(module) => {
+            Payload::Module(module, _) => {
                 let (entry, stage) = (module.entry().into(), module.stage().name().into());
                 let specialization = module.specialization().into();
                 let application = module.application().cloned();
@@ -89,8 +90,11 @@ impl WorkerBackend {
             }
             Payload::File(_) => bail!("a worker is not given files"),
         };
-        let mut message = protocol::line(&Request { size: bytes.len() as u64, inspect, ..request });
-        message.extend_from_slice(bytes);
+        let (partner, partner_bytes) = partner(&input.payload).unzip();
+        let bytes = [bytes, partner_bytes.unwrap_or_default()];
+        let size = (bytes[0].len() + bytes[1].len()) as u64;
+        let mut message = protocol::line(&Request { size, inspect, partner, ..request });
+        bytes.iter().for_each(|bytes| message.extend_from_slice(bytes));
         let line = supervisor.ask_worker(&message);
         if self.greeting.device.is_some() {
             supervisor.printed = without_routine_lines(&supervisor.printed);
@@ -114,9 +118,24 @@ fn without_routine_lines(printed: &[u8]) -> Vec<u8> {
         .collect()
 }
 
+/// The description of a stage's partner, and its SPIR-V.
+fn partner(payload: &Payload) -> Option<(protocol::Partner, &[u8])> {
+    let Payload::Module(_, Some(partner)) = payload else { return None };
+    let Partner { module, by_name } = &**partner;
+    let partner = protocol::Partner {
+        entry: module.entry().into(),
+        stage: module.stage().name().into(),
+        specialization: module.specialization().into(),
+        size: module.spirv().len(),
+        by_name: *by_name,
+    };
+    Some((partner, module.spirv()))
+}
+
 impl Backend for WorkerBackend {
     fn unit(&self) -> Unit {
         match self.greeting.jobs {
+            JobKind::Stage if self.greeting.links => Unit::LinkedStage,
             JobKind::Stage => Unit::Stage,
             JobKind::Pipeline => Unit::Pipeline,
             JobKind::Program => Unit::Program,

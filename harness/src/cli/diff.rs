@@ -1,10 +1,9 @@
 //! `shaderstat diff`: shows what a change did to the code of one shader.
 
-use anyhow::{Context, Result, ensure};
-use shaderstat_common::Stage;
+use anyhow::{Result, ensure};
 
-use super::one_shader::{OneShader, not_for_one_shader};
-use crate::backend::Job;
+use super::one_shader::{OneShader, check_gives_code, not_for_one_shader, print_jobs};
+use crate::backend::Unit;
 use crate::output::{self, Status};
 use crate::tasks::diff::{self, Shown, View};
 
@@ -26,6 +25,9 @@ pub struct Args {
     /// Also show the lines that differ only in their registers
     #[arg(long)]
     exact: bool,
+    /// Show the live registers and the source line beside each instruction
+    #[arg(long, conflicts_with_all = ["first", "pass"])]
+    live: bool,
     /// Show this many unchanged lines around each change
     #[arg(short = 'U', long, value_name = "LINES", default_value = "3")]
     context: u16,
@@ -38,17 +40,12 @@ pub fn execute(mut args: Args) -> Result<Status> {
     let (mut session, specs) = args.shader.open()?;
     session.options.wants_code = true;
     let shaders = args.shader.find(&session)?;
-    for spec in &specs {
-        ensure!(
-            spec.compiles() && !session.options.plan(spec)?.definition.is_command(),
-            "diff needs the code, which saved results and commands do not give"
-        );
-    }
+    specs.iter().try_for_each(|spec| check_gives_code("diff", spec, &session))?;
     let sides = OneShader::sides(&session, specs)?;
     let backends =
         [0, 1].map(|index| &*sides[index].compiler().expect("both sides compile").backend);
     ensure!(
-        backends[0].unit() == backends[1].unit(),
+        backends[0].unit().max(Unit::LinkedStage) == backends[1].unit().max(Unit::LinkedStage),
         "diff needs two compilers that take the same jobs"
     );
 
@@ -60,28 +57,9 @@ pub fn execute(mut args: Args) -> Result<Status> {
     let view = View {
         context: (!args.full).then_some(args.context.into()),
         exact: args.exact,
+        live: args.live,
         colour: output::wants_colour(),
     };
-    let describe = |job: Job| {
-        let title = match job.shaders {
-            [only] if !job.is_pipeline() => {
-                format!("{}, {} shader", job.name(), only.stage().map_or("", Stage::name))
-            }
-            _ => job.name().into_owned(),
-        };
-        let text = diff::describe(job, backends, session.options.limits, shown, view);
-        text.map(|text| format!("{title}\n{text}")).context(title)
-    };
-    // One stage of a file may have nothing to show, while the others do.
-    let (sections, mut errors): (Vec<_>, Vec<_>) =
-        backends[0].unit().jobs(&shaders)?.into_iter().map(describe).partition(Result::is_ok);
-    let sections: Vec<String> = sections.into_iter().flatten().collect();
-    if sections.is_empty() {
-        errors.remove(0)?;
-    }
-    for error in errors.into_iter().filter_map(Result::err) {
-        output::note!("note: {error:#}");
-    }
-    output::write(None, |out| out.write_all(sections.join("\n").as_bytes()))?;
-    Ok(Status::Done)
+    let describe = |job| diff::describe(job, backends, session.options.limits, shown, view);
+    print_jobs(backends[0].unit().jobs(&shaders)?, describe)
 }

@@ -17,6 +17,7 @@ mod reduce;
 mod report;
 mod run;
 mod series;
+mod show;
 mod table;
 
 use std::io;
@@ -53,6 +54,7 @@ enum Command {
     Report(report::Args),
     Diff(diff::Args),
     Reduce(reduce::Args),
+    Show(show::Args),
     Series(series::Args),
     History(history::Args),
     Bisect(bisect::Args),
@@ -78,6 +80,7 @@ impl Command {
             Self::Compare(args) => compare::execute(args),
             Self::Run(args) => run::execute(args),
             Self::Diff(args) => diff::execute(args),
+            Self::Show(args) => show::execute(args),
             Self::Report(args) => report::execute(args),
             Self::Gate(args) => gate::execute(args),
             Self::Corpus(args) => corpus::execute(args),

@@ -1,14 +1,17 @@
-//! The arguments of a command that takes one shader through two sides.
+//! What the commands that take one shader share.
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::Arg;
+use shaderstat_common::Stage;
 use shaderstat_common::glob::name_and_files;
 use shaderstat_corpora::Shader;
 
 use super::flags::Flags;
+use crate::backend::Job;
 use crate::measure::Session;
+use crate::output::{self, Status};
 use crate::side::{Setting, Side, Spec};
 use crate::tasks::diff;
 
@@ -41,16 +44,11 @@ pub fn not_for_one_shader(flag: Arg) -> Arg {
 }
 
 impl OneShader {
-    /// Opens the corpus, which is the shader's own file if the user names none.
     pub fn open(&mut self) -> Result<(Session, [Spec; 2])> {
         self.flags.announce_mesa(self.target.as_slice(), &[&self.before, &self.after]);
         let spec = |own| self.flags.spec(self.target.as_deref(), own);
         let specs = Spec::pair([spec(&self.before)?, spec(&self.after)?]);
-        if self.flags.corpus.is_empty() {
-            let file = name_and_files(&self.name).map(Path::new).find(|file| file.is_file());
-            self.flags.corpus.extend(file.map(Path::to_owned));
-        }
-        Ok((self.flags.session(true)?, specs))
+        Ok((session_for(&self.name, &mut self.flags)?, specs))
     }
 
     pub fn find<'a>(&self, session: &'a Session) -> Result<Vec<&'a Shader>> {
@@ -74,4 +72,49 @@ impl OneShader {
         });
         target.chain(settings).collect()
     }
+}
+
+/// Opens the corpus, which is the shader's own file if the user names none.
+pub fn session_for(name: &str, flags: &mut Flags) -> Result<Session> {
+    if flags.corpus.is_empty() {
+        let file = name_and_files(name).map(Path::new).find(|file| file.is_file());
+        flags.corpus.extend(file.map(Path::to_owned));
+    }
+    flags.session(true)
+}
+
+pub fn check_gives_code(command: &str, spec: &Spec, session: &Session) -> Result<()> {
+    ensure!(
+        spec.compiles() && !session.options.plan(spec)?.definition.is_command(),
+        "{command} needs the code, which saved results and commands do not give"
+    );
+    Ok(())
+}
+
+/// Prints the text for each job under its title.
+pub fn print_jobs<'a>(
+    jobs: Vec<Job<'a>>,
+    text: impl Fn(Job<'a>) -> Result<String>,
+) -> Result<Status> {
+    let describe = |job: Job<'a>| {
+        let title = match job.shaders {
+            [only] if !job.is_pipeline() => {
+                format!("{}, {} shader", job.name(), only.stage().map_or("", Stage::name))
+            }
+            _ => job.name().into_owned(),
+        };
+        text(job).map(|text| format!("{title}\n{text}")).context(title)
+    };
+    // One stage of a file may have nothing to show, while the others do.
+    let (sections, mut errors): (Vec<_>, Vec<_>) =
+        jobs.into_iter().map(describe).partition(Result::is_ok);
+    let sections: Vec<String> = sections.into_iter().flatten().collect();
+    if sections.is_empty() {
+        errors.remove(0)?;
+    }
+    for error in errors.into_iter().filter_map(Result::err) {
+        output::note!("note: {error:#}");
+    }
+    output::write(None, |out| out.write_all(sections.join("\n").as_bytes()))?;
+    Ok(Status::Done)
 }

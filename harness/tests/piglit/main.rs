@@ -31,8 +31,10 @@ use script::Script;
 
 /// A prime, so that the sample does not keep step with the families of generated tests.
 const SAMPLE_STRIDE: usize = 41;
-/// Skipping must not hide a broken translator or reader.
-const FEWEST_PASSES: usize = 6000;
+/// How many tests of Debian 12's piglit pass on each target, of all and of the sample. A test that
+/// comes to be skipped lowers the count, and so fails the run. Raise these when more pass.
+const ALL_PASSES: usize = 7306;
+const SAMPLE_PASSES: usize = 185;
 
 /// Why a test did not pass.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,11 +53,11 @@ fn skip<T>(reason: impl Into<String>) -> Outcome<T> {
 #[ignore = "needs piglit and glslangValidator"]
 fn final_code_gives_the_values_that_piglit_expects() {
     let selection = env::var("PIGLIT_TESTS").ok();
-    let (mut tests, mut fewest) = (installed_tests(), FEWEST_PASSES);
+    let (mut tests, mut fewest) = (installed_tests(), ALL_PASSES);
     match selection.as_deref() {
         None => {
             tests = tests.into_iter().step_by(SAMPLE_STRIDE).collect();
-            fewest /= SAMPLE_STRIDE;
+            fewest = SAMPLE_PASSES;
         }
         Some("all") => {}
         Some(part) => {
@@ -136,7 +138,10 @@ fn report<'a>(
         }
     }
     let total: usize = skipped.values().sum();
-    println!("{target}: {passed} passed, {failed} failed, {total} skipped");
+    println!(
+        "{target}: {passed} of {} passed, {failed} failed, {total} skipped",
+        passed + failed + total
+    );
     for (reason, count) in skipped {
         println!("{count:8} {reason}");
     }

@@ -3,6 +3,7 @@
 use shaderstat_common::text::printable;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
+use super::notes::Notes;
 use super::registers::{shapes, without_encoding};
 
 #[derive(Clone, Copy)]
@@ -11,11 +12,13 @@ pub struct View {
     pub context: Option<usize>,
     /// Whether a line counts as changed when only its registers have.
     pub exact: bool,
+    /// Whether each side's live registers stand before a line, and its source line after it.
+    pub live: bool,
     pub colour: bool,
 }
 
 /// A line that differs only in its registers is shown as it is after the change.
-pub fn compare(texts: [&str; 2], titles: [String; 2], view: View) -> String {
+pub fn compare(texts: [&str; 2], notes: [Notes; 2], titles: [String; 2], view: View) -> String {
     let [before, after] = texts.map(|text| text.lines().map(without_encoding).collect::<Vec<_>>());
     let keys = [&before, &after].map(|lines| match view.exact {
         true => lines.iter().map(ToString::to_string).collect(),
@@ -36,6 +39,17 @@ pub fn compare(texts: [&str; 2], titles: [String; 2], view: View) -> String {
         None => Vec::from_iter((!edits.is_empty()).then_some(edits)),
     };
 
+    // A line of one side or both, as the later one has it.
+    let shown = |sign: char, places: [Option<usize>; 2]| {
+        let side = usize::from(places[1].is_some());
+        let place = places[side].unwrap_or_default();
+        let code = [&before, &after][side][place];
+        if !view.live {
+            return format!("{sign}{code}");
+        }
+        let [old, new] = [0, 1].map(|side| notes[side].margin(places[side].unwrap_or(usize::MAX)));
+        format!("{sign}{old}{new}{}", notes[side].with_source(place, code))
+    };
     let mut text = String::from("\n");
     let mut add = |colour: Option<u8>, line: String| {
         let line = printable(&line.replace('\t', "    ")).into_owned();
@@ -52,10 +66,10 @@ pub fn compare(texts: [&str; 2], titles: [String; 2], view: View) -> String {
         add(Some(CYAN), similar::udiff::UnifiedHunkHeader::new(hunk).to_string());
         for (tag, old, new) in hunk.iter().map(DiffOp::as_tag_tuple) {
             if tag == DiffTag::Equal {
-                after[new].iter().for_each(|line| add(None, format!(" {line}")));
+                old.zip(new).for_each(|(old, new)| add(None, shown(' ', [Some(old), Some(new)])));
             } else {
-                before[old].iter().for_each(|line| add(Some(RED), format!("-{line}")));
-                after[new].iter().for_each(|line| add(Some(GREEN), format!("+{line}")));
+                old.for_each(|old| add(Some(RED), shown('-', [Some(old), None])));
+                new.for_each(|new| add(Some(GREEN), shown('+', [None, Some(new)])));
             }
         }
     }
@@ -86,7 +100,8 @@ mod tests {
     const AFTER: &str = "r3 = input #0\nr4 = ffma r3, r3, 1.0\noutput #0 r4\nreturn\n";
 
     fn shown(texts: [&str; 2], context: Option<usize>, exact: bool) -> String {
-        compare(texts, ["a", "b"].map(String::from), View { context, exact, colour: false })
+        let view = View { context, exact, live: false, colour: false };
+        compare(texts, Default::default(), ["a", "b"].map(String::from), view)
     }
 
     #[test]

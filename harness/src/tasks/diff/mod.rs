@@ -2,7 +2,9 @@
 
 mod listing;
 mod name;
+mod notes;
 mod registers;
+mod show;
 mod statistics;
 mod steps;
 
@@ -16,6 +18,8 @@ use shaderstat_reports::Outcome;
 
 pub use listing::View;
 pub use name::find;
+use notes::Notes;
+pub use show::show;
 
 use crate::backend::{Backend, Job, Supervisor};
 use crate::output;
@@ -38,10 +42,12 @@ pub fn describe(
     shown: Shown,
     view: View,
 ) -> Result<String> {
-    let input = job.load().map_err(|failure| anyhow!(failure.reason))?;
+    let load = |side: usize| job.for_unit(backends[side].unit()).load();
+    let load = |side| load(side).map_err(|failure| anyhow!(failure.reason));
+    let inputs = [load(0)?, load(1)?];
     let ask = |side: usize, step: Option<usize>| {
         let mut supervisor = Supervisor::new(limits);
-        let reply = backends[side].inspect(&input, Inspect { step }, &mut supervisor);
+        let reply = backends[side].inspect(&inputs[side], Inspect { step }, &mut supervisor);
         if !supervisor.printed.is_empty() && step.is_none() {
             output::relay(&format!("({})", SIDES[side]), &supervisor.printed);
         }
@@ -70,6 +76,7 @@ pub fn describe(
     if let (Shown::FinalCode, true) = (shown, whole_code != [None; 2]) {
         text += &listing::compare(
             whole_code.map(Option::unwrap_or_default),
+            Default::default(),
             SIDES.map(str::to_owned),
             view,
         );
@@ -84,7 +91,7 @@ pub fn describe(
         bail!("a compiler does not give the code after a pass");
     };
     let titles = array::from_fn(|side| format!("{}, {}", SIDES[side], steps[side][wanted[side]].0));
-    Ok(text + &listing::compare([before, after], titles, view))
+    Ok(text + &listing::compare([before, after], Default::default(), titles, view))
 }
 
 fn lines(lines: &[String]) -> String {
@@ -102,6 +109,11 @@ fn failures(replies: &[Reply; 2]) -> Vec<String> {
     failures
 }
 
+fn label(row: &ReplyRow) -> String {
+    let label = format!("{} {}", row.stage, row.variant.as_deref().unwrap_or_default());
+    label.trim_end().to_owned()
+}
+
 type Pair<'a> = [Option<&'a ReplyRow>; 2];
 
 /// The rows that compiled, by stage and variant. Two compilers name one stage in two ways, so
@@ -111,8 +123,7 @@ fn paired_rows(replies: &[Reply; 2]) -> Vec<(String, Pair<'_>)> {
     let mut pairs: Vec<(String, Pair)> = Vec::new();
     for (side, reply) in replies.iter().enumerate() {
         for row in reply.rows.iter().filter(|row| row.outcome == Outcome::Compiled) {
-            let label = format!("{} {}", row.stage, row.variant.as_deref().unwrap_or_default());
-            let label = label.trim_end().to_owned();
+            let label = label(row);
             let fits = |(known, pair): &(String, Pair)| {
                 (is_single || *known == label) && pair[side].is_none()
             };
@@ -135,9 +146,14 @@ fn final_code(rows: Pair, view: View) -> String {
     }
     let code = rows.map(|row| row.and_then(|row| row.code.as_deref()).unwrap_or_default());
     let [before, after] = rows.map(|row| row?.code_hash);
-    let mut text = listing::compare(code, SIDES.map(str::to_owned), view);
+    let notes = rows.map(|row| row.map(Notes::of).unwrap_or_default());
+    let mut text = listing::compare(code, notes, SIDES.map(str::to_owned), view);
     if code[0] == code[1] && before.zip(after).is_some_and(|(before, after)| before != after) {
         text += "Its hash differs, for something that the text does not show.\n";
+    }
+    for side in (0..2).filter(|&side| view.live && rows[side].is_some()) {
+        text +=
+            &lines(&[format!("Live registers {}: {}.", SIDES[side], notes[side].describe_peak())]);
     }
     text
 }

@@ -33,16 +33,21 @@ pub fn changes(rows: Pair) -> Vec<String> {
 
 fn change(values: [Option<&Value>; 2]) -> String {
     let json = values.map(|value| serde_json::json!(value));
-    let [before, after] = json.each_ref().map(|value| match value {
-        serde_json::Value::Null => "none".to_owned(),
-        serde_json::Value::String(label) => label.clone(),
-        number => number.to_string(),
-    });
+    let [before, after] = json.each_ref().map(shown);
     match json.map(|value| value.as_f64()) {
         [Some(old), Some(new)] if old != 0.0 => {
             format!("{before} -> {after} ({:+.2}%)", (new - old) / old.abs() * 100.0)
         }
         _ => format!("{before} -> {after}"),
+    }
+}
+
+/// A metric's value as text.
+pub fn shown(value: &serde_json::Value) -> String {
+    match value {
+        serde_json::Value::Null => "none".to_owned(),
+        serde_json::Value::String(label) => label.clone(),
+        number => number.to_string(),
     }
 }
 
