@@ -88,7 +88,8 @@ impl Plan {
         match (&spec.revision, &recipe) {
             (Some(Revision::Named(name)), Some(recipe)) => recipe.check_revision(name)?,
             (Some(_), None) if mesa.is_some() => bail!(
-                "revisions need a Mesa checkout: run this inside one, or give --set mesa=CHECKOUT"
+                "rev= needs a compiler that shaderstat can build. For Mesa, run this inside a \
+                 checkout, or give --set mesa=CHECKOUT"
             ),
             (Some(_), None) => bail!(
                 "rev= needs a compiler that shaderstat can build: the built-in one, a driver of \

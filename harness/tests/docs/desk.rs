@@ -12,12 +12,16 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_shaderstat");
 const SHADER: &str = "@group(0) @binding(0) var<uniform> tint: vec4f;
 @fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f { return uv.xyxy * tint; }";
 
-/// Stands for `cargo install`, since building the compiler for each revision would take minutes.
-const CARGO: &str = r#"#!/bin/sh
-for root; do :; done
-mkdir -p "$root/bin"
-cp compiler/worker "$root/bin/shaderstat-worker"
-"#;
+/// A compiler that Cargo builds in a moment. It runs the script that its revision has.
+const MANIFEST: &str = r#"[package]
+name = "shaderstat-worker"
+edition = "2024"
+[workspace]"#;
+
+const MAIN: &str = r#"use std::os::unix::process::CommandExt;
+fn main() {
+    panic!("{}", std::process::Command::new("sh").args(["-c", include_str!("../worker")]).exec());
+}"#;
 
 /// The compiler as it was committed has one pass off, so that the working tree's is better.
 const OLD_WORKER: &str = r#"#!/bin/sh
@@ -25,9 +29,8 @@ read -r greeting
 { echo "$greeting" | sed 's/\[\]/[["merge-instructions","off"]]/'; cat; } | shaderstat worker
 "#;
 
-const COMPILER: &str = r#"build = [["true"]]
-worker = ["shaderstat", "worker"]
-env = { PREFIX = "{install}" }"#;
+const COMPILER: &str = r#"build = [["install", "{worktree}/compiler/worker", "{install}"]]
+worker = ["{install}/worker"]"#;
 
 const SET_UP: &str = r#"
 mkdir -p before after .local/share/man/man1 .local/share/bash-completion/completions
@@ -41,6 +44,7 @@ for side in before after; do
 done
 gzip -k after.csv
 for part in 1 2; do shaderstat run shaders --shard $part/2 -o shard-$part.jsonl; done
+cargo generate-lockfile -q --offline --manifest-path compiler/Cargo.toml
 git init -q -b main
 git add compiler
 for name in origin/main MERGE_BASE; do git commit -q --allow-empty -m $name; git tag $name; done
@@ -56,14 +60,14 @@ impl Desk {
         for (name, text) in [
             ("shaders/sky/clouds.wgsl", SHADER),
             ("shaders/post/blur.wgsl", SHADER),
-            ("compiler/Cargo.toml", ""),
+            ("compiler/Cargo.toml", MANIFEST),
+            ("compiler/src/main.rs", MAIN),
             ("compiler/worker", OLD_WORKER),
             ("shaderstat.toml", &config),
             ("policy.toml", "version = 1"),
             (".gitconfig", "[user]\nname = test\nemail = test@example.invalid"),
             (".gitignore", "/*\n!/compiler"),
             ("run", "#!/bin/sh\ncat after.txt"),
-            ("bin/cargo", CARGO),
         ] {
             desk.write(name, text);
         }
@@ -84,7 +88,9 @@ impl Desk {
     pub fn shell(&self, script: &str) -> (i32, String) {
         let (home, built) = (self.0.path(), Path::new(PROGRAM).parent().unwrap());
         let inherited = std::env::var_os("PATH").unwrap();
-        let folders = [home.join("bin"), built.into()].into_iter();
+        // Rustup's proxies would look for their toolchain in the home folder.
+        let toolchain = Path::new(env!("CARGO")).parent().unwrap();
+        let folders = [built.into(), toolchain.into()].into_iter();
         let path = std::env::join_paths(folders.chain(std::env::split_paths(&inherited))).unwrap();
         let mut shell = Command::new("sh");
         shell.args(["-ec", script]).current_dir(home).env_clear();

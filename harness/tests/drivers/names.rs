@@ -49,7 +49,7 @@ fn a_set_of_targets_is_saved_in_a_folder_and_compared_with_it() {
         "version = 1\n[targets]\nmobile = ['v3d', 'bifrost']\nall = ['mobile', 'v3d', 'maxwell']",
     );
     assert_says(&fixture.run("run spirv --target all", 2).stderr, "need -o FOLDER/");
-    assert_says(&fixture.run("run spirv --target all -o all.jsonl", 2).stderr, "or a FOLDER/");
+    assert_says(&fixture.run("run spirv --target all -o all.jsonl", 2).stderr, "Name a FOLDER/");
     fixture.run("run spirv --target all -o main/", 0);
     for target in ["v3d", "bifrost", "maxwell"] {
         let table = fixture.table(&format!("main/{target}.jsonl"));

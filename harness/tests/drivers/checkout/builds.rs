@@ -167,7 +167,7 @@ fn settings_that_could_not_work_are_refused_before_any_build() {
     for (settings, message) in [
         ("--after meson.extra=1", "give meson.NAME=VALUE with --set"),
         ("--set meson.prefix=/usr", "leave out meson.prefix"),
-        ("--set mesa=installed", "revisions need a Mesa checkout"),
+        ("--set mesa=installed", "run this inside a checkout"),
         ("--set mesa=../shaders", "neither the top of a Mesa checkout nor a prefix"),
         ("--set mesa=../objects", "is a build folder"),
         ("--set mesa=../tarball", "not the top of a git checkout"),
