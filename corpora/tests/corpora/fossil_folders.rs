@@ -45,6 +45,21 @@ fn an_object_comes_from_its_own_archive_then_its_family_then_its_folder() {
 }
 
 #[test]
+fn an_object_that_was_unpacked_before_never_stands_for_another_with_its_hash() {
+    let names = ["a/one.foz", "a/two.foz", "b/one.foz"];
+    let code = |name| module(&[(COMPUTE, "c"), (VERTEX, name)]);
+    let entries = |name| vec![module_entry(1, &code(name), true), kernel(1, 1), kernel(2, 1)];
+    let fixture = folder(&names.map(|name| (name, entries(name))));
+    let corpus = fixture.open();
+    let first_code = |shader: &Shader| {
+        let bytes = shader.load_pipeline().unwrap();
+        Object::read(&mut &bytes[..]).unwrap().0.code
+    };
+    let found: Vec<_> = corpus.shaders().iter().map(first_code).collect();
+    assert_eq!(found, names.map(|name| [code(name), code(name)]).concat());
+}
+
+#[test]
 fn nothing_comes_from_another_folder() {
     let fixture = folder(&[
         ("a.foz", vec![module_entry(1, &all_stages(), true)]),

@@ -8,6 +8,7 @@ mod folder;
 mod link;
 mod payload;
 mod stage;
+mod unpacked;
 
 use std::{collections::HashMap, fs::File, path::Path, sync::Arc};
 

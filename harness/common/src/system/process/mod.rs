@@ -171,7 +171,9 @@ impl Process {
                 Err(error) => return Err(error.into()),
             }
         }
-        if self.memory.has_passed(limits.memory) {
+        // A child that has only just been sent its job has not grown yet.
+        let was_sending = has_room && !has_stdout;
+        if !was_sending && self.memory.has_passed(limits.memory) {
             return Err(Fault::OutOfMemory(limits.memory));
         } else if stopwatch.read() > limits.time {
             return Err(Fault::TimedOut(limits.time));

@@ -35,6 +35,10 @@ impl Type {
 
 impl Member {
     pub fn ty(&self) -> Type {
+        *self.ty.get_or_init(|| self.look_up_type())
+    }
+
+    fn look_up_type(&self) -> Type {
         match self.type_name {
             "uint16_t" => Type::Unsigned(Layout::new::<u16>()),
             "uint32_t" => Type::Unsigned(Layout::new::<u32>()),

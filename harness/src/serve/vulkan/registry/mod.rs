@@ -61,6 +61,8 @@ pub struct Member {
     pub count: Option<&'static str>,
     /// The length of an array that is part of the structure.
     pub length: Option<usize>,
+    #[serde(skip)]
+    ty: OnceLock<Type>,
 }
 
 /// A C enumeration, or a set of flags.
