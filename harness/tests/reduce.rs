@@ -16,10 +16,10 @@ fn wave(x: f32) -> f32 { return sin(x) * cos(x + 2.0) + exp(x); }
 @vertex fn other() -> @builtin(position) vec4f { return tint; }
 @fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
     var colour = tint;
-    for (var i = 0; i < 3; i++) { colour.z += wave(colour.w + f32(i)); }
+    for (var i = 0; i < 3; i++) { colour.z = wave(colour.z); }
     if uv.x > 0.5 { colour.w = wave(uv.y); }
     colour.x = uv.x * uv.y;
-    colour.y = uv.x * uv.y + 1.0;
+    colour.y = floor(uv.x * uv.y);
     return colour;
 }";
 

@@ -104,6 +104,7 @@ fn mesa_26_says_what_it_cannot_take_once_and_names_each_error() {
     ]);
     let stderr = fixture.run("run gl --target r300:rv530", 0).stderr;
     for line in [
+        "measuring the installed Mesa\n",
         "unsupported: gl/newer-1.shader_test and 1 more: the driver lacks GLSL 4.60\n",
         "failed: gl/typo.shader_test: its fragment shader does not compile: 0:2(",
         "unsupported: gl/wants.shader_test: the driver lacks GL_ARB_gpu_shader5\n",
@@ -111,7 +112,7 @@ fn mesa_26_says_what_it_cannot_take_once_and_names_each_error() {
     ] {
         assert_says(&stderr, line);
     }
-    assert_eq!(stderr.lines().count(), 5, "{stderr}");
+    assert_eq!(stderr.lines().count(), 6, "{stderr}");
 }
 
 #[test]
