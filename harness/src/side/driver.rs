@@ -24,6 +24,7 @@ const REAL_GPU: &str = "device";
 pub struct Driver {
     pub name: String,
     pub package: Option<String>,
+    pub known_fault: Option<String>,
     pub meson: BTreeMap<String, String>,
     pub library: Option<String>,
     pub shim: String,
@@ -179,7 +180,7 @@ impl DriverTarget {
         mut causes: Vec<String>,
         starts_on_default: impl FnOnce() -> bool,
     ) -> anyhow::Error {
-        let (target, Driver { shim, package, .. }) = (self.name(), &self.driver);
+        let (target, Driver { shim, package, known_fault, .. }) = (self.name(), &self.driver);
         let lacks_shim = causes.iter().any(|cause| cause == SHIM_NOT_LOADED);
         causes.retain(|cause| cause != SHIM_NOT_LOADED);
         let causes = causes.iter().map(|cause| format!("\n{cause}")).collect::<String>();
@@ -195,6 +196,8 @@ impl DriverTarget {
             )
         } else if has_driver {
             format!("this Mesa does not give {target}")
+        } else if let Some(fault) = known_fault {
+            format!("{target} does not start, or is not installed. {fault}")
         } else {
             let install = package.as_ref().map(|name| format!(", or on Debian install {name}"));
             format!(
@@ -233,6 +236,14 @@ mod tests {
             let name = identified("radv:raphael_mendocino", "radv Mesa 26.1.6", &device);
             assert_eq!(name.as_deref(), Some("RADV RAPHAEL_MENDOCINO"));
         }
+    }
+
+    #[test]
+    fn a_driver_with_a_known_fault_is_not_said_to_be_missing() {
+        let why =
+            |target| driver_target(target).unwrap().1.explain(Vec::new(), || false).to_string();
+        assert!(why("v3d:default").contains("needs the v3d driver"));
+        assert!(why("v3dv:default").contains("its shim has only a render node"));
     }
 
     #[test]
