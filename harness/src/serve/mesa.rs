@@ -28,6 +28,7 @@ const UNCACHEABLE_VARIABLE: &str = "RADEON_REPLACE_SHADERS";
 pub fn is_routine(line: &str) -> bool {
     let starts =
         ["ATTENTION: ", "*** MESA_", "DRM_SHIM: ", "Unknown DRM_IOCTL", "Unknown drm_", "Using GC"];
+    let line = line.strip_prefix("MESA: error: ").unwrap_or(line);
     starts.iter().any(|start| line.starts_with(start))
         || line.contains(" is not a conformant Vulkan")
 }
@@ -121,6 +122,13 @@ mod tests {
 ";
 
     const PROGRAM: &str = "/bin/shaderstat (deleted)";
+
+    #[test]
+    fn what_a_shim_says_of_every_start_is_routine_but_other_errors_are_not() {
+        assert!(is_routine("Unknown DRM_IOCTL_V3D_GET_PARAM 13"));
+        assert!(is_routine("MESA: error: Unknown DRM_IOCTL_V3D_GET_PARAM 13"));
+        assert!(!is_routine("MESA: error: Failed to compile MESA_SHADER_FRAGMENT prog 3/1"));
+    }
 
     #[test]
     fn every_library_counts() {
