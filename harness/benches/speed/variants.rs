@@ -48,7 +48,10 @@ pub fn print(corpus: &[PathBuf], count: usize, scratch: &Path) -> Result<()> {
 /// The words of each module, and which of them is a constant to vary.
 fn smaller_half(corpus: &[PathBuf]) -> Result<Vec<(Vec<u32>, usize)>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let paths: Vec<_> = corpus.iter().map(|path| root.join(path)).collect();
+    // What is no path is the name of a corpus.
+    let find =
+        |name: &PathBuf| Some(root.join(name)).filter(|path| path.exists()).unwrap_or(name.clone());
+    let paths: Vec<_> = corpus.iter().map(find).collect();
     let mut modules = BTreeSet::new();
     for shader in Corpus::open(&paths, &Options::default())?.shaders() {
         let module = shader.load()?;
