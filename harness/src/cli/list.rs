@@ -42,7 +42,7 @@ pub fn execute(args: Args) -> Result<Status> {
             rows.extend(
                 working_drivers()?
                     .iter()
-                    .map(|[name, about]| row(&[name, about, "the driver's own"])),
+                    .map(|[name, about, metrics]| row(&[name, about, metrics])),
             );
             (&["target", "what it is", "metrics"], rows)
         }
@@ -64,9 +64,9 @@ pub fn execute(args: Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// Starts each driver on its default GPU. Gives the target and a description of each that answers,
+/// Starts each driver on its default GPU. Gives a row of the table for each that answers,
 /// and names the others on standard error.
-fn working_drivers() -> Result<Vec<[String; 2]>> {
+fn working_drivers() -> Result<Vec<[String; 3]>> {
     let options = SideOptions {
         verify: false,
         wants_code: false,
@@ -93,12 +93,12 @@ fn working_drivers() -> Result<Vec<[String; 2]>> {
         };
         let (version, device) =
             (compiler.provenance.version.clone(), compiler.provenance.run().device);
-        let mut about =
-            format!("{} on {}", version.unwrap_or_default(), device.unwrap_or_default());
+        let about = format!("{} on {}", version.unwrap_or_default(), device.unwrap_or_default());
         let gpus =
             definition.driver.map(|driver| driver.gpus.join(" ")).filter(|gpus| !gpus.is_empty());
-        about.extend(gpus.map(|gpus| format!("; GPUs: {gpus}")));
-        working.push([target, about]);
+        // The long list goes in the last column, which is not padded.
+        let gpus = gpus.map(|gpus| format!("; its GPUs: {gpus}")).unwrap_or_default();
+        working.push([target, about, format!("the driver's own{gpus}")]);
     }
     if !missing.is_empty() {
         output::note!(
