@@ -55,7 +55,7 @@ pub struct Fetched {
 }
 
 impl Manifest {
-    /// Builds the corpus, unless it is up to date. [`Corpus::open`] then takes its name.
+    /// Builds the corpus, unless it is up to date. `Corpus::open` then takes its name.
     ///
     /// No code of a package is run. The corpus appears whole or not at all, and downloads and
     /// translations are kept, so an interrupted fetch goes on from where it was.
