@@ -85,11 +85,8 @@ impl Resource {
     pub fn vector_at(&self, offset: u32) -> (u32, u32) {
         let members = self.member_starts.as_deref().unwrap_or_default();
         let earlier = &members[..members.partition_point(|&start| start <= offset)];
-        let member = earlier.last().copied().unwrap_or(0).max(if members.is_empty() {
-            offset & !15
-        } else {
-            0
-        });
+        let member =
+            if members.is_empty() { offset & !15 } else { earlier.last().copied().unwrap_or(0) };
         (member, (offset - member) & !15)
     }
 
