@@ -65,6 +65,12 @@ pub struct Failure {
 }
 
 impl Unit {
+    /// The unit whose jobs back ends of both can take. One that does not link ignores the partner.
+    pub fn shared_with(self, other: Self) -> Option<Self> {
+        let larger = self.max(other);
+        (self == other || larger == Self::LinkedStage).then_some(larger)
+    }
+
     /// The name of the job that holds this shader.
     pub fn job_name(self, shader: &Shader) -> Cow<'_, str> {
         match self {
@@ -104,11 +110,6 @@ impl<'a> Job<'a> {
 
     pub fn is_pipeline(&self) -> bool {
         self.unit == Unit::Pipeline && self.shaders[0].pipeline_name().is_some()
-    }
-
-    /// The same stage with or without its partner, as a back end of this unit takes it.
-    pub fn for_unit(self, unit: Unit) -> Self {
-        if self.unit.max(unit) <= Unit::LinkedStage { Self { unit, ..self } } else { self }
     }
 
     /// Empty for the built-in corpus.
@@ -226,6 +227,16 @@ fn catching_panics<T>(load: impl FnOnce() -> Result<T, Problem>) -> Result<T, Fa
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_linked_and_unlinked_stages_share_jobs_with_another_unit() {
+        use Unit::*;
+        assert_eq!(Stage.shared_with(LinkedStage), Some(LinkedStage));
+        assert_eq!(LinkedStage.shared_with(Stage), Some(LinkedStage));
+        assert_eq!(Program.shared_with(Program), Some(Program));
+        assert_eq!(LinkedStage.shared_with(Program), None);
+        assert_eq!(Stage.shared_with(Pipeline), None);
+    }
 
     #[test]
     fn a_panic_becomes_a_reason() {

@@ -90,7 +90,8 @@ impl WorkerBackend {
             }
             Payload::File(_) => bail!("a worker is not given files"),
         };
-        let (partner, partner_bytes) = partner(&input.payload).unzip();
+        let (partner, partner_bytes) =
+            partner(&input.payload).filter(|_| self.greeting.links).unzip();
         let bytes = [bytes, partner_bytes.unwrap_or_default()];
         let size = (bytes[0].len() + bytes[1].len()) as u64;
         let mut message = protocol::line(&Request { size, inspect, partner, ..request });

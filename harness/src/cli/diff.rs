@@ -1,9 +1,8 @@
 //! `shaderstat diff`: shows what a change did to the code of one shader.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 
 use super::one_shader::{OneShader, check_gives_code, not_for_one_shader, print_jobs};
-use crate::backend::Unit;
 use crate::output::{self, Status};
 use crate::tasks::diff::{self, Shown, View};
 
@@ -44,10 +43,8 @@ pub fn execute(mut args: Args) -> Result<Status> {
     let sides = OneShader::sides(&session, specs)?;
     let backends =
         [0, 1].map(|index| &*sides[index].compiler().expect("both sides compile").backend);
-    ensure!(
-        backends[0].unit().max(Unit::LinkedStage) == backends[1].unit().max(Unit::LinkedStage),
-        "diff needs two compilers that take the same jobs"
-    );
+    let unit = backends[0].unit().shared_with(backends[1].unit());
+    let unit = unit.context("diff needs two compilers that take the same jobs")?;
 
     let shown = match &args.pass {
         Some(name) => Shown::Pass(name),
@@ -61,5 +58,5 @@ pub fn execute(mut args: Args) -> Result<Status> {
         colour: output::wants_colour(),
     };
     let describe = |job| diff::describe(job, backends, session.options.limits, shown, view);
-    print_jobs(backends[0].unit().jobs(&shaders)?, describe)
+    print_jobs(unit.jobs(&shaders)?, describe)
 }

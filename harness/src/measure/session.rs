@@ -138,8 +138,8 @@ impl Session {
     pub fn time(&self, sides: &[Side], tables: &[Table], count: usize) -> Result<CompileTimes> {
         let backends =
             [0, 1].map(|side| &*sides[side].compiler().expect("both sides compile").backend);
-        let unit = backends[0].unit();
-        ensure!(unit == backends[1].unit(), "--repeat needs two compilers that take the same jobs");
+        let unit = backends[0].unit().shared_with(backends[1].unit());
+        let unit = unit.context("--repeat needs two compilers that take the same jobs")?;
         let rows = tables.iter().flat_map(Table::rows);
         let faulty = rows.filter(|row| matches!(row.outcome, Outcome::Crashed | Outcome::TimedOut));
         let (faulty, shaders) = (BTreeSet::from_iter(faulty.map(|row| row.shader)), self.shaders());

@@ -42,12 +42,10 @@ pub fn describe(
     shown: Shown,
     view: View,
 ) -> Result<String> {
-    let load = |side: usize| job.for_unit(backends[side].unit()).load();
-    let load = |side| load(side).map_err(|failure| anyhow!(failure.reason));
-    let inputs = [load(0)?, load(1)?];
+    let input = job.load().map_err(|failure| anyhow!(failure.reason))?;
     let ask = |side: usize, step: Option<usize>| {
         let mut supervisor = Supervisor::new(limits);
-        let reply = backends[side].inspect(&inputs[side], Inspect { step }, &mut supervisor);
+        let reply = backends[side].inspect(&input, Inspect { step }, &mut supervisor);
         if !supervisor.printed.is_empty() && step.is_none() {
             output::relay(&format!("({})", SIDES[side]), &supervisor.printed);
         }
