@@ -10,7 +10,10 @@ use walkdir::WalkDir;
 /// Each crate's folder and its modules, from the top down.
 const LAYERS: [(&str, &str); 5] = [
     ("harness", "cli tasks measure side backend serve build cache output"),
-    ("harness/common", "worker system protocol pipeline gl_program module glob row stage text"),
+    (
+        "harness/common",
+        "versioned worker system protocol pipeline gl_program module glob row stage text",
+    ),
     (
         "corpora",
         "corpus fetch listing walk starter shader recognise formats rules hlsl glsl translate preprocess options define binary \
@@ -19,7 +22,7 @@ const LAYERS: [(&str, &str); 5] = [
     (
         "reports",
         "history report regression render platforms trend summary gate timing compare options \
-         naming write read table statistics catalogue versioned provenance row number stage \
+         naming write read table statistics catalogue provenance row number stage \
          spool spreadsheet fossil text error",
     ),
     (

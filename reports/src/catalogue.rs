@@ -4,10 +4,11 @@ mod describe;
 
 pub use describe::MetricDescription;
 
+use crate::Error;
 use crate::text::printable;
-use crate::{Error, versioned};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use shaderstat_common::versioned::{self, IfMissing};
 use std::collections::HashMap;
 
 /// The newest version of `shaderstat.toml`.
@@ -132,7 +133,8 @@ impl Catalogue {
     /// Adds the `[metrics]` table of a TOML document, whose other tables are ignored.
     /// A definition of a known metric changes only what it mentions.
     pub fn extend(&mut self, document: &str) -> Result<(), Error> {
-        let file: File = versioned::parse(document, VERSION)?;
+        let file: File = versioned::parse(document, VERSION, IfMissing::AssumeFirst)
+            .map_err(|error| Error::Invalid(error.to_string()))?;
         for (name, definition) in file.metrics {
             let entry = self.entry(&name);
             let rank = entry.rank;

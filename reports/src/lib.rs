@@ -43,7 +43,6 @@ mod table;
 mod text;
 mod timing;
 mod trend;
-mod versioned;
 mod write;
 
 pub use catalogue::{Catalogue, MetricDescription};

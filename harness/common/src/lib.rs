@@ -15,6 +15,8 @@ mod stage;
 #[cfg(feature = "system")]
 pub mod system;
 pub mod text;
+#[cfg(feature = "toml")]
+pub mod versioned;
 #[cfg(feature = "worker")]
 pub mod worker;
 

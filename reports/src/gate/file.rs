@@ -6,9 +6,10 @@ use super::event::Event;
 use super::limit::Limit;
 use super::policy::{CountRule, Level, MetricRule, Policy, Scope};
 use super::waivers::{Subject, Waiver};
-use crate::{Error, versioned};
+use crate::Error;
 use serde::Deserialize;
 use shaderstat_common::glob::{NameGlob, NameGlobSet};
+use shaderstat_common::versioned::{self, IfMissing};
 use toml::Spanned;
 
 const VERSION: u32 = 1;
@@ -55,7 +56,7 @@ struct WaiverEntry {
 impl Policy {
     /// Reads the text of a policy file. Messages call it `file`.
     pub fn parse(document: &str, file: &str) -> Result<Self, Error> {
-        let entries: File = versioned::parse(document, VERSION)
+        let entries: File = versioned::parse(document, VERSION, IfMissing::AssumeFirst)
             .map_err(|error| Error::Invalid(format!("{file}: {error}")))?;
         if entries.rule.len().max(entries.waiver.len()) > MAX_ENTRIES {
             return Err(Error::Invalid(format!("{file} has over {MAX_ENTRIES} rules or waivers")));
