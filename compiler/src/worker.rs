@@ -23,7 +23,7 @@ struct Builtin {
 }
 
 impl Worker for Builtin {
-    fn start(hello: &Hello) -> Result<(Self, Greeting), String> {
+    fn start(hello: &Hello) -> Result<(Self, Greeting), protocol::Refusal> {
         let mut options = Options::default();
         for (key, value) in &hello.settings {
             options.set(key, value).map_err(|error| error.to_string())?;

@@ -83,7 +83,7 @@ fn compile(args: &Args, [ours, radv]: &[PathBuf; 2]) -> Result<()> {
         .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))
         .args(["compare", "-j1", "--no-cache", "--timeout", &args.timeout])
         .args(["--before", &format!("target={}", args.target)])
-        .args(["--after", "compiler=vulkan", "--after", &format!("target={}", args.family)])
+        .args(["--after", &format!("target=radv:{}", args.family), "--after", "pipelines=stages"])
         .args([Path::new("--save-before"), ours, Path::new("--save-after"), radv])
         .args(&args.corpus);
     let ended = command.output()?;

@@ -2,9 +2,9 @@
 //! benchmarks, and offers no interface to other crates.
 //!
 //! `docs/architecture.md` shows the layers: each module uses only those below it.
+#![forbid(unsafe_code)]
 
 mod backend;
-mod build;
 mod cache;
 mod cli;
 mod measure;

@@ -8,11 +8,12 @@ use regex_lite::Regex;
 use walkdir::WalkDir;
 
 /// Each crate's folder and its modules, from the top down.
-const LAYERS: [(&str, &str); 5] = [
-    ("harness", "cli tasks measure side backend serve build cache output"),
+const LAYERS: [(&str, &str); 6] = [
+    ("harness", "cli tasks measure side backend serve cache output"),
+    ("harness/drivers", "gl vulkan mesa problem"),
     (
         "harness/common",
-        "versioned worker system protocol pipeline gl_program module glob row stage text",
+        "terminal versioned worker system protocol pipeline gl_program module glob row stage text",
     ),
     (
         "corpora",

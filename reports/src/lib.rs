@@ -46,12 +46,12 @@ mod trend;
 mod write;
 
 pub use catalogue::{Catalogue, MetricDescription};
-pub use compare::application_names;
+pub use compare::{affected_shaders, application_names};
 pub use error::Error;
 pub use gate::{Policy, Verdict};
 pub use history::History;
 pub use options::{Format, Options, Style};
-pub use provenance::{Provenance, RunDetails, VerificationSummary};
+pub use provenance::{Commit, Difference, Origin, Provenance, Shard, ShardHeader, Verified};
 pub use regression::Regression;
 pub use report::Report;
 pub use row::{Outcome, Row, Value};

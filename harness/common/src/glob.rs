@@ -1,10 +1,28 @@
-//! Chooses shaders by name, for `--filter` and for the gate's waivers.
+//! Patterns for the names of shaders, files and variables.
 
 use std::collections::HashMap;
 
 use globset::{Glob, GlobMatcher, GlobSet};
 
-/// A pattern for whole names, in which `*` also matches `/`.
+/// A fixed list of patterns for the names of files or variables.
+pub struct Globs(GlobSet);
+
+impl Globs {
+    /// Takes patterns with spaces between them. One that is no valid glob matches nothing.
+    pub fn new(patterns: &str) -> Self {
+        Self(GlobSet::new(patterns.split_whitespace().flat_map(Glob::new)).unwrap_or_default())
+    }
+
+    pub fn matches(&self, name: impl AsRef<std::path::Path>) -> bool {
+        self.0.is_match(name)
+    }
+
+    pub fn matches_name_of(&self, file: &std::path::Path) -> bool {
+        file.file_name().is_some_and(|name| self.matches(name))
+    }
+}
+
+/// A pattern for the whole names of shaders, in which `*` also matches `/`.
 #[derive(Clone, Debug)]
 pub struct NameGlob(GlobMatcher);
 

@@ -1,5 +1,4 @@
-//! What two or more of shaderstat's crates must agree on. Other programs should use the items that
-//! those crates re-export: the rest may change in any release.
+//! What two or more of shaderstat's crates must agree on. It may change in any release.
 #![expect(missing_docs, reason = "this is no public interface")]
 
 pub mod gl_program;
@@ -14,6 +13,8 @@ pub mod row;
 mod stage;
 #[cfg(feature = "system")]
 pub mod system;
+#[cfg(feature = "terminal")]
+pub mod terminal;
 pub mod text;
 #[cfg(feature = "toml")]
 pub mod versioned;

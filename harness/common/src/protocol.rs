@@ -30,6 +30,9 @@ pub struct Greeting {
     /// Why the worker refuses its settings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// What the machine lacks, if that and not a setting is the cause of the error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<Missing>,
     pub compiler: Option<String>,
     pub version: Option<String>,
     pub target: Option<String>,
@@ -50,6 +53,30 @@ pub struct Greeting {
     /// False if there may be other such files.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cacheable: Option<bool>,
+}
+
+/// What keeps a driver's worker from starting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "lowercase")]
+pub enum Missing {
+    #[error("the drm-shim in LD_PRELOAD was not found")]
+    Shim,
+    #[error("the driver does not start")]
+    Driver,
+}
+
+/// Why a worker will not start, in its own words.
+#[derive(Debug, thiserror::Error)]
+#[error("{reason}")]
+pub struct Refusal {
+    pub reason: String,
+    pub missing: Option<Missing>,
+}
+
+impl From<String> for Refusal {
+    fn from(reason: String) -> Self {
+        Self { reason, missing: None }
+    }
 }
 
 /// What the bytes after a [`Request`] are.
@@ -104,7 +131,7 @@ pub struct Partner {
     pub by_name: bool,
 }
 
-/// Asks also for the code as text, and for the steps that led to it.
+/// Asks for the code as text, and for the steps that led to it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Inspect {
     /// The step whose text is wanted, counted from zero.
@@ -116,6 +143,9 @@ pub struct Inspect {
 pub struct Reply {
     pub cpu_ns: Option<u64>,
     pub rows: Vec<ReplyRow>,
+    /// In place of rows, the debug messages of an OpenGL driver: shader-db's lines, less the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub messages: Option<Vec<String>>,
     /// The job has no rows, because its code counts under others, as a library's may.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub no_code: bool,
@@ -190,7 +220,7 @@ impl Greeting {
 impl Reply {
     pub fn parse(line: &[u8]) -> Result<Self, String> {
         let reply: Self = parse(line)?;
-        let is_empty = reply.rows.is_empty() && !reply.no_code;
+        let is_empty = reply.rows.is_empty() && !reply.no_code && reply.messages.is_none();
         if is_empty { Err("a reply with no row".to_owned()) } else { Ok(reply) }
     }
 

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 /// How a compile ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Outcome {
     /// The compiler produced code.
     Compiled,
@@ -39,7 +38,6 @@ impl fmt::Display for Outcome {
 /// The value of a metric in one row. In JSON it is a plain number or string.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a metric's value must be a number or a string")]
-#[non_exhaustive]
 pub enum Value {
     /// A whole number from zero up.
     Unsigned(u64),

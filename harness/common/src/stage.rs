@@ -6,7 +6,6 @@ use spirv::ExecutionModel as Model;
 
 /// The place of a shader in a pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Stage {
     Vertex,
     TessellationControl,
@@ -51,11 +50,7 @@ impl Stage {
     pub fn name(self) -> &'static str {
         STAGES[self as usize].1
     }
-}
 
-/// For shaderstat's own crates.
-#[doc(hidden)]
-impl Stage {
     /// The first stage that passes a test.
     pub fn find(test: impl Fn(Self) -> bool) -> Option<Self> {
         STAGES.iter().map(|row| row.0).find(|&stage| test(stage))

@@ -7,12 +7,12 @@ use std::os::fd::AsFd;
 pub use rustix::time::ClockId;
 use serde::de::DeserializeOwned;
 
-use crate::protocol::{Greeting, Hello, Reply, Request, VERSION, line};
+use crate::protocol::{Greeting, Hello, Refusal, Reply, Request, VERSION, line};
 
 /// A compiler that answers requests.
 pub trait Worker: Sized {
     /// Takes the side's settings, or says why not.
-    fn start(hello: &Hello) -> Result<(Self, Greeting), String>;
+    fn start(hello: &Hello) -> Result<(Self, Greeting), Refusal>;
 
     fn reply(&mut self, request: &Request, bytes: &[u8]) -> Reply;
 }
@@ -23,7 +23,9 @@ pub fn serve<W: Worker>(mut input: impl BufRead, mut output: impl Write) -> io::
     let Some(hello) = receive(&mut input)? else { return Ok(()) };
     let (worker, greeting) = match W::start(&hello) {
         Ok((worker, greeting)) => (Some(worker), greeting),
-        Err(error) => (None, Greeting { error: Some(error), ..Greeting::default() }),
+        Err(Refusal { reason, missing }) => {
+            (None, Greeting { error: Some(reason), missing, ..Greeting::default() })
+        }
     };
     send(line(&Greeting { protocol: VERSION, ..greeting }))?;
     let Some(mut worker) = worker else { return Ok(()) };

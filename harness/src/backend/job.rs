@@ -35,7 +35,7 @@ pub enum Unit {
 pub struct Job<'a> {
     unit: Unit,
     pub shaders: &'a [&'a Shader],
-    /// That of its first shader among those that were divided.
+    /// The input index of the job's first shader.
     pub place: usize,
 }
 

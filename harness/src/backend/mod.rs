@@ -4,6 +4,7 @@
 //! timing are in `measure`, and limits are applied by the [`Supervisor`] that `measure` lends it.
 
 pub mod command;
+mod gl_messages;
 mod job;
 mod program;
 mod supervisor;

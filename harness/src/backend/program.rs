@@ -6,9 +6,8 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::build::words::command_in;
-use crate::serve::mesa::SHIM_SUFFIX;
 use crate::serve::this_program;
+use shaderstat_common::system::words::command_in;
 
 #[derive(Clone)]
 pub struct Program {
@@ -20,11 +19,6 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn has_shim(&self) -> bool {
-        let preloaded = self.variables.get(OsStr::new("LD_PRELOAD"));
-        preloaded.is_some_and(|list| list.to_string_lossy().contains(SHIM_SUFFIX))
-    }
-
     /// `expand` gives the words that stand for each argument.
     pub fn command(&self, expand: impl Fn(&OsStr) -> Vec<OsString>) -> Command {
         let mut command = command_in(&self.folder, &self.words[0]);

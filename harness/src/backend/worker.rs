@@ -2,23 +2,20 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 use shaderstat_common::Stage;
-use shaderstat_common::protocol::{self, Greeting, Hello, Inspect, JobKind, Reply, Request};
+use shaderstat_common::protocol::{
+    self, Greeting, Hello, Inspect, JobKind, Refusal, Reply, Request,
+};
 use shaderstat_common::system::process::{Fault, Limits};
 use shaderstat_corpora::Partner;
 use shaderstat_reports::{Outcome, Row};
 
 use super::{Answer, Attempt, Backend, Input, Job, JobRows, Payload, Program, Supervisor, Unit};
 use crate::output;
-use crate::serve::mesa;
+use shaderstat_drivers::mesa;
 
 /// A driver keeps the code of every shader that it has compiled, so its process is replaced after
 /// this many jobs. That costs about one percent of the time.
 const JOBS_PER_DRIVER_PROCESS: usize = 1000;
-
-/// Why a worker will not work with its settings, in its own words.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(pub String);
 
 pub struct WorkerBackend {
     pub program: Program,
@@ -54,7 +51,7 @@ impl WorkerBackend {
         let greeting = line.and_then(|line| Ok(Greeting::parse(&line).map_err(Fault::Protocol)?));
         // As plain text, because a `Fault` would be blamed on a job.
         match greeting.map_err(|cause| anyhow!("cannot start the compiler: {cause}"))? {
-            Greeting { error: Some(refusal), .. } => bail!(Refusal(refusal)),
+            Greeting { error: Some(reason), missing, .. } => bail!(Refusal { reason, missing }),
             greeting => Ok(greeting),
         }
     }
@@ -110,6 +107,11 @@ impl WorkerBackend {
     }
 }
 
+fn with_rows(mut reply: Reply) -> Reply {
+    reply.rows.extend(reply.messages.iter().flat_map(|all| super::gl_messages::rows(all)));
+    reply
+}
+
 fn without_routine_lines(printed: &[u8]) -> Vec<u8> {
     let lines = printed.split_inclusive(|&byte| byte == b'\n');
     lines
@@ -150,7 +152,7 @@ impl Backend for WorkerBackend {
     }
 
     fn rows(&self, job: &Job, answer: &[u8]) -> Result<JobRows> {
-        let reply = Reply::parse(answer).map_err(Fault::Protocol)?;
+        let reply = with_rows(Reply::parse(answer).map_err(Fault::Protocol)?);
         let mut decoded = JobRows { cpu_ns: reply.cpu_ns, ..JobRows::default() };
         decoded.is_fossil_db = job.is_pipeline();
         for (index, replied) in reply.rows.into_iter().enumerate() {
@@ -171,6 +173,6 @@ impl Backend for WorkerBackend {
     }
 
     fn inspect(&self, input: &Input, what: Inspect, supervisor: &mut Supervisor) -> Result<Reply> {
-        Ok(self.ask(input, Some(what), supervisor)?.0)
+        Ok(with_rows(self.ask(input, Some(what), supervisor)?.0))
     }
 }

@@ -11,7 +11,7 @@ pub use results::ResultCache;
 
 /// A folder of the cache that can be made again. Fetched corpora are not among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Part {
+pub enum CacheFolder {
     /// What compilers made of shaders
     Results,
     /// Compilers built for rev=
@@ -24,7 +24,7 @@ pub fn folder() -> Result<PathBuf> {
     default_cache_folder().context("there is no home folder for the cache; set SHADERSTAT_CACHE")
 }
 
-impl Part {
+impl CacheFolder {
     pub fn name(self) -> &'static str {
         match self {
             Self::Results => "results",
@@ -33,7 +33,7 @@ impl Part {
         }
     }
 
-    pub fn folder(self) -> Result<PathBuf> {
+    pub fn path(self) -> Result<PathBuf> {
         Ok(folder()?.join(format!("{}-v1", self.name())))
     }
 }

@@ -10,7 +10,7 @@ use shaderstat_common::system::digest::{self, Digest, digest};
 use shaderstat_common::system::process::Limits;
 use shaderstat_common::system::store::Store;
 
-use crate::output;
+use shaderstat_common::note;
 
 /// Every rebuild of a compiler starts a folder, so those that have gone unused are removed.
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 60 * 60);
@@ -64,8 +64,7 @@ impl ResultCache {
                 self.store.put(self.key(job), &[self.limits.as_flattened(), value].concat())
         {
             let message = format!("cannot write to {}: {cause}", self.parent.display());
-            self.first_failure
-                .call_once(|| output::note!("note: results are not being cached: {message}"));
+            self.first_failure.call_once(|| note!("note: results are not being cached: {message}"));
         }
     }
 

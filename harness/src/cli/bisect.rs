@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{gate, series};
 use crate::output::Status;
+use crate::side::Config;
 use crate::tasks::bisect;
 
 /// Find the first commit that fails the gate: exit 1 if there is one, 0 if not
@@ -19,7 +20,7 @@ pub struct Args {
     policy: Option<PathBuf>,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, config: Config) -> Result<Status> {
     let policy = gate::policy(args.policy.as_deref())?;
-    bisect::run(&args.range.open()?, policy)
+    args.range.open(config, |commits| bisect::run(commits, policy))
 }

@@ -9,9 +9,10 @@ use clap::ValueEnum;
 use indicatif::HumanBytes;
 use shaderstat_common::text::printable;
 
-use crate::build::{self, size};
-use crate::cache::{self, Part};
+use crate::cache::{self, CacheFolder};
 use crate::output::{self, Status};
+use shaderstat_build::{self as build, size};
+use shaderstat_common::note;
 
 /// Show the size of the cache, or clear it
 #[derive(clap::Args)]
@@ -24,13 +25,13 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Show where the cache is and how large; the default
-    #[command(visible_alias = "info", after_help = "Example:\n  shaderstat cache size")]
+    #[command(after_help = "Example:\n  shaderstat cache size")]
     Size,
     /// Remove what can be made again; fetched corpora stay
     #[command(after_help = "Example:\n  shaderstat cache clear results translations")]
     Clear {
         /// What to remove [default: all three]
-        parts: Vec<Part>,
+        parts: Vec<CacheFolder>,
     },
 }
 
@@ -38,9 +39,9 @@ pub fn execute(args: Args) -> Result<Status> {
     match args.action {
         None | Some(Action::Size) => show()?,
         Some(Action::Clear { parts }) => {
-            let all = Part::value_variants().iter();
+            let all = CacheFolder::value_variants().iter();
             for part in all.filter(|part| parts.is_empty() || parts.contains(part)) {
-                let folder = part.folder()?;
+                let folder = part.path()?;
                 clear(*part, &folder)
                     .with_context(|| format!("cannot clear {}", folder.display()))?;
             }
@@ -54,12 +55,12 @@ fn show() -> Result<()> {
     let mut text = format!("{}\n", folder.display());
     let mut line =
         |name: &str, bytes| writeln!(text, "{name:<14}{:>12}", HumanBytes(bytes).to_string());
-    for part in Part::value_variants() {
-        line(part.name(), size(&part.folder()?))?;
+    for part in CacheFolder::value_variants() {
+        line(part.name(), size(&part.path()?))?;
     }
     line("corpora", size(&folder.join("corpora")) + size(&folder.join("packages")))?;
     line("total", size(&folder))?;
-    let workspaces = build::workspaces(&Part::Builds.folder()?);
+    let workspaces = build::workspaces(&CacheFolder::Builds.path()?);
     if !workspaces.is_empty() {
         writeln!(text, "\nbuilds, which may take {}:", HumanBytes(build::limit()?))?;
     }
@@ -70,14 +71,14 @@ fn show() -> Result<()> {
     output::write(None, |out| out.write_all(text.as_bytes()))
 }
 
-fn clear(part: Part, folder: &Path) -> Result<()> {
-    if part != Part::Builds {
+fn clear(part: CacheFolder, folder: &Path) -> Result<()> {
+    if part != CacheFolder::Builds {
         return Ok(build::remove_folder(folder)?);
     }
     for recipe in fs::read_dir(folder).into_iter().flatten() {
         let recipe = recipe?.path();
         if recipe.is_dir() && !build::clear(&recipe)? {
-            output::note!("note: kept what is in use of {}", recipe.display());
+            note!("note: kept what is in use of {}", recipe.display());
         }
     }
     Ok(())

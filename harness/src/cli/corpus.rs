@@ -9,7 +9,8 @@ use anyhow::Result;
 use shaderstat_corpora::{Manifest, Options};
 
 use super::table;
-use crate::output::{self, Status};
+use crate::output::Status;
+use shaderstat_common::note;
 
 /// Describe a corpus, or get public ones
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ fn print_public() -> Result<()> {
         rows.push(vec![manifest.name().into(), fetched, manifest.licence().into(), source]);
     }
     table::print(&rows, 1..2)?;
-    output::note(
+    note!(
         "`shaderstat corpus fetch [NAME...]` builds them. Then a name is a CORPUS, and `public` is all that are fetched.",
     );
     Ok(())

@@ -1,27 +1,28 @@
 //! `shaderstat diff`: shows what a change did to the code of one shader.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::one_shader::{OneShader, check_gives_code, not_for_one_shader, print_jobs};
+use super::flags::TwoSides;
+use super::one_shader;
 use crate::output::{self, Status};
+use crate::side::Config;
 use crate::tasks::diff::{self, Shown, View};
 
 /// Show the code of one shader before and after a change
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  shaderstat diff blur.wgsl shaders --before sink-uniforms=off",
-    mut_arg("verify", not_for_one_shader)
-)]
+#[command(after_help = "Example:\n  shaderstat diff blur.wgsl shaders --before sink-uniforms=off")]
 pub struct Args {
     #[command(flatten)]
-    shader: OneShader,
+    shader: one_shader::Args,
+    #[command(flatten)]
+    sides: TwoSides,
     /// Show the code after the first pass at which the sides differ, not the final code
     #[arg(long)]
     first: bool,
     /// Show the code after the last run of this pass, not the final code
     #[arg(long, value_name = "PASS", conflicts_with = "first")]
     pass: Option<String>,
-    /// Also show the lines that differ only in their registers
+    /// Show even the lines that differ only in their registers
     #[arg(long)]
     exact: bool,
     /// Show the live registers and the source line beside each instruction
@@ -35,17 +36,8 @@ pub struct Args {
     full: bool,
 }
 
-pub fn execute(mut args: Args) -> Result<Status> {
-    let (mut session, specs) = args.shader.open()?;
-    session.options.wants_code = true;
-    let shaders = args.shader.find(&session)?;
-    specs.iter().try_for_each(|spec| check_gives_code("diff", spec, &session))?;
-    let sides = OneShader::sides(&session, specs)?;
-    let backends =
-        [0, 1].map(|index| &*sides[index].compiler().expect("both sides compile").backend);
-    let unit = backends[0].unit().shared_with(backends[1].unit());
-    let unit = unit.context("diff needs two compilers that take the same jobs")?;
-
+pub fn execute(args: Args, config: Config) -> Result<Status> {
+    let (shader, session) = args.shader.with_code("diff", Some(&args.sides), config)?;
     let shown = match &args.pass {
         Some(name) => Shown::Pass(name),
         None if args.first => Shown::FirstDifference,
@@ -57,6 +49,5 @@ pub fn execute(mut args: Args) -> Result<Status> {
         live: args.live,
         colour: output::wants_colour(),
     };
-    let describe = |job| diff::describe(job, backends, session.options.limits, shown, view);
-    print_jobs(unit.jobs(&shaders)?, describe)
+    shader.print(|job| diff::describe(job, shader.backends(), session.launcher.limits, shown, view))
 }

@@ -1,4 +1,4 @@
-//! The flags of every command that compiles a corpus.
+//! The flags of the commands that compile, in groups that each command chooses from.
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -10,19 +10,23 @@ use clap::value_parser;
 use shaderstat_common::glob::NameGlob;
 use shaderstat_common::system::process::{Bytes, Limits, MemoryGauge};
 use shaderstat_corpora::Define;
+use shaderstat_reports::Shard;
 
-use super::platform::Platform;
-use crate::measure::{Affected, Selection, Session, Shard};
-use crate::output;
-use crate::side::{NotInstalled, Setting, SideOptions, Spec, mesa, targets};
+use crate::cache::CacheFolder;
+use crate::measure::{Affected, Design, Selection, Session};
+use crate::side::{Config, CorpusSpec, Launcher, Setting};
 
 pub const DEFAULT_MEMORY_LIMIT: Bytes = Bytes(2 << 30);
 
+/// What every side has in common.
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Flags {
     /// Folders or files of shaders [default: the built-in corpus]
     pub corpus: Vec<PathBuf>,
+    /// The GPU to compile for, such as v3d or radv:navi31, or a set such as mesa-ci; repeat it for more
+    #[arg(long = "target", value_name = "TARGET")]
+    pub targets: Vec<String>,
     /// Set a compiler option, such as registers=32, or compiler=NAME, rev=REV, env.NAME=VALUE,
     /// mesa=PATH, meson.NAME=VALUE, results=FILE or 'command=PROGRAM {}'
     #[arg(long, value_name = "KEY=VALUE")]
@@ -33,24 +37,12 @@ pub struct Flags {
     /// Look in this folder for the files that GLSL and HLSL include
     #[arg(short = 'I', long = "include", value_name = "FOLDER")]
     include_folders: Vec<PathBuf>,
-    /// Compile only the shaders whose names match; * also matches /
-    #[arg(long = "filter", value_name = "GLOB")]
-    filters: Vec<NameGlob>,
-    /// Compile only the shaders that changed in this report, from `compare -o REPORT.json`
-    #[arg(long, value_name = "REPORT.json")]
-    only_affected: Option<PathBuf>,
-    /// Compile only the Ith of N equal parts of the corpus, counted from 1; see `merge`
-    #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
     /// Go on without the targets whose drivers or shims are not installed
     #[arg(long)]
     skip_missing: bool,
     /// Neither use nor keep cached results and translations
     #[arg(long)]
-    no_cache: bool,
-    /// Check that the code does what each shader says; exit with 1 if it does not
-    #[arg(long)]
-    verify: bool,
+    pub no_cache: bool,
     /// Compile this many shaders at once [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -62,100 +54,81 @@ pub struct Flags {
     memory_limit: Option<Bytes>,
 }
 
+/// The settings of the two sides of a comparison.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct TwoSides {
+    /// A setting for the before side only, such as rev=main or results=FILE
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub before: Vec<Setting>,
+    /// A setting for the after side only
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub after: Vec<Setting>,
+}
+
+/// Which shaders of a corpus are compiled, and whether their code is checked.
+#[derive(Default, clap::Args)]
+#[group(skip)]
+pub struct Scope {
+    /// Compile only the shaders whose names match; * also matches /
+    #[arg(long = "filter", value_name = "GLOB")]
+    filters: Vec<NameGlob>,
+    /// Compile only the shaders that changed in this report, from `compare -o REPORT.json`
+    #[arg(long, value_name = "REPORT.json")]
+    only_affected: Option<PathBuf>,
+    /// Check that the code does what each shader says; exit with 1 if it does not
+    #[arg(long)]
+    pub verify: bool,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Sharding {
+    /// Compile only the Ith of N equal parts of the corpus, counted from 1; see `merge`
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+}
+
 impl Flags {
-    /// A side with `--target`, then `--set`, then settings of its own.
-    pub fn spec(&self, target: Option<&str>, own: &[Setting]) -> Result<Spec> {
-        ensure!(
-            target.is_none() || self.set.iter().all(|set| set.key != Setting::TARGET),
-            "give the target with --target or with --set, not with both"
-        );
-        let target = target.map(|target| Setting::new(Setting::TARGET, target));
-        let spec = Spec::new(&[target.as_slice(), &self.set].concat(), own)?;
-        ensure!(
-            spec.compiles() || self.shard.is_none(),
-            "--shard cannot divide results=; merge the shards, then compare"
-        );
-        Ok(spec)
-    }
-
-    /// The platforms that `--target` asks for, given each side's own settings. Those of a comparison
-    /// must give statistics.
-    pub fn platforms(
-        &self,
-        targets: &[String],
-        sides: &[&[Setting]],
-        are_compared: bool,
-    ) -> Result<Vec<Platform>> {
-        let targets = targets::expand_sets(targets)?;
-        self.announce_mesa(&targets, sides);
-        if targets.len() < 2 {
-            return Ok(vec![Platform { name: String::new(), target: targets.into_iter().next() }]);
+    /// An experiment with these two sides, or else with one.
+    pub fn design(&self, sides: Option<&TwoSides>) -> Design {
+        let (paths, defines, include_folders) =
+            (self.corpus.clone(), self.defines.clone(), self.include_folders.clone());
+        let named = |it: &TwoSides| {
+            vec![("before".into(), it.before.clone()), ("after".into(), it.after.clone())]
+        };
+        Design {
+            corpus: CorpusSpec { paths, defines, include_folders },
+            targets: self.targets.clone(),
+            shared: self.set.clone(),
+            sides: sides.map_or(vec![Default::default()], named),
+            skips_missing: self.skip_missing,
+            ..Design::default()
         }
-        let (options, mut platforms) = (self.side_options()?, Vec::new());
-        for name in targets {
-            let (mut is_silent, mut to_try) = (false, Vec::new());
-            for own in sides {
-                let spec = self.spec(Some(&name), own)?;
-                let Some(plan) = spec.names_driver().then(|| options.plan(&spec).ok()).flatten()
-                else {
-                    continue;
-                };
-                is_silent |= plan.driver.is_some_and(|driver| !driver.gives_statistics());
-                // What is built has no need to be installed.
-                to_try.extend(plan.recipe.is_none().then_some((None, spec)));
-            }
-            if are_compared && is_silent {
-                output::note!(
-                    "note: left out {name}: its driver gives no statistics; `run` still shows its crashes"
-                );
-                continue;
-            }
-            match self.skip_missing.then(|| options.sides(to_try)) {
-                Some(Err(error)) if error.is::<NotInstalled>() => {
-                    output::note!("note: left out {name}: {error}")
-                }
-                _ => platforms.push(Platform { target: Some(name.clone()), name }),
-            }
-        }
-        ensure!(!platforms.is_empty(), "every target is left out");
-        Ok(platforms)
     }
 
-    /// Says which Mesa the sides measure. Their mistakes are reported when they are prepared.
-    pub fn announce_mesa(&self, targets: &[String], sides: &[&[Setting]]) {
-        let target = targets.iter().find(|name| name.contains(':')).or(targets.first());
-        let specs = sides.iter().filter_map(|own| self.spec(target.map(String::as_str), own).ok());
-        mesa::announce(specs);
-    }
-
-    fn side_options(&self) -> Result<SideOptions> {
+    pub fn session(&self, scope: &Scope, shard: Option<Shard>, config: Config) -> Result<Session> {
         ensure!(
             self.memory_limit.is_none() || MemoryGauge::works_here(),
             "--memory-limit needs the /proc of Linux"
         );
-        let memory = self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT);
-        Ok(SideOptions {
-            verify: self.verify,
-            wants_code: false,
-            limits: Limits { time: self.timeout, memory },
-            uses_cache: !self.no_cache,
-            is_sharded: self.shard.is_some(),
-            builder: Default::default(),
-        })
-    }
-
-    pub fn session(&self, needs_corpus: bool) -> Result<Session> {
-        let options = self.side_options()?;
-        let selection = Selection {
-            corpus: self.corpus.clone(),
-            defines: self.defines.clone(),
-            include_folders: self.include_folders.clone(),
-            filters: self.filters.clone(),
-            only_affected: self.only_affected.as_deref().map(Affected::read).transpose()?,
-            shard: self.shard,
+        let limits = Limits {
+            time: self.timeout,
+            memory: self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT),
         };
+        let identifies_files = !self.no_cache || shard.is_some();
+        let launcher = Launcher {
+            config,
+            verify: scope.verify,
+            limits,
+            identifies_files,
+            builder: Default::default(),
+        };
+        let only_affected = scope.only_affected.as_deref().map(Affected::read).transpose()?;
+        let selection = Selection { filters: scope.filters.clone(), only_affected, shard };
+        let cache = CacheFolder::Results.path().ok().filter(|_| !self.no_cache);
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        Session::open(selection, options, self.jobs.map_or_else(cores, usize::from), needs_corpus)
+        Session::new(launcher, selection, cache, self.jobs.map_or_else(cores, usize::from))
     }
 }
 

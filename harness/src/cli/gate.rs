@@ -8,7 +8,8 @@ use shaderstat_reports::{Format, Policy, Report, Verdict};
 
 use super::report::{self, Outputs};
 use crate::output::Status;
-use crate::side::config::catalogue;
+use crate::side::Config;
+use crate::tasks::saved;
 
 /// Judge saved results: exit 0 if the change may land, 1 if not, 2 if they cannot be judged
 #[derive(clap::Args)]
@@ -28,13 +29,15 @@ pub struct Args {
     outputs: Outputs,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, config: Config) -> Result<Status> {
     let options = args.outputs.options(Some(Format::Verdict))?;
     let policy = policy(args.policy.as_deref())?;
-    let mut report = Report::gated(options, catalogue()?, policy);
-    report::add_files(&mut report, &args.before, Some(&args.after), &args.outputs)?;
+    let mut report = Report::gated(options, config.catalogue.clone(), policy);
+    saved::add_files(&mut report, &args.before, Some(&args.after), &config.catalogue, |inputs| {
+        args.outputs.reserve(inputs)
+    })?;
     args.outputs.print(&report)?;
-    Ok(status(&report, Status::Done))
+    Ok(status(&report))
 }
 
 /// The flags with which a command that makes results also judges them.
@@ -51,22 +54,18 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// As [`report::Flags::start`], with a gate if these flags ask for one.
-    pub fn start(&self, report: &report::Flags) -> Result<Report> {
+    /// A report with no platform yet, and with a gate if these flags ask for one.
+    pub fn start(&self, report: &report::Flags, config: &Config) -> Result<Report> {
         if !self.gate && self.policy.is_none() {
-            return report.start();
+            return Ok(Report::new(report.options()?, config.catalogue.clone()));
         }
         let policy = policy(self.policy.as_deref())?;
-        Ok(Report::gated(report.options()?, catalogue()?, policy))
+        Ok(Report::gated(report.options()?, config.catalogue.clone(), policy))
     }
 }
 
-/// The status of a command that has printed `report`, and would otherwise end with `status`.
-pub fn status(report: &Report, status: Status) -> Status {
-    match report.verdict() {
-        Some(Verdict::Fail) => Status::Failed,
-        _ => status,
-    }
+pub fn status(report: &Report) -> Status {
+    if report.verdict() == Some(Verdict::Fail) { Status::Failed } else { Status::Done }
 }
 
 /// The policy in a file, or the default one.

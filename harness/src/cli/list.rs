@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use rayon::iter::Either;
 use rayon::prelude::*;
 use shaderstat_common::system::process::Limits;
 use shaderstat_common::text::printable;
@@ -10,9 +11,9 @@ use shaderstat_compiler::{Description, Options};
 
 use super::flags::DEFAULT_MEMORY_LIMIT;
 use super::table;
-use crate::output::{self, Status};
-use crate::side::config::catalogue;
-use crate::side::{DEFAULT_GPU, Setting, SideOptions, Spec, mesa, targets};
+use crate::output::Status;
+use crate::side::{Config, DEFAULT_GPU, Launcher, Probe, Setting, Settings, SideSpec, mesa};
+use shaderstat_common::note;
 
 /// List the targets that work here, the built-in compiler's options, or the known metrics
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ enum Subject {
     Metrics,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, config: Config) -> Result<Status> {
     let row =
         |cells: &[&str]| Vec::from_iter(cells.iter().map(|cell| printable(cell).into_owned()));
     let (heading, rows): (&[&str], Vec<_>) = match args.subject {
@@ -40,7 +41,7 @@ pub fn execute(args: Args) -> Result<Status> {
             let cells = |target: &Description| row(&[target.name, target.about, &target.values]);
             let mut rows: Vec<_> = Options::describe_targets().iter().map(cells).collect();
             rows.extend(
-                working_drivers()?
+                working_drivers(config)
                     .iter()
                     .map(|[name, about, metrics]| row(&[name, about, metrics])),
             );
@@ -54,7 +55,7 @@ pub fn execute(args: Args) -> Result<Status> {
             )
         }
         Subject::Metrics => {
-            let metrics = catalogue()?.describe().into_iter();
+            let metrics = config.catalogue.describe().into_iter();
             let rows = metrics
                 .map(|metric| row(&[&metric.name, metric.meaning, &metric.aliases.join(", ")]));
             (&["metric", "meaning", "other names"], rows.collect())
@@ -66,45 +67,45 @@ pub fn execute(args: Args) -> Result<Status> {
 
 /// Starts each driver on its default GPU. Gives a row of the table for each that answers,
 /// and names the others on standard error.
-fn working_drivers() -> Result<Vec<[String; 3]>> {
-    let options = SideOptions {
+fn working_drivers(config: Config) -> Vec<[String; 3]> {
+    let limits = Limits { time: Duration::ZERO, memory: DEFAULT_MEMORY_LIMIT };
+    let launcher = Launcher {
+        config,
         verify: false,
-        wants_code: false,
-        limits: Limits { time: Duration::ZERO, memory: DEFAULT_MEMORY_LIMIT },
-        uses_cache: false,
-        is_sharded: false,
+        limits,
+        identifies_files: false,
         builder: Default::default(),
     };
-    let start = |(name, definition): (String, _)| {
-        let target = format!("{name}:{DEFAULT_GPU}");
-        let spec = Spec::new(
-            &[Setting::new(Setting::TARGET, &target)],
-            &[Setting::new(Setting::MESA, mesa::INSTALLED)],
-        );
-        (target, definition, spec.and_then(|spec| options.sides(vec![(None, spec)])))
+    let start = |target: &str| {
+        let settings =
+            [Setting::new(Setting::TARGET, target), Setting::new(Setting::MESA, mesa::INSTALLED)];
+        let settings = Settings::new(&settings, &[]).ok()?;
+        let spec =
+            SideSpec::resolve(settings, &Default::default(), &Default::default(), &launcher.config);
+        Some(launcher.start(spec.ok()?.compiler()?, None, Probe::Counts).ok()?.identity.provenance)
     };
-    let (mut working, mut missing) = (Vec::new(), Vec::new());
-    for (target, definition, sides) in
-        targets::presets()?.into_par_iter().map(start).collect::<Vec<_>>()
-    {
-        let Some(compiler) = sides.iter().flatten().find_map(|side| side.compiler()) else {
-            missing.push(target);
-            continue;
-        };
-        let (version, device) =
-            (compiler.provenance.version.clone(), compiler.provenance.run().device);
-        let about = format!("{} on {}", version.unwrap_or_default(), device.unwrap_or_default());
-        let gpus =
-            definition.driver.map(|driver| driver.gpus.join(" ")).filter(|gpus| !gpus.is_empty());
-        // The long list goes in the last column, which is not padded.
-        let gpus = gpus.map(|gpus| format!("; its GPUs: {gpus}")).unwrap_or_default();
-        working.push([target, about, format!("the driver's own{gpus}")]);
-    }
+    let (working, missing): (_, Vec<_>) =
+        launcher.config.presets().into_par_iter().partition_map(|(name, driver)| {
+            let target = format!("{name}:{DEFAULT_GPU}");
+            let Some(known) = start(&target) else { return Either::Right(target) };
+            let about = format!(
+                "{} on {}",
+                known.version.unwrap_or_default(),
+                known.device.unwrap_or_default()
+            );
+            // The long list goes in the last column, which is not padded.
+            let gpus = if driver.gpus.is_empty() { "" } else { "; its GPUs: " };
+            Either::Left([
+                target,
+                about,
+                format!("the driver's own{gpus}{}", driver.gpus.join(" ")),
+            ])
+        });
     if !missing.is_empty() {
-        output::note!(
+        note!(
             "note: not installed: {}. Give one to --target to learn what it needs",
             missing.join(", ")
         );
     }
-    Ok(working)
+    working
 }

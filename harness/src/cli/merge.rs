@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::measure::merge::merge;
 use crate::output::{ResultFile, Status};
-use crate::side::config::catalogue;
+use crate::side::Config;
 
 /// Join the results of `run --shard`
 #[derive(clap::Args)]
@@ -20,8 +20,8 @@ pub struct Args {
     output: PathBuf,
 }
 
-pub fn execute(args: Args) -> Result<Status> {
+pub fn execute(args: Args, config: Config) -> Result<Status> {
     let file = ResultFile::new(&args.output)?;
-    file.save(&merge(&args.shards, &catalogue()?)?)?;
+    file.save(&merge(&args.shards, &config.catalogue)?)?;
     Ok(Status::Done)
 }

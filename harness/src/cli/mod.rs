@@ -12,7 +12,6 @@ mod list;
 mod manual;
 mod merge;
 mod one_shader;
-mod platform;
 mod reduce;
 mod report;
 mod run;
@@ -28,6 +27,7 @@ use clap::Parser;
 
 use crate::output::{self, Status};
 use crate::serve::{self, OwnWorker, ServeBuiltin};
+use crate::side::Config;
 
 /// Bad usage, or input that cannot be judged. `clap` exits with the same status.
 const CANNOT_JUDGE: u8 = 2;
@@ -77,20 +77,20 @@ enum Command {
 impl Command {
     fn execute(self, builtin: ServeBuiltin) -> Result<Status> {
         match self {
-            Self::Compare(args) => compare::execute(args),
-            Self::Run(args) => run::execute(args),
-            Self::Diff(args) => diff::execute(args),
-            Self::Show(args) => show::execute(args),
-            Self::Report(args) => report::execute(args),
-            Self::Gate(args) => gate::execute(args),
+            Self::Compare(args) => compare::execute(args, Config::find()?),
+            Self::Run(args) => run::execute(args, Config::find()?),
+            Self::Diff(args) => diff::execute(args, Config::find()?),
+            Self::Show(args) => show::execute(args, Config::find()?),
+            Self::Report(args) => report::execute(args, Config::find()?),
+            Self::Gate(args) => gate::execute(args, Config::find()?),
             Self::Corpus(args) => corpus::execute(args),
-            Self::Series(args) => series::execute(args),
-            Self::History(args) => history::execute(args),
-            Self::Reduce(args) => reduce::execute(args),
-            Self::Bisect(args) => bisect::execute(args),
-            Self::Merge(args) => merge::execute(args),
+            Self::Series(args) => series::execute(args, Config::find()?),
+            Self::History(args) => history::execute(args, Config::find()?),
+            Self::Reduce(args) => reduce::execute(args, Config::find()?),
+            Self::Bisect(args) => bisect::execute(args, Config::find()?),
+            Self::Merge(args) => merge::execute(args, Config::find()?),
             Self::Cache(args) => cache::execute(args),
-            Self::List(args) => list::execute(args),
+            Self::List(args) => list::execute(args, Config::find()?),
             Self::Completions(args) => manual::completions(args),
             Self::Man(_) => manual::man(),
             Self::Translate => Ok(shaderstat_corpora::serve_translation(io::stdin(), io::stdout())

@@ -10,10 +10,11 @@ use shaderstat_common::system::process::Limits;
 use shaderstat_reports::Outcome;
 use signal_hook::consts::SIGINT;
 
-use super::flags;
-use super::one_shader::OneShader;
+use super::flags::{self, Scope, TwoSides};
+use super::one_shader;
 use crate::output::{self, Status};
-use crate::side::config::catalogue;
+use crate::side::{Config, Probe, Setting};
+use crate::tasks::one_shader::OneShader;
 use crate::tasks::reduce::{self, Compilers, Deadline, Problem, Reduced, Request};
 
 /// Shrink a shader for as long as it shows a regression, a crash or a miscompile
@@ -23,7 +24,12 @@ use crate::tasks::reduce::{self, Compilers, Deadline, Problem, Reduced, Request}
 )]
 pub struct Args {
     #[command(flatten)]
-    shader: OneShader,
+    shader: one_shader::Args,
+    #[command(flatten)]
+    sides: TwoSides,
+    /// Check that the code does what the shader says
+    #[arg(long)]
+    verify: bool,
     /// The metric that must stay worse; not needed for a crash or a miscompile
     #[arg(short, long)]
     metric: Option<String>,
@@ -35,25 +41,24 @@ pub struct Args {
     budget: Duration,
 }
 
-pub fn execute(mut args: Args) -> Result<Status> {
+pub fn execute(args: Args, config: Config) -> Result<Status> {
     output::reserve(&args.output)?;
-    let (session, specs) = args.shader.open()?;
-    let shaders = args.shader.find(&session)?;
+    let mut scope = Scope::default();
+    scope.verify = args.verify;
+    let session = args.shader.flags.session(&scope, None, config)?;
+    let experiment = args.shader.experiment(Some(&args.sides), &session)?;
+    ensure!(
+        experiment.compiles_with(|_| true),
+        "reduce compiles new shaders, so it cannot use results="
+    );
+    let can_show_code = experiment.compiles_with(|spec| !spec.is_command());
+    let shader = OneShader::start(&args.shader.name, &experiment, Probe::Counts)?;
+    let (shaders, backends) = (shader.shaders()?, shader.backends());
     let is_output = |path: &Path| {
         path.canonicalize()
             .is_ok_and(|path| args.output.canonicalize().is_ok_and(|output| output == path))
     };
     ensure!(!shaders[0].path().is_some_and(is_output), "the result would overwrite the original");
-    ensure!(
-        specs.iter().all(|spec| spec.compiles()),
-        "reduce compiles new shaders, so it cannot use results="
-    );
-    let can_show_code = specs
-        .iter()
-        .map(|spec| session.options.plan(spec))
-        .all(|plan| plan.is_ok_and(|plan| !plan.definition.is_command()));
-    let sides = OneShader::sides(&session, specs)?;
-    let backends = [0, 1].map(|side| &*sides[side].compiler().expect("both sides compile").backend);
 
     let is_interrupted = Arc::new(AtomicBool::new(false));
     // The first Ctrl-C waits for the compile that is under way. A second does not.
@@ -62,11 +67,15 @@ pub fn execute(mut args: Args) -> Result<Status> {
     let deadline = Deadline { start: Instant::now(), budget: args.budget, is_interrupted };
     let request =
         Request { shaders: &shaders, metric: args.metric.as_deref(), output: &args.output };
-    let compilers = Compilers { backends, limits: session.options.limits, catalogue: catalogue()? };
+    let compilers = Compilers {
+        backends,
+        limits: session.launcher.limits,
+        catalogue: session.launcher.config.catalogue.clone(),
+    };
     let reduced = reduce::reduce(&request, compilers, &deadline)?;
 
     let text = args.summary(&reduced, &deadline)
-        + &args.command(&reduced.problem, can_show_code, session.options.limits);
+        + &args.command(&reduced.problem, can_show_code, session.launcher.limits);
     output::write(None, |out| writeln!(out, "{text}"))?;
     if deadline.is_interrupted.load(Ordering::Relaxed) {
         // A shell stops its loop only if the program ends by the signal.
@@ -101,7 +110,15 @@ impl Args {
         let file = if file.starts_with('-') { format!("./{file}") } else { file.into() };
         let mut words =
             vec!["shaderstat".into(), if is_diff { "diff" } else { "compare" }.into(), file];
-        words.extend(self.shader.setting_words());
+        let (flags, TwoSides { before, after }) = (&self.shader.flags, &self.sides);
+        words.extend(flags.targets.iter().flat_map(|target| ["--target".into(), target.clone()]));
+        for (flag, settings) in [("--set", &flags.set), ("--before", before), ("--after", after)] {
+            words.extend(
+                settings
+                    .iter()
+                    .flat_map(|Setting { key, value }| [flag.into(), format!("{key}={value}")]),
+            );
+        }
         words.extend(is_miscompile.then(|| "--verify".into()));
         if problem.has_outcome(Outcome::TimedOut) {
             words.extend(["--timeout".into(), limits.time.as_secs_f64().to_string()]);

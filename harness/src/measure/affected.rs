@@ -1,6 +1,6 @@
 //! The shaders that a comparison changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
@@ -8,9 +8,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use shaderstat_common::glob::name_and_files;
-use shaderstat_common::system::digest::{self, Digest, digest};
+use shaderstat_common::system::digest::{self, digest};
 use shaderstat_common::text::printable;
-use shaderstat_reports::{Row, Table};
+use shaderstat_reports::{Catalogue, affected_shaders};
+
+use super::Pair;
 
 const FORMAT: &str = "shaderstat-report";
 const VERSION: u32 = 1;
@@ -48,11 +50,16 @@ impl Affected {
         Ok(Self(names))
     }
 
-    /// Adds the shaders whose rows differ in anything but their times.
-    pub fn add_differences(&mut self, before: &Table, after: &Table) {
-        let [before, after] = [before, after].map(digests);
-        let differs = |name: &&String| before.get(*name) != after.get(*name);
-        self.0.extend(before.keys().chain(after.keys()).filter(differs).cloned());
+    /// The shaders that are affected in any of these pairs.
+    pub fn between<'a>(
+        pairs: impl Iterator<Item = Pair<'a>>,
+        catalogue: &Catalogue,
+    ) -> Result<Self> {
+        let mut names = HashSet::new();
+        for pair in pairs {
+            names.extend(affected_shaders(pair.tables(), catalogue)?);
+        }
+        Ok(Self(names))
     }
 
     /// A file's name stands for each `FILE:ENTRY` in it.
@@ -86,17 +93,4 @@ impl Affected {
         names.sort();
         format!("{} shaders, list {:.8}", names.len(), digest::short(digest(names)))
     }
-}
-
-fn digests(table: &Table) -> HashMap<String, Digest> {
-    let mut digests = HashMap::new();
-    for mut row in table.rows() {
-        row.cpu_ns = None;
-        row.metrics.retain(|(name, _)| !name.ends_with(" duration (ns)"));
-        let text = format!("{row:?}");
-        let Row { shader, .. } = row;
-        let so_far = digests.entry(shader).or_insert(Digest::from_bytes([0; 32]));
-        *so_far = digest([so_far.as_bytes(), text.as_bytes()]);
-    }
-    digests
 }

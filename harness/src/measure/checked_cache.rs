@@ -1,5 +1,6 @@
 //! Caches an answer only once the compiler's files are seen to be those that the key names.
 
+use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use shaderstat_common::system::digest::Digest;
 use shaderstat_common::system::process::Limits;
 
 use crate::cache::ResultCache;
-use crate::side::{CacheKey, Identity};
+use crate::side::{FileSet, SideIdentity};
 
 /// A check looks at every file of the compiler. One with more files than this is checked for
 /// several answers together.
@@ -17,15 +18,16 @@ const MAX_WAITING: usize = 1024;
 
 pub struct CheckedCache<'a> {
     cache: ResultCache,
-    identity: &'a Identity,
+    files: &'a FileSet,
     /// The keys and values that have come since the last check.
     waiting: Mutex<Vec<(Digest, Vec<u8>)>>,
 }
 
 impl<'a> CheckedCache<'a> {
-    pub fn open(key: &'a CacheKey, limits: Limits) -> Self {
-        let cache = ResultCache::open(&key.folder, key.digest, limits);
-        Self { cache, identity: &key.identity, waiting: Mutex::default() }
+    /// There is none for a compiler whose files are not known.
+    pub fn open(folder: &Path, identity: &'a SideIdentity, limits: Limits) -> Option<Self> {
+        let cache = ResultCache::open(folder, identity.cache_key()?, limits);
+        Some(Self { cache, files: identity.files.as_ref()?, waiting: Mutex::default() })
     }
 
     pub fn get(&self, job: Digest) -> Option<Vec<u8>> {
@@ -37,7 +39,7 @@ impl<'a> CheckedCache<'a> {
         let mut waiting = self.waiting.lock().expect("no thread panicked");
         waiting.push((job, value));
         let is_due =
-            waiting.len() >= (self.identity.file_count() / FILES_FOR_EACH_ANSWER).min(MAX_WAITING);
+            waiting.len() >= (self.files.file_count() / FILES_FOR_EACH_ANSWER).min(MAX_WAITING);
         drop(waiting);
         if is_due { self.flush() } else { Ok(()) }
     }
@@ -46,7 +48,7 @@ impl<'a> CheckedCache<'a> {
     pub fn flush(&self) -> Result<()> {
         let waiting = std::mem::take(&mut *self.waiting.lock().expect("no thread panicked"));
         if !waiting.is_empty() {
-            self.identity.check_unchanged()?;
+            self.files.check_unchanged()?;
         }
         waiting.iter().for_each(|(job, value)| self.cache.put(*job, value));
         Ok(())

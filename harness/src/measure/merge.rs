@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use shaderstat_common::text::printable;
-use shaderstat_reports::{Catalogue, Outcome, Provenance, Table};
-
-use super::shard::{Shard, ShardHeader};
+use shaderstat_reports::{Catalogue, Difference, Origin, Outcome, Provenance, ShardHeader, Table};
 
 /// How many missing shards are named.
 const EXAMPLES: usize = 20;
@@ -15,10 +13,7 @@ const EXAMPLES: usize = 20;
 struct ShardFile<'a> {
     path: &'a Path,
     table: Table,
-    shard: Shard,
     header: ShardHeader,
-    /// What all shards have in common.
-    provenance: Provenance,
 }
 
 /// Fails unless these are every shard of one run, each once and whole.
@@ -29,14 +24,14 @@ pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
         if let Some(other) = parts.values().next() {
             other.check_same_run(&part)?;
         }
-        if let Some(other) = parts.insert(part.shard.index, part) {
+        if let Some(other) = parts.insert(part.header.shard.index, part) {
             let (first, second) = (other.path.display(), path.display());
-            bail!("shard {} is given twice: {first} and {second}", other.shard);
+            bail!("shard {} is given twice: {first} and {second}", other.header.shard);
         }
     }
     check_same_translators(parts.values())?;
     let first = parts.values().next().context("there is no shard to merge")?;
-    let count = first.shard.count;
+    let count = first.header.shard.count;
     let missing = (1..=count).filter(|index| !parts.contains_key(index));
     let named: Vec<_> = missing.take(EXAMPLES).map(|index| format!("{index}/{count}")).collect();
     match count - parts.len() {
@@ -47,11 +42,10 @@ pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
     }
 
     let mut merged = Table::new();
-    let mut provenance = first.provenance.clone();
-    let verified = parts.values().filter_map(|part| part.header.verified);
-    let verified = verified.reduce(|sum, part| sum + part);
-    provenance.edit_run(|run| run.verification = verified.map(|verified| verified.summary()));
-    merged.set_provenance(provenance);
+    let verified = parts.values().filter_map(|part| part.table.provenance().verification);
+    let verification = verified.reduce(|sum, part| sum + part);
+    *merged.provenance_mut() =
+        Provenance { shard: None, verification, ..first.table.provenance().clone() };
     let (mut order, mut rows) = (Vec::new(), Vec::new());
     for (nth, ShardFile { table, header, .. }) in parts.values().enumerate() {
         let mut place = 0_usize;
@@ -60,7 +54,7 @@ pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
             order.push((place, nth));
         }
         rows.push(table.rows());
-        merged.add_loose_seconds(table.loose_seconds());
+        merged.add_unattributed_cpu_seconds(table.unattributed_cpu_seconds());
         for warning in table.warnings() {
             merged.warn(warning.clone());
         }
@@ -96,54 +90,52 @@ fn check_same_translators<'a>(parts: impl Iterator<Item = &'a ShardFile<'a>>) ->
 
 impl<'a> ShardFile<'a> {
     fn read(path: &'a Path, catalogue: &Catalogue) -> Result<Self> {
-        let (table, file) = (Table::read(path, catalogue)?, path.display());
-        let mut provenance = table.provenance().clone();
-        let run = provenance.run();
-        provenance
-            .edit_run(|run| (run.shard, run.shard_header, run.verification) = (None, None, None));
-        let (Some(shard), Some(header)) = (run.shard, run.shard_header) else {
+        let (mut table, file) = (Table::read(path, catalogue)?, path.display());
+        let provenance = table.provenance_mut();
+        let Some(header) = provenance.shard_header.take() else {
+            ensure!(
+                provenance.shard.is_none(),
+                "{file}:1: the description of the shard is missing or damaged"
+            );
             bail!("{file} is not a shard; make one with `run --shard I/N -o FILE.jsonl`");
         };
         ensure!(!table.is_incomplete(), "{file} is not whole: {}", table.warnings().join("; "));
-        let damaged = || format!("{file}:1: the description of the shard is damaged");
-        let header: ShardHeader = serde_json::from_str(&header).with_context(damaged)?;
         let (rows, expected) = (table.len(), header.steps.len());
         ensure!(rows == expected, "{file} has {rows} rows, but its shard had {expected}");
-        let shard = shard.parse().with_context(damaged)?;
-        Ok(Self { path, table, shard, header, provenance })
+        Ok(Self { path, table, header })
     }
 
-    /// What must agree, the most telling first.
-    fn properties(&self) -> Vec<(String, String)> {
-        let Self { header, provenance, .. } = self;
-        let mut properties = Vec::new();
-        let mut add = |name: &str, value: Option<&str>| {
-            properties.extend(value.map(|value| (name.to_owned(), value.to_owned())));
-        };
-        add("the number of shards", Some(&self.shard.count.to_string()));
-        add("the compiler", provenance.compiler.as_deref());
-        add("its version", provenance.version.as_deref());
-        add("the target", provenance.target.as_deref());
-        for (name, value) in provenance.options.iter().chain(&provenance.details) {
-            add(&format!("`{name}`"), Some(value));
-        }
-        add("--verify", header.verified.map(|_| "given"));
-        add("the limit on a shader", Some(&header.limits));
-        add("the corpus", Some(&header.corpus));
-        add("the compiler's files or environment", Some(&header.compiler));
-        properties
-    }
-
+    /// Names the most telling difference, if there is any.
     fn check_same_run(&self, other: &Self) -> Result<()> {
-        let both = [self.properties(), other.properties()];
-        for (name, _) in both.iter().flatten() {
-            let [ours, theirs] = both.each_ref().map(|properties| {
-                let found = properties.iter().find(|(other, _)| other == name);
-                found.map_or("none", |(_, value)| value)
-            });
-            self.check_same(other, name, [ours, theirs])?;
+        let check = |name: &str, value: &dyn Fn(&ShardHeader, &Provenance) -> Option<String>| {
+            let values = [self, other].map(|it| value(&it.header, it.table.provenance()));
+            self.check_same(
+                other,
+                name,
+                values.each_ref().map(|it| it.as_deref().unwrap_or("none")),
+            )
+        };
+        check("the number of shards", &|header, _| Some(header.shard.count.to_string()))?;
+        for Difference { origin, name, values } in
+            self.table.provenance().differences(other.table.provenance())
+        {
+            let name = if matches!(origin, Origin::Device | Origin::Code) {
+                format!("the {name}")
+            } else {
+                format!("`{name}`")
+            };
+            self.check_same(
+                other,
+                &name,
+                values.each_ref().map(|it| it.as_deref().unwrap_or("none")),
+            )?;
         }
-        Ok(())
+        check("`filters`", &|_, run| Some(run.filters.join(" ")).filter(|it| !it.is_empty()))?;
+        check("--only-affected", &|_, run| run.only_affected.clone())?;
+        check("--verify", &|_, run| run.verification.map(|_| "given".to_owned()))?;
+        check("the limit on a shader", &|header, _| Some(header.limits.clone()))?;
+        check("the corpus", &|header, _| Some(header.corpus.clone()))?;
+        check("the compiler's files or environment", &|header, _| Some(header.compiler.clone()))
     }
 
     fn check_same(&self, other: &Self, property: &str, [ours, theirs]: [&str; 2]) -> Result<()> {

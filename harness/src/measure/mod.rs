@@ -1,18 +1,23 @@
-//! Puts a corpus's jobs through any number of sides, and gives a table for each.
+//! Puts the jobs of an [`Experiment`] through its sides, and gives a table for each.
 
 mod affected;
 mod batches;
 mod checked_cache;
+mod experiment;
+mod measurement;
 pub mod merge;
 mod pass;
 mod repeat;
 mod results;
+mod selection;
 mod session;
 mod shard;
 mod side_run;
-pub mod tally;
+mod tally;
 
 pub use affected::Affected;
-pub use session::{Selection, Session};
-pub use shard::Shard;
+pub use experiment::{Design, Experiment};
+pub use measurement::{Measured, Measurement, Pair};
+pub use selection::Selection;
+pub use session::Session;
 pub use side_run::compile_alone;

@@ -13,7 +13,7 @@ use shaderstat_common::system::digest::Digest;
 use super::batches;
 use super::side_run::SideRun;
 use crate::backend::{Failure, Input, Job};
-use crate::output;
+use shaderstat_common::terminal::progress_bar;
 
 pub struct Pass<'a> {
     pub jobs: Vec<Job<'a>>,
@@ -28,7 +28,7 @@ pub struct Pass<'a> {
 /// Compiles every job of every pass, with the threads of the current pool. A thread that has no
 /// more to do in one pass goes on to the next.
 pub fn run(passes: &[Pass]) -> Result<()> {
-    let progress = output::progress_bar(passes.iter().map(|pass| pass.jobs.len()).sum(), "jobs");
+    let progress = progress_bar(passes.iter().map(|pass| pass.jobs.len()).sum(), "jobs");
     let work = passes
         .iter()
         .enumerate()
@@ -59,8 +59,9 @@ impl<'a> Pass<'a> {
     }
 
     fn batches(&self) -> impl Iterator<Item = Vec<usize>> {
-        let size =
-            |job: &Job| self.sides.iter().map(|(_, side)| side.backend.batch_size(job)).min();
+        let size = |job: &Job| {
+            self.sides.iter().map(|(_, side)| side.compiler.backend.batch_size(job)).min()
+        };
         batches::cut(&self.jobs, rayon::current_num_threads(), move |job| size(job).unwrap_or(1))
     }
 

@@ -26,9 +26,9 @@ impl Results {
         verify: bool,
         is_chosen: impl Fn(&str) -> bool,
     ) -> Result<Self> {
-        let tally = Tally::new(side.name.map(str::to_owned), verify);
+        let tally = Tally::new(side.name, side.compiler, verify);
         let mut results = Self { table: Table::new(), tally, places: Vec::new() };
-        let (backend, answers) = (side.backend, side.finish());
+        let (backend, answers) = (&*side.compiler.backend, side.finish());
         for (job, loaded) in pass.jobs.iter().zip(&pass.loaded) {
             let loaded = loaded.get().expect("the pass has loaded every job").as_ref();
             let (decoded, seconds) = match loaded.and_then(|[key, _]| answers[key].as_ref()) {
@@ -37,7 +37,7 @@ impl Results {
             };
             let JobRows { mut rows, mut cpu_ns, .. } = decoded;
             if rows.iter().all(|(row, _)| row.cpu_ns.is_none()) {
-                results.table.add_loose_seconds(seconds);
+                results.table.add_unattributed_cpu_seconds(seconds);
             }
             if decoded.is_fossil_db {
                 results.table.set_fossil_db();

@@ -4,83 +4,29 @@
 //! by at most one, slow folders are spread over all of them, and a new shader moves at most one
 //! other out of each part.
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use shaderstat_common::system::digest::{self, digest};
 use shaderstat_common::system::process::Limits;
 use shaderstat_corpora::{Corpus, Shader};
-use shaderstat_reports::Provenance;
+use shaderstat_reports::{Shard, ShardHeader};
 
 use super::results::Results;
-use super::tally::Verified;
 use crate::backend::Unit;
-use crate::side::Compiler;
+use crate::side::SideIdentity;
 
-const MAX_SHARDS: usize = 100_000;
 /// A line of a result file may have 4 MiB.
 const MAX_HEADER_BYTES: usize = 4_000_000;
 
-/// `--shard I/N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// From 1 up, as GitLab counts.
-    pub index: usize,
-    pub count: usize,
-}
-
-impl FromStr for Shard {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let parse = |(index, count): (&str, &str)| {
-            let (index, count) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
-            ((1..=count).contains(&index) && count <= MAX_SHARDS).then_some(Self { index, count })
-        };
-        text.split_once('/').and_then(parse).with_context(|| {
-            format!("a shard is I/N, such as 2/8, with I from 1 to N and N up to {MAX_SHARDS}")
-        })
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}/{}", self.index, self.count)
-    }
-}
-
-impl Shard {
-    /// Whether each name is in this shard. Equal names stay together.
-    fn holds(self, names: &[String]) -> Vec<bool> {
-        let keys: Vec<_> = names.iter().map(|name| *digest([name]).as_bytes()).collect();
-        let mut order = keys.clone();
-        order.sort_unstable();
-        order.dedup();
-        let cut = |index: usize| index * order.len() / self.count;
-        let ours = &order[cut(self.index - 1)..cut(self.index)];
-        keys.iter().map(|key| ours.binary_search(key).is_ok()).collect()
-    }
-}
-
-/// What a shard records of its run. `merge` uses it
-/// to check the shard against the others, and to put its rows in their places.
-#[derive(Serialize, Deserialize)]
-pub struct ShardHeader {
-    /// A hash of the whole corpus, not only of this shard's part.
-    pub corpus: String,
-    pub compiler: String,
-    /// The version of each translator that this shard needed. Older shards record none.
-    #[serde(default)]
-    pub translators: BTreeMap<String, String>,
-    pub limits: String,
-    pub verified: Option<Verified>,
-    pub is_fossil_db: bool,
-    /// For each row, how far its shader is in the corpus from that of the row before.
-    pub steps: Vec<usize>,
+/// Whether each name is in this shard. Equal names stay together.
+fn holds(shard: Shard, names: &[String]) -> Vec<bool> {
+    let keys: Vec<_> = names.iter().map(|name| *digest([name]).as_bytes()).collect();
+    let mut order = keys.clone();
+    order.sort_unstable();
+    order.dedup();
+    let cut = |index: usize| index * order.len() / shard.count;
+    let ours = &order[cut(shard.index - 1)..cut(shard.index)];
+    keys.iter().map(|key| ours.binary_search(key).is_ok()).collect()
 }
 
 /// One shard of a corpus.
@@ -108,42 +54,35 @@ impl ShardOfCorpus {
                 format!("{name} {:?} {size:?}{text}", shader.stage().map(|stage| stage.name()))
             })
             .collect();
-        let holds = shard.holds(&names);
+        let holds = holds(shard, &names);
         let places: Vec<_> = (0..shaders.len()).filter(|&place| holds[place]).collect();
         *shaders = places.iter().map(|&place| shaders[place]).collect();
         let corpus = digest::short(digest(entries));
         Self { shard, corpus, places }
     }
 
-    pub fn record(
+    pub fn header(
         &self,
-        provenance: &mut Provenance,
-        compiler: &Compiler,
+        identity: &SideIdentity,
         limits: Limits,
         results: &Results,
-        corpus: Option<&Corpus>,
-    ) -> Result<()> {
+        corpus: &Corpus,
+    ) -> Result<ShardHeader> {
         let mut last = 0;
         let step =
             |&place: &usize| self.places[place] - std::mem::replace(&mut last, self.places[place]);
-        let header = serde_json::to_string(&ShardHeader {
+        let header = ShardHeader {
+            shard: self.shard,
             corpus: self.corpus.clone(),
-            compiler: digest::short(compiler.fingerprint),
-            translators: corpus.map(Corpus::translators).unwrap_or_default(),
+            compiler: identity.fingerprint(),
+            translators: corpus.translators(),
             limits: format!("{} s and {}", limits.time.as_secs_f64(), limits.memory),
-            verified: results.tally.verified,
             is_fossil_db: results.table.is_fossil_db(),
             steps: results.places.iter().map(step).collect(),
-        })?;
-        let rows = results.table.len();
-        ensure!(
-            header.len() <= MAX_HEADER_BYTES,
-            "{rows} rows are too many for a shard; use more shards"
-        );
-        provenance.edit_run(|run| {
-            (run.shard, run.shard_header) = (Some(self.shard.to_string()), Some(header))
-        });
-        Ok(())
+        };
+        let (rows, bytes) = (results.table.len(), serde_json::to_vec(&header)?.len());
+        ensure!(bytes <= MAX_HEADER_BYTES, "{rows} rows are too many for a shard; use more shards");
+        Ok(header)
     }
 }
 
@@ -154,7 +93,8 @@ mod tests {
     /// The shard of each of the first names.
     fn owners(names: usize, count: usize) -> Vec<usize> {
         let names: Vec<_> = (0..names).map(|name| format!("shaders/{name}.spv")).collect();
-        let parts: Vec<_> = (1..=count).map(|index| Shard { index, count }.holds(&names)).collect();
+        let parts: Vec<_> =
+            (1..=count).map(|index| holds(Shard { index, count }, &names)).collect();
         let owner = |name| {
             let owners: Vec<_> = (0..count).filter(|&part| parts[part][name]).collect();
             assert_eq!(owners.len(), 1);

@@ -1,6 +1,7 @@
 //! Gets one side's answers: from the cache, or else from its back end, under supervision.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
@@ -13,7 +14,8 @@ use shaderstat_common::system::process::{Fault, Limits};
 use super::checked_cache::CheckedCache;
 use crate::backend::{Answer, Attempt, Backend, Failure, Input, JobRows, Supervisor, Unit, halves};
 use crate::output::{self, side_suffix};
-use crate::side::Side;
+use crate::side::{Compiler, Side};
+use shaderstat_common::note;
 
 /// An answer is not cached if the compiler printed more than this for it.
 const MAX_CACHED_STDERR: usize = 64 << 10;
@@ -21,7 +23,7 @@ const MAX_CACHED_STDERR: usize = 64 << 10;
 /// One side during a pass.
 pub struct SideRun<'a> {
     pub name: Option<&'a str>,
-    pub backend: &'a dyn Backend,
+    pub compiler: &'a Compiler,
     cache: Option<CheckedCache<'a>>,
     cache_hits: AtomicUsize,
     /// One for each thread.
@@ -38,13 +40,13 @@ pub struct TimedAnswer {
 
 impl<'a> SideRun<'a> {
     /// Gives nothing unless the side is a compiler whose jobs are of this unit.
-    pub fn new(side: &'a Side, unit: Unit, limits: Limits) -> Option<Self> {
+    pub fn new(side: &'a Side, unit: Unit, limits: Limits, cache: Option<&Path>) -> Option<Self> {
         let compiler = side.compiler().filter(|compiler| compiler.backend.unit() == unit)?;
         let supervisor = |_| Mutex::new(Supervisor::new(limits));
         Some(Self {
             name: side.name.as_deref(),
-            backend: &*compiler.backend,
-            cache: compiler.cache_key.as_ref().map(|key| CheckedCache::open(key, limits)),
+            compiler,
+            cache: cache.and_then(|folder| CheckedCache::open(folder, &compiler.identity, limits)),
             cache_hits: AtomicUsize::new(0),
             supervisors: (0..rayon::current_num_threads()).map(supervisor).collect(),
             answers: Mutex::default(),
@@ -78,7 +80,7 @@ impl<'a> SideRun<'a> {
         if let hits @ 1.. = self.cache_hits.load(Ordering::Relaxed) {
             let all = self.answers.lock().expect("no thread panicked").len();
             let side = side_suffix(self.name.as_slice());
-            output::note!("note: {hits} of {all} results and their times are from the cache{side}");
+            note!("note: {hits} of {all} results and their times are from the cache{side}");
         }
     }
 
@@ -102,7 +104,7 @@ impl<'a> SideRun<'a> {
 
     fn compile(&self, batch: &[&Input], progress: &ProgressBar) -> Result<()> {
         let mut supervisor = self.supervisor();
-        let Attempt { finished, again } = attempt(self.backend, batch, &mut supervisor)?;
+        let Attempt { finished, again } = attempt(&*self.compiler.backend, batch, &mut supervisor)?;
         let mut printed = std::mem::take(&mut supervisor.printed);
         let process_seconds =
             std::mem::take(&mut supervisor.cpu_time).as_secs_f64() / finished.len() as f64;
@@ -123,7 +125,7 @@ impl<'a> SideRun<'a> {
         })
     }
 
-    /// Also shows what the compiler printed, such as a developer's debugging output.
+    /// Keeps an answer, and shows what the compiler printed, such as a developer's debugging output.
     fn record(
         &self,
         input: &Input,

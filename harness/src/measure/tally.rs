@@ -4,20 +4,22 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use anyhow::{Result, bail};
-use serde::{Deserialize, Serialize};
+use shaderstat_common::note;
 use shaderstat_common::protocol::Verification;
 use shaderstat_common::text::printable;
-use shaderstat_reports::{Outcome, Row, VerificationSummary};
+use shaderstat_reports::{Outcome, Row, Verified};
 
+use crate::backend::Unit;
 use crate::output::{self, Status, side_suffix};
+use crate::side::Compiler;
 
 /// How the rows of one side turned out.
 pub struct Tally {
     side: Option<String>,
-    pub(super) expects_statistics: bool,
+    expects_statistics: bool,
     /// Whether unsupported jobs are counted by reason, not named one by one. A GL driver passes over
     /// thousands for one reason.
-    pub(super) groups_unsupported: bool,
+    groups_unsupported: bool,
     outcomes: BTreeMap<Outcome, usize>,
     pub(super) verified: Option<Verified>,
     problems: Vec<Problem>,
@@ -35,46 +37,12 @@ struct Problem {
     reason: String,
 }
 
-/// What `--verify` found. A row is in one of the three counts if the compiler made code for it.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Verified {
-    checked: usize,
-    not_checked: usize,
-    miscompiled: usize,
-    blocks: u64,
-    blocks_executed: u64,
-}
-
-impl std::ops::Add for Verified {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            checked: self.checked.saturating_add(other.checked),
-            not_checked: self.not_checked.saturating_add(other.not_checked),
-            miscompiled: self.miscompiled.saturating_add(other.miscompiled),
-            blocks: self.blocks.saturating_add(other.blocks),
-            blocks_executed: self.blocks_executed.saturating_add(other.blocks_executed),
-        }
-    }
-}
-
-impl Verified {
-    pub fn summary(self) -> VerificationSummary {
-        let Self { checked, not_checked, miscompiled, .. } = self;
-        // Rounded down, so that 100% means every block.
-        let percent = self.blocks_executed.saturating_mul(100).checked_div(self.blocks);
-        let percent_of_blocks = percent.unwrap_or(0) as usize;
-        VerificationSummary { checked, not_checked, miscompiled, percent_of_blocks }
-    }
-}
-
 impl Tally {
-    pub(super) fn new(side: Option<String>, verify: bool) -> Self {
+    pub(super) fn new(side: Option<&str>, compiler: &Compiler, verify: bool) -> Self {
         Self {
-            side,
-            expects_statistics: true,
-            groups_unsupported: false,
+            side: side.map(str::to_owned),
+            expects_statistics: compiler.gives_statistics,
+            groups_unsupported: compiler.backend.unit() == Unit::Program,
             outcomes: BTreeMap::new(),
             verified: verify.then(Verified::default),
             problems: Vec::new(),
@@ -172,10 +140,10 @@ fn row_name(row: &Row) -> String {
 }
 
 /// Names each row that did not compile or was not checked, once if all sides say the same of it.
-pub fn name_problems(tallies: &[Tally]) {
+pub fn name_problems(tallies: &[&Tally]) {
     let mut sides_by_problem: BTreeMap<Problem, Vec<&str>> = BTreeMap::new();
     for tally in tallies {
-        tally.notes.iter().for_each(output::note);
+        tally.notes.iter().for_each(|note| note!("{note}"));
         for problem in tally.listed_problems() {
             sides_by_problem.entry(problem).or_default().extend(tally.side.as_deref());
         }
@@ -186,19 +154,19 @@ pub fn name_problems(tallies: &[Tally]) {
             sides.clear();
         }
         let line = format!("{what}: {name}{}: {reason}", side_suffix(&sides));
-        output::note(printable(&line));
+        note!("{}", printable(&line));
     }
 }
 
 /// Sums up each side, after the command has written its result or has failed to.
-pub fn conclude(tallies: &[Tally], written: Result<()>) -> Result<Status> {
+pub fn conclude(tallies: &[&Tally], written: Result<()>) -> Result<Status> {
     for tally in tallies {
         let side = tally.suffix();
         if let Some(shortfall) = tally.shortfall() {
-            output::note!("{shortfall}{side}");
+            note!("{shortfall}{side}");
         }
         if let Some(verified) = &tally.verified {
-            output::note!("verify: {}{side}", verified.summary());
+            note!("verify: {verified}{side}");
         }
     }
     if tallies.iter().all(|tally| tally.count(Outcome::Miscompiled) == 0) {

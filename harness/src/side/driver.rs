@@ -6,19 +6,19 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 use serde::Deserialize;
-use shaderstat_common::protocol::Greeting;
+use shaderstat_common::protocol::{Greeting, Missing, Refusal};
 
 use super::environment::{self, Variables};
 use crate::backend::Program;
-use crate::backend::worker::{Refusal, WorkerBackend};
-use crate::serve::mesa::{DRIVER_DOES_NOT_START, SHIM_NOT_LOADED, SHIM_SUFFIX};
+use crate::backend::worker::WorkerBackend;
+use shaderstat_drivers::mesa::SHIM_SUFFIX;
 
 /// The GPU that a shim pretends to be unless it is told otherwise.
 pub const DEFAULT_GPU: &str = "default";
 /// The GPU that is in this machine.
 const REAL_GPU: &str = "device";
 
-/// The `driver` table of a definition. `docs/targets.md` describes each key.
+/// The `driver` table of a definition. `docs/configuration.md` describes each key.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", default)]
 pub struct Driver {
@@ -45,13 +45,12 @@ pub struct Driver {
 #[error("{0}")]
 pub struct NotInstalled(pub String);
 
+#[derive(Clone)]
 pub struct DriverTarget {
     /// The part of the target before the colon.
     pub preset: String,
     pub gpu: String,
     pub driver: Driver,
-    /// Whether to try [`Driver::without_shim`] first.
-    pub prefers_no_shim: bool,
 }
 
 impl DriverTarget {
@@ -75,8 +74,8 @@ impl DriverTarget {
         Ok(())
     }
 
-    /// Starts a worker in the first environment in which the right GPU answers. Also gives the name
-    /// of that GPU, less whatever depends on the machine.
+    /// Starts a worker in the first environment in which the right GPU answers. Gives it with
+    /// the name of that GPU, less whatever depends on the machine.
     pub fn start(
         &self,
         program: &Program,
@@ -92,16 +91,17 @@ impl DriverTarget {
         environments.extend(self.without_shim(base));
         if self.is_real_gpu() {
             environments = vec![base.clone()];
-        } else if self.prefers_no_shim {
-            environments.reverse();
         }
         let mut causes = Vec::new();
         for variables in environments {
             match attempt(variables) {
-                Err(error) if error.downcast_ref().is_some_and(is_about_settings) => {
+                // No other environment would mend a mistake in the settings.
+                Err(error)
+                    if matches!(error.downcast_ref(), Some(Refusal { missing: None, .. })) =>
+                {
                     return Err(error);
                 }
-                Err(error) => causes.push(format!("{error:#}")),
+                Err(error) => causes.push(error),
                 started => return started,
             }
         }
@@ -177,13 +177,15 @@ impl DriverTarget {
     /// Tells apart a missing shim, a missing driver and a GPU that they do not have.
     fn explain(
         &self,
-        mut causes: Vec<String>,
+        mut causes: Vec<anyhow::Error>,
         starts_on_default: impl FnOnce() -> bool,
     ) -> anyhow::Error {
         let (target, Driver { shim, package, known_fault, .. }) = (self.name(), &self.driver);
-        let lacks_shim = causes.iter().any(|cause| cause == SHIM_NOT_LOADED);
-        causes.retain(|cause| cause != SHIM_NOT_LOADED);
-        let causes = causes.iter().map(|cause| format!("\n{cause}")).collect::<String>();
+        let is_shim = |cause: &mut anyhow::Error| {
+            matches!(cause.downcast_ref(), Some(Refusal { missing: Some(Missing::Shim), .. }))
+        };
+        let lacks_shim = causes.extract_if(.., is_shim).count() > 0;
+        let causes = causes.iter().map(|cause| format!("\n{cause:#}")).collect::<String>();
         let has_driver = !lacks_shim && self.gpu != REAL_GPU && starts_on_default();
         let message = if self.is_real_gpu() {
             format!("{target} finds no such GPU in this machine")
@@ -210,15 +212,13 @@ impl DriverTarget {
     }
 }
 
-/// Whether a worker refused what the user asked of it, which no other environment would mend.
-fn is_about_settings(Refusal(reason): &Refusal) -> bool {
-    reason != SHIM_NOT_LOADED && !reason.starts_with(DRIVER_DOES_NOT_START)
-}
-
 #[cfg(test)]
 mod tests {
-    use super::super::targets::driver_target;
     use super::*;
+
+    fn driver_target(name: &str) -> DriverTarget {
+        super::super::Config::find().unwrap().driver_target(name).unwrap().unwrap().1
+    }
 
     fn identified(target: &str, version: &str, device: &str) -> Option<String> {
         let greeting = Greeting {
@@ -226,7 +226,7 @@ mod tests {
             device: Some(device.into()),
             ..Greeting::default()
         };
-        driver_target(target).unwrap().1.identify(&greeting).ok()
+        driver_target(target).identify(&greeting).ok()
     }
 
     #[test]
@@ -240,8 +240,7 @@ mod tests {
 
     #[test]
     fn a_driver_with_a_known_fault_is_not_said_to_be_missing() {
-        let why =
-            |target| driver_target(target).unwrap().1.explain(Vec::new(), || false).to_string();
+        let why = |target| driver_target(target).explain(Vec::new(), || false).to_string();
         assert!(why("v3d:default").contains("needs the v3d driver"));
         assert!(why("v3dv:default").contains("its shim has only a render node"));
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
-use shaderstat_common::system::digest::{Digest, digest};
+use shaderstat_common::glob::Globs;
+use shaderstat_common::system::digest::digest;
 
-use crate::build::words::is_among;
-use crate::serve::mesa::SHIM_SUFFIX;
+use super::identity::VariableDigests;
+use shaderstat_drivers::mesa::SHIM_SUFFIX;
 
 /// These differ between two terminals or two CI jobs.
 const SESSION_VARIABLES: &str = "_ OLDPWD PWD SHLVL COLUMNS LINES HOSTNAME WINDOWID STY TMUX* \
@@ -61,7 +62,8 @@ pub fn variables(
     for_mesa: bool,
 ) -> Variables {
     let mut all: Variables = std::env::vars_os().collect();
-    all.retain(|name, _| !may_be_cached || !is_among(name, SESSION_VARIABLES));
+    let of_session = Globs::new(SESSION_VARIABLES);
+    all.retain(|name, _| !may_be_cached || !of_session.matches(name));
     all.extend(
         MESA_SWITCHES.iter().filter(|_| for_mesa).map(|(name, value)| (name.into(), value.into())),
     );
@@ -82,13 +84,14 @@ pub fn add_to_list(variables: &mut Variables, name: &str, separator: char, item:
 }
 
 pub fn chooses_gpu(name: &str) -> bool {
-    is_among(name.as_ref(), GPU_VARIABLES)
+    Globs::new(GPU_VARIABLES).matches(name)
 }
 
-/// The same variables, less those that choose a GPU and less any preloaded drm-shim.
+/// Leaves out the variables that choose a GPU, and any preloaded drm-shim.
 pub fn without_choice_of_gpu(variables: &Variables) -> Variables {
     let mut kept = variables.clone();
-    kept.retain(|name, _| !is_among(name, GPU_VARIABLES));
+    let of_gpus = Globs::new(GPU_VARIABLES);
+    kept.retain(|name, _| !of_gpus.matches(name));
     let preloaded = kept.remove(&OsString::from("LD_PRELOAD")).unwrap_or_default();
     for library in preloaded.to_string_lossy().split([':', ' ']) {
         if !library.is_empty() && !library.ends_with(SHIM_SUFFIX) {
@@ -98,10 +101,16 @@ pub fn without_choice_of_gpu(variables: &Variables) -> Variables {
     kept
 }
 
-/// A digest of all variables, and one of those that every machine of a sharded run must agree on.
-pub fn digests(variables: &Variables) -> [Digest; 2] {
-    ["*", DRIVER_VARIABLES].map(|patterns| {
-        let covered = variables.iter().filter(|(name, _)| is_among(name, patterns));
-        digest(covered.flat_map(|(name, value)| [name, value].map(|text| text.as_encoded_bytes())))
-    })
+/// `movable` are the same variables with a placeholder for the folder of their Mesa.
+pub fn digests(variables: &Variables, movable: &Variables) -> VariableDigests {
+    let [exact, movable, of_drivers] =
+        [(variables, "*"), (movable, "*"), (movable, DRIVER_VARIABLES)].map(|(all, patterns)| {
+            let patterns = Globs::new(patterns);
+            let covered = all.iter().filter(|(name, _)| patterns.matches(name));
+            digest(
+                covered.flat_map(|(name, value)| [name, value].map(|text| text.as_encoded_bytes())),
+            )
+            .to_string()
+        });
+    VariableDigests { exact, movable, of_drivers }
 }

@@ -1,73 +1,60 @@
-//! The files that a compiler is made of.
+//! All that a side's results can depend on, apart from the shaders.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::fs::{self, Metadata};
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use serde_json::json;
+use shaderstat_common::system::digest::{self, Digest};
+use shaderstat_reports::{Commit, Provenance};
 
-use anyhow::{Context, Result, ensure};
-use shaderstat_common::system::digest::{self, Digest, digest};
-use walkdir::WalkDir;
+use super::FileSet;
 
-/// A hash of a compiler's files. It is the same wherever they are and whenever they were written.
-pub struct Identity {
-    pub digest: Digest,
-    stamps: Vec<(PathBuf, Stamp)>,
+/// The one source of cache keys, shard checks and provenance.
+#[derive(Default)]
+pub struct SideIdentity {
+    /// The part that results record, by which the gate, a history and `merge` tell runs apart.
+    pub provenance: Provenance,
+    /// How the compiler is built and started, and what it says of itself.
+    pub description: serde_json::Value,
+    /// The git tree that it was built from.
+    pub tree: Option<String>,
+    /// Its files, if all of them are known and anything needs them.
+    pub files: Option<FileSet>,
+    /// What its worker is told.
+    pub hello: serde_json::Value,
+    pub variables: VariableDigests,
 }
 
-/// Changes when a file is written or replaced, or when a folder gains or loses one.
-type Stamp = (u64, u64, i64, i64);
-
-fn stamp(found: &Metadata) -> Stamp {
-    (found.ino(), found.len(), found.mtime(), found.mtime_nsec())
+/// Hashes of a compiler's environment.
+#[derive(Default, PartialEq)]
+pub struct VariableDigests {
+    pub exact: String,
+    /// With a placeholder for the folder of its Mesa, whose files count wherever they are.
+    pub movable: String,
+    /// Of only the variables that every machine of a sharded run must agree on.
+    pub of_drivers: String,
 }
 
-impl Identity {
-    /// Covers these files, and all that is in these folders. The `built` folders are not watched
-    /// for changes: nobody rebuilds them, but a compiler may write beside its sources, as Python does.
-    pub fn of(roots: &[PathBuf], built: &[PathBuf]) -> Result<Self> {
-        let (mut fields, mut stamps) = (Vec::new(), Vec::new());
-        // A file that has several names is read once.
-        let mut contents = HashMap::new();
-        let mut add = |root: &Path| -> Result<()> {
-            for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
-                let entry = entry?;
-                let inside = entry.path().strip_prefix(root)?.as_os_str();
-                let found = fs::metadata(entry.path())?;
-                stamps.push((entry.path().to_owned(), stamp(&found)));
-                if entry.file_type().is_file() {
-                    let content = match contents.entry((found.dev(), stamp(&found))) {
-                        Entry::Occupied(known) => *known.get(),
-                        Entry::Vacant(new) => *new.insert(digest::of_file(entry.path())?),
-                    };
-                    fields
-                        .push(*digest([inside.as_encoded_bytes(), content.as_bytes()]).as_bytes());
-                }
-            }
-            Ok(())
-        };
-        for root in roots {
-            add(root).with_context(|| format!("cannot read the compiler's {}", root.display()))?;
-        }
-        stamps.retain(|(path, _)| !built.iter().any(|folder| path.starts_with(folder)));
-        Ok(Self { digest: digest(fields), stamps })
+impl SideIdentity {
+    /// Results with one key are the same for the same job. There is none if files are not known.
+    pub fn cache_key(&self) -> Option<Digest> {
+        let files = self.files.as_ref()?.digest.to_string();
+        // Two commits that build the same files share their results.
+        let provenance = Provenance { commit: Commit::default(), ..self.provenance.clone() };
+        Some(digest::of_value(&(
+            provenance,
+            &self.description,
+            files,
+            &self.hello,
+            &self.variables.movable,
+        )))
     }
 
-    /// How many files and folders a check looks at.
-    pub fn file_count(&self) -> usize {
-        self.stamps.len()
+    /// What shards that were made on different machines must agree on, besides their provenance.
+    pub fn fingerprint(&self) -> String {
+        // Two machines that build one revision may get different bytes, and the same statistics.
+        let code = self.tree.clone().or(self.files.as_ref().map(|files| files.digest.to_string()));
+        digest::short(digest::of_value(&json!([self.description, code, self.variables.of_drivers])))
     }
 
-    /// Results made after a rebuild must not be kept under the old compiler's name.
-    pub fn check_unchanged(&self) -> Result<()> {
-        for (path, old) in &self.stamps {
-            ensure!(
-                fs::metadata(path).is_ok_and(|now| stamp(&now) == *old),
-                "the compiler changed during the run: {} is not as it was",
-                path.display()
-            );
-        }
-        Ok(())
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint() && self.variables == other.variables
     }
 }

@@ -15,17 +15,15 @@ use walkdir::WalkDir;
 use crate::backend::Program;
 use crate::serve::this_program;
 
-/// Adds to `files` the program, the arguments that name files, and the libraries of them all.
+/// Adds to `files` an outside program, its arguments that name files, and the libraries of them all.
 pub fn with_program(mut files: Vec<PathBuf>, program: &Program) -> io::Result<Vec<PathBuf>> {
     let Program { words, folder, variables } = program;
     let found = which::which_in(&words[0], variables.get(OsStr::new("PATH")), folder);
-    let is_own = this_program()? == words[0];
-    if !is_own {
+    if this_program()? != words[0] {
         let named = words[1..].iter().map(|word| folder.join(word));
         files.extend(found.into_iter().chain(named.filter(|path| path.is_file())));
     }
     files.extend(linked_libraries(&files, program)?);
-    files.extend(is_own.then(|| words[0].clone().into()));
     Ok(files)
 }
 

@@ -1,31 +1,34 @@
-//! One side of a run: saved results, or a compiler. A compiler is a build, an environment and an
-//! interface, which its [`definition::Definition`] describes.
+//! One side of an experiment on one platform: from the user's settings, through a [`SideSpec`], to
+//! a [`Side`] that is ready for jobs.
 
-pub mod config;
+mod config;
 mod definition;
 mod driver;
 mod environment;
+mod files;
 mod identity;
 mod libraries;
 pub mod mesa;
-mod plan;
 mod prepare;
+mod settings;
 mod spec;
-pub mod targets;
+mod targets;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use shaderstat_common::system::digest::Digest;
-use shaderstat_reports::{Provenance, Table};
+use shaderstat_build::Install;
+use shaderstat_corpora::Corpus;
+use shaderstat_reports::Table;
 
+pub use config::Config;
 pub use driver::{DEFAULT_GPU, NotInstalled};
-pub use identity::Identity;
-pub use prepare::SideOptions;
-pub use spec::{Setting, Source, Spec};
+pub use files::FileSet;
+pub use identity::SideIdentity;
+pub use prepare::{Launcher, Probe};
+pub use settings::{Setting, Settings};
+pub use spec::{CompilerSpec, CorpusSpec, SideSpec, Source};
 
 use crate::backend::Backend;
-use crate::build::Install;
 
 /// A side that is ready for jobs.
 pub struct Side {
@@ -35,45 +38,38 @@ pub struct Side {
 }
 
 pub enum Kind {
-    Compiler(Box<Compiler>),
+    Compiled(Arc<Corpus>, Box<Compiler>),
     Saved(Box<Table>),
 }
 
 /// A compiler that is built, and has accepted its settings.
 pub struct Compiler {
     pub backend: Box<dyn Backend>,
-    pub provenance: Provenance,
-    /// Covers all that shards made on different machines must agree on.
-    pub fingerprint: Digest,
-    /// Covers all of its variables.
-    pub environment: Digest,
-    /// Missing if results are not to be cached, or if the compiler's files are not known.
-    pub cache_key: Option<CacheKey>,
+    pub identity: SideIdentity,
     /// False for the few drivers that compile but report nothing.
     pub gives_statistics: bool,
     /// Keeps the build from being removed while it is in use.
     pub _install: Option<Arc<Install>>,
 }
 
-pub struct CacheKey {
-    /// Where results are cached.
-    pub folder: PathBuf,
-    /// Covers everything but the job that could change a result.
-    pub digest: Digest,
-    pub identity: Identity,
-}
-
 impl Side {
     pub fn compiler(&self) -> Option<&Compiler> {
         match &self.kind {
-            Kind::Compiler(compiler) => Some(compiler),
+            Kind::Compiled(_, compiler) => Some(compiler),
+            Kind::Saved(_) => None,
+        }
+    }
+
+    pub fn corpus(&self) -> Option<&Arc<Corpus>> {
+        match &self.kind {
+            Kind::Compiled(corpus, _) => Some(corpus),
             Kind::Saved(_) => None,
         }
     }
 
     /// Whether both are one compiler with the same options, however those were given.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let digests = |side: &Self| side.compiler().map(|it| (it.fingerprint, it.environment));
-        digests(self).is_some() && digests(self) == digests(other)
+        let both = self.compiler().zip(other.compiler());
+        both.is_some_and(|(ours, theirs)| ours.identity.is_same_as(&theirs.identity))
     }
 }

@@ -1,173 +1,228 @@
-//! What the settings of a side ask for, before anything is built or started.
+//! What a side is, once its settings are resolved and checked. Nothing is built or started yet.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use shaderstat_build::{Recipe, Revision};
+use shaderstat_corpora::Define;
 
-use crate::build::Revision;
+use super::config::{self, Config};
+use super::definition::{Definition, Interface};
+use super::driver::DriverTarget;
+use super::environment;
+use super::mesa::MesaSide;
+use super::settings::{Choice, Setting, Settings};
+use crate::backend::command::PATHS;
+use crate::output::Platform;
+use crate::serve::OwnWorker;
 
-/// One `KEY=VALUE` of `--set`, `--before` or `--after`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setting {
-    pub key: String,
-    pub value: String,
-}
-
-impl Setting {
-    pub const TARGET: &str = "target";
-    pub const MESA: &str = "mesa";
-
-    pub fn new(key: &str, value: &str) -> Self {
-        Self { key: key.to_owned(), value: value.to_owned() }
-    }
-}
-
-impl FromStr for Setting {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('=') {
-            Some((key, value)) if !key.is_empty() => Ok(Self::new(key, value)),
-            _ => bail!("a setting is KEY=VALUE, such as sink-uniforms=off"),
-        }
-    }
+/// One side on one platform.
+#[derive(Clone)]
+pub struct SideSpec {
+    /// What messages call it. The only side of a run needs no name.
+    pub name: Option<String>,
+    pub source: Source,
 }
 
 /// Where a side's rows come from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Source {
-    /// `compiler=NAME`
-    Compiler(String),
-    /// `command=PROGRAM ARG... {}`
-    Command(Vec<String>),
-    /// `results=FILE`
-    Results(PathBuf),
+    Compiled(CorpusSpec, Box<CompilerSpec>),
+    Saved(PathBuf),
 }
 
-pub const BUILTIN: &str = "builtin";
+/// The shaders of a side.
+#[derive(Clone, Default, PartialEq)]
+pub struct CorpusSpec {
+    pub paths: Vec<PathBuf>,
+    pub defines: Vec<Define>,
+    pub include_folders: Vec<PathBuf>,
+}
 
-impl Source {
-    fn of(Setting { key, value }: &Setting) -> Result<Option<Self>> {
-        let source = match key.as_str() {
-            "compiler" => Self::Compiler(value.clone()),
-            "command" => Self::Command(shell_words::split(value).context("cannot split command=")?),
-            "results" => Self::Results(value.into()),
-            _ => return Ok(None),
+#[derive(Clone)]
+pub enum Target {
+    /// A name that the compiler knows.
+    Model(String),
+    /// The driver and GPU that must answer.
+    Driver(Box<DriverTarget>),
+}
+
+/// A compiler and its environment.
+#[derive(Clone)]
+pub struct CompilerSpec {
+    /// What results call it, unless it names itself.
+    pub(super) name: String,
+    pub(super) definition: Definition,
+    pub(super) target: Option<Target>,
+    /// Where its driver comes from, unless its definition builds it.
+    pub(super) mesa: Option<MesaSide>,
+    /// How it is built, unless it is used as it is installed.
+    pub recipe: Option<Recipe>,
+    pub revision: Revision,
+    pub(super) env: BTreeMap<String, String>,
+    /// What its worker is told.
+    pub(super) options: Vec<Setting>,
+}
+
+impl SideSpec {
+    pub fn resolve(
+        settings: Settings,
+        corpus: &CorpusSpec,
+        platform: &Platform,
+        config: &Config,
+    ) -> Result<Self> {
+        let source = match &settings.source {
+            Choice::Results(path) => Source::Saved(platform.results_in(path)?),
+            _ => {
+                Source::Compiled(corpus.clone(), Box::new(CompilerSpec::resolve(settings, config)?))
+            }
         };
-        ensure!(!value.trim().is_empty(), "{key}= needs a value");
-        Ok(Some(source))
+        Ok(Self { name: None, source })
+    }
+
+    pub fn compiler(&self) -> Option<&CompilerSpec> {
+        if let Source::Compiled(_, compiler) = &self.source { Some(compiler) } else { None }
+    }
+
+    pub fn compiler_mut(&mut self) -> Option<&mut CompilerSpec> {
+        if let Source::Compiled(_, compiler) = &mut self.source { Some(compiler) } else { None }
     }
 }
 
-/// What the user asked of one side.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spec {
-    pub source: Source,
-    pub revision: Option<Revision>,
-    pub env: BTreeMap<String, String>,
-    /// The target and the compiler's own options, in the order given.
-    pub options: Vec<Setting>,
-}
-
-impl Spec {
-    /// A side's `own` settings override the `shared` ones. Of two with one key, the later wins.
-    pub fn new(shared: &[Setting], own: &[Setting]) -> Result<Self> {
+impl CompilerSpec {
+    fn resolve(settings: Settings, config: &Config) -> Result<Self> {
+        let given = settings.target().map(str::to_owned);
+        let Settings { source, revision, env, options } = settings;
+        let here = |interface| Definition::new(interface, &config.here);
         let mut spec = Self {
-            source: Source::Compiler(BUILTIN.to_owned()),
-            revision: None,
-            env: BTreeMap::new(),
-            options: Vec::new(),
+            name: "command".to_owned(),
+            definition: here(Interface::Own(OwnWorker::Builtin)),
+            target: given.clone().map(Target::Model),
+            mesa: None,
+            recipe: None,
+            revision: revision.clone().unwrap_or(Revision::WorkingTree),
+            env,
+            options,
         };
-        for settings in [shared, own] {
-            spec.apply(settings)?;
-        }
-        Ok(spec)
-    }
-
-    /// The two sides of a comparison. A revision is compared with the working tree, built in the
-    /// same way, and not with this program, which may be older than either.
-    pub fn pair(mut pair: [Self; 2]) -> [Self; 2] {
-        let is_one_compiler = pair[0].source == pair[1].source
-            && pair[0].option(Setting::MESA) == pair[1].option(Setting::MESA);
-        if is_one_compiler && pair.iter().any(|spec| spec.revision.is_some()) {
-            for spec in &mut pair {
-                spec.revision.get_or_insert(Revision::WorkingTree);
+        let is_ours = matches!(source, Choice::Builtin | Choice::Vulkan);
+        let preset = given.as_ref().filter(|_| is_ours).map(|target| config.driver_target(target));
+        match (source, preset.transpose()?.flatten()) {
+            (Choice::Vulkan, None) if let Some(family) = &given => {
+                bail!(
+                    "compiler=vulkan takes no target; leave it out, and give --target radv:{family}"
+                )
+            }
+            (Choice::Vulkan, Some((_, target))) => {
+                bail!(
+                    "--target {} chooses its own compiler, so leave out compiler=vulkan",
+                    target.name()
+                )
+            }
+            (_, Some((preset, target))) => spec.use_driver(preset, target, config)?,
+            (Choice::Vulkan, None) => spec.definition = here(Interface::Own(OwnWorker::Vulkan)),
+            (Choice::Builtin, None) if revision.is_some() => {
+                spec.definition =
+                    here(Interface::Worker(vec!["{install}/bin/shaderstat-worker".into()]));
+                spec.definition.files = Some(Vec::new());
+                spec.recipe = Some(Recipe::builtin(&config.here)?);
+            }
+            (Choice::Builtin | Choice::Results(_), None) => {}
+            (Choice::Command(words), None) => {
+                spec.definition = here(Interface::Command { words, batch: None })
+            }
+            (Choice::Defined(name), None) => {
+                spec.definition = config.compiler(&name)?;
+                ensure!(
+                    config.own.compilers[&name].driver.is_none(),
+                    "{name} is a driver; choose it with --target {name}:GPU alone"
+                );
+                (spec.recipe, spec.name) = (spec.definition.recipe(&name)?, name);
             }
         }
-        pair
+        // Any other worker may have options of these names.
+        ensure!(
+            !is_ours || spec.recipe.is_some() || !spec.options.iter().any(MesaSide::takes),
+            "mesa= and meson.NAME= need a driver of Mesa, such as --target radv:navi31"
+        );
+        spec.check(revision).map(|()| spec)
     }
 
-    pub fn target(&self) -> Option<&str> {
-        self.option(Setting::TARGET)
-    }
-
-    fn option(&self, key: &str) -> Option<&str> {
-        let last = self.options.iter().rfind(|option| option.key == key);
-        last.map(|option| option.value.as_str())
-    }
-
-    /// Whether the target is `DRIVER:GPU`.
-    pub fn names_driver(&self) -> bool {
-        self.target().is_some_and(|target| target.contains(':'))
-    }
-
-    pub fn compiles(&self) -> bool {
-        !matches!(self.source, Source::Results(_))
-    }
-
-    fn apply(&mut self, settings: &[Setting]) -> Result<()> {
-        let (mut source_key, mut other_key) = (None, None);
-        for setting @ Setting { key, value } in settings {
-            if let Some(source) = Source::of(setting)? {
-                if let Some(earlier) = source_key.replace(key).filter(|earlier| *earlier != key) {
-                    bail!("give a side either {earlier}= or {key}=, not both");
-                }
-                self.source = source;
-                continue;
-            }
-            other_key = Some(key);
-            if key == "rev" {
-                ensure!(!value.is_empty(), "rev= needs a value");
-                self.revision = Some(Revision::Named(value.clone()));
-            } else if let Some(name) = key.strip_prefix("env.") {
-                ensure!(!name.is_empty(), "env. needs a name, as in env.ACO_DEBUG=nosched");
-                self.env.insert(name.to_owned(), value.clone());
-            } else {
-                self.options.push(setting.clone());
-            }
+    fn use_driver(
+        &mut self,
+        preset: Definition,
+        mut target: DriverTarget,
+        config: &Config,
+    ) -> Result<()> {
+        if let Some(name) = self.env.keys().find(|name| environment::chooses_gpu(name)) {
+            bail!(
+                "the target chooses the driver and the GPU, so leave out env.{name}; a side can have its own target="
+            );
         }
-        // Shared settings are meant for the side that is compiled, so only these are a mistake.
-        if let Some(key) = other_key.filter(|_| !self.compiles()) {
-            bail!("nothing is compiled for a side with results=, so {key}= cannot apply to it");
+        self.options.retain(|option| option.key != Setting::TARGET);
+        match preset.interface {
+            Interface::Own(OwnWorker::Gl) => {
+                self.options.insert(0, Setting::new("driver", &target.driver.name))
+            }
+            Interface::Own(OwnWorker::Vulkan) => {
+                self.options.insert(0, Setting::new("pipelines", "whole"))
+            }
+            _ => {}
         }
+        self.recipe = preset.recipe(&target.preset)?;
+        if self.recipe.is_none() {
+            let mesa = MesaSide::new(&mut self.options, &mut target, &config.here)?;
+            (self.recipe, self.mesa) = (mesa.recipe(&target)?, Some(mesa));
+        }
+        (self.definition, self.target) = (preset, Some(Target::Driver(Box::new(target))));
         Ok(())
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn spec(shared: &[&str], own: &[&str]) -> Spec {
-        let parse = |all: &[&str]| all.iter().map(|s| s.parse().unwrap()).collect::<Vec<_>>();
-        Spec::new(&parse(shared), &parse(own)).unwrap()
+    /// A setting that the compiler is never told of would give a report of no change.
+    fn check(&self, revision: Option<Revision>) -> Result<()> {
+        match (revision, &self.recipe) {
+            (Some(Revision::Named(name)), Some(recipe)) => recipe.check_revision(&name)?,
+            (Some(_), None) if self.mesa.is_some() => bail!(
+                "rev= needs a compiler that shaderstat can build. For Mesa, run this inside a \
+                 checkout, or give --set mesa=CHECKOUT"
+            ),
+            (Some(_), None) => bail!(
+                "rev= needs a compiler that shaderstat can build: the built-in one, a driver of \
+                 Mesa with --target DRIVER:GPU, or one with `build` in {}",
+                config::FILE
+            ),
+            _ => {}
+        }
+        let Interface::Command { words, .. } = &self.definition.interface else { return Ok(()) };
+        ensure!(
+            words[1..].iter().any(|word| word == PATHS),
+            "a command needs {{}} as an argument of its own, to stand for the shaders' paths"
+        );
+        if let Some(Setting { key, .. }) = self.options.iter().find(|it| it.key != Setting::TARGET)
+        {
+            bail!("a command has no option `{key}`; give it an argument, or env.NAME=VALUE");
+        }
+        match (&self.target, self.definition.runs_with("{target}")) {
+            (Some(_), false) => {
+                bail!("this command takes no target, since it does not use {{target}}")
+            }
+            (None, true) => bail!("this command uses {{target}}, so it needs --target"),
+            _ => Ok(()),
+        }
     }
 
-    #[test]
-    fn a_command_is_split_as_a_shell_would_but_nothing_is_expanded() {
-        let words = ["my run", "a=b", "$HOME;", "{}"].map(String::from);
-        let spec = spec(&["compiler=x"], &["command='my run' a=b $HOME; {}"]);
-        assert_eq!(spec.source, Source::Command(words.into()));
+    pub fn is_command(&self) -> bool {
+        self.definition.is_command()
     }
 
-    #[test]
-    fn only_the_same_compiler_is_built_from_the_working_tree() {
-        let other =
-            |own| Spec::pair([spec(&[], &["rev=main"]), spec(&[], own)])[1].revision.clone();
-        assert_eq!(other(&[]), Some(Revision::WorkingTree));
-        assert_eq!(other(&["rev=v2"]), Some(Revision::Named("v2".into())));
-        assert_eq!(other(&["compiler=vulkan"]), None);
+    pub fn driver(&self) -> Option<&DriverTarget> {
+        if let Some(Target::Driver(driver)) = &self.target { Some(driver) } else { None }
+    }
+
+    pub(super) fn target_name(&self) -> Option<String> {
+        self.target.as_ref().map(|target| match target {
+            Target::Model(name) => name.clone(),
+            Target::Driver(driver) => driver.name(),
+        })
     }
 }

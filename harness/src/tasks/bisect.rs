@@ -3,166 +3,143 @@
 //! Every commit is judged against its base: the latest commit of the range's start that it contains.
 //! So a branch is not blamed for what it merges from there.
 //!
-//! Between the two ends only the shaders
-//! that differ there are compiled. The others keep their first rows, since the gate's limits are
-//! shares of the whole corpus.
+//! Between the two ends, only the shaders that are affected there are compiled. The others keep
+//! their first rows, since the gate's limits are shares of the whole corpus.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
-use anyhow::{Result, bail, ensure};
-use shaderstat_reports::{Format, Options, Policy, Report, Table, Verdict};
+use anyhow::{Result, bail};
+use shaderstat_build::Commit;
+use shaderstat_common::note;
+use shaderstat_reports::{Format, Options, Policy, Report, Verdict};
 
-use super::history::History;
-use crate::build::Commit;
-use crate::measure::Affected;
+use super::commits::{Commits, Gap};
+use crate::measure::{Affected, Measurement};
 use crate::output::{self, Status};
-use crate::side::config;
 
 /// The state of a bisection.
 struct Search<'a> {
-    history: &'a History,
+    commits: &'a Commits<'a>,
     policy: Policy,
-    /// The results of each base that was needed, by its id. One that does not build has none.
-    bases: HashMap<String, Option<Vec<Table>>>,
-    /// The commits that cannot be judged, by their places in the range, and why.
-    skipped: Vec<(usize, &'static str)>,
+    /// The results of each base that was needed, by its id.
+    bases: HashMap<String, Result<Measurement, Gap>>,
+    /// Why a commit cannot be judged, by its index in the range.
+    skipped: BTreeMap<usize, String>,
 }
 
-pub fn run(history: &History, policy: Policy) -> Result<Status> {
-    let commits = &history.range.commits;
-    let mut search = Search { history, policy, bases: HashMap::new(), skipped: Vec::new() };
-    let (last, base, tables) = search.last_that_builds()?;
-    let report = search.judge(last, &base, &tables)?;
-    history.session.print_notes();
-    let (found, report) = match report.verdict() {
-        Some(Verdict::Fail) => {
-            let mut affected = Affected::default();
-            for (before, after) in search.results_of(&base).iter().zip(&tables) {
-                affected.add_differences(before, after);
-            }
-            search.narrow(last, report, &affected)?
-        }
+/// A commit, measured and held against its base.
+struct Judged {
+    index: usize,
+    base: Commit,
+    measured: Measurement,
+    report: Report,
+}
+
+pub fn run(commits: &Commits, policy: Policy) -> Result<Status> {
+    let mut search = Search { commits, policy, bases: HashMap::new(), skipped: BTreeMap::new() };
+    let last = search.last_that_builds()?;
+    commits.experiment.session.print_notes();
+    let (commit, text) = (&commits.range.commits[last.index], last.report.text());
+    let (text, status) = match last.report.verdict() {
+        Some(Verdict::Fail) => (search.narrow(last)?, Status::Failed),
         Some(Verdict::Pass) if search.skipped.is_empty() => {
-            let text = format!("{} passes the gate against {base}.\n\n", commits[last]);
-            output::write(None, |out| write!(out, "{text}{}", report.text()))?;
-            return Ok(Status::Done);
+            (format!("{commit} passes the gate against {}.\n\n{text}", last.base), Status::Done)
         }
-        Some(Verdict::Pass) => {
-            bail!("{} passes the gate, but no later commit builds", commits[last])
-        }
-        _ => bail!("the gate cannot judge {}:\n{}", commits[last], report.text().trim_end()),
+        Some(Verdict::Pass) => bail!("{commit} passes the gate, but no later commit builds"),
+        _ => bail!("the gate cannot judge {commit}:\n{}", text.trim_end()),
     };
-    let text = search.conclusion(found)?;
-    output::write(None, |out| write!(out, "{text}{}", report.text()))?;
-    Ok(Status::Failed)
+    output::write(None, |out| out.write_all(text.as_bytes())).map(|()| status)
 }
 
 impl Search<'_> {
-    /// Compiles the whole corpus at a commit's base, once. Gives the base, and whether it builds.
-    fn measure_base(&mut self, commit: &Commit) -> Result<(Commit, bool)> {
-        let base = self.history.range.base_of(commit)?;
+    /// Compiles the whole corpus at a commit's base, once. Gives the base, and any gap in its results.
+    fn measure_base(&mut self, index: usize) -> Result<(Commit, Option<Gap>)> {
+        let base = self.commits.range.base_of(&self.commits.range.commits[index])?;
         if !self.bases.contains_key(&base.id) {
-            let measured = self.history.measure(&base, None)?;
-            self.bases.insert(base.id.clone(), measured.map(|measured| measured.tables));
+            self.bases.insert(base.id.clone(), self.commits.measure(&base, None)?);
         }
-        let builds = self.bases[&base.id].is_some();
-        Ok((base, builds))
+        let gap = self.bases[&base.id].as_ref().err().copied();
+        Ok((base, gap))
     }
 
-    fn results_of(&self, base: &Commit) -> &[Table] {
-        self.bases[&base.id].as_deref().expect("the base was built")
+    fn results_of(&self, base: &Commit) -> &Measurement {
+        self.bases[&base.id].as_ref().expect("the base was measured")
     }
 
-    /// Gives its place, its base and its results.
-    fn last_that_builds(&mut self) -> Result<(usize, Commit, Vec<Table>)> {
-        for (place, commit) in self.history.range.commits.iter().enumerate().skip(1).rev() {
-            let (base, builds) = self.measure_base(commit)?;
-            ensure!(builds, "the range starts at {base}, which does not build");
-            match self.history.measure(commit, None)? {
-                Some(measured) => return Ok((place, base, measured.tables)),
-                None => self.skipped.push((place, "does not build")),
+    fn last_that_builds(&mut self) -> Result<Judged> {
+        for index in (1..self.commits.range.commits.len()).rev() {
+            if let (base, Some(gap)) = self.measure_base(index)? {
+                bail!("the range starts at {base}, which {gap}");
+            } else if let Some(judged) = self.judge(index, None)? {
+                return Ok(judged);
             }
         }
         bail!("no commit of the range builds")
     }
 
-    /// Gives the places from the one after the last good commit to the first bad one, and the
-    /// verdict on that one. Only skipped commits can make them more than one.
-    fn narrow(
-        &mut self,
-        mut bad: usize,
-        mut verdict: Report,
-        affected: &Affected,
-    ) -> Result<([usize; 2], Report)> {
-        output::note!("shaders that differ between the ends: {}", affected.count());
+    /// Gives nothing if the commit has to be skipped.
+    fn judge(&mut self, index: usize, only: Option<&Affected>) -> Result<Option<Judged>> {
+        let (commit, (base, gap)) = (&self.commits.range.commits[index], self.measure_base(index)?);
+        let measured = match gap {
+            Some(gap) => Err(format!("has a base that {gap}")),
+            None => self.commits.measure(commit, only)?.map_err(|gap| gap.to_string()),
+        };
+        let Ok(measured) = measured.map_err(|why| self.skipped.insert(index, why)) else {
+            return Ok(None);
+        };
+        let mut options = Options::default();
+        options.format = Some(Format::Verdict);
+        let catalogue = self.commits.experiment.session.launcher.config.catalogue.clone();
+        let mut report = Report::gated(options, catalogue, self.policy.clone());
+        for pair in self.results_of(&base).pairs_with(&measured) {
+            let [before, after] = pair.tables();
+            let mut after = after.clone();
+            for row in
+                before.rows().filter(|row| only.is_some_and(|only| !only.contains(&row.shader)))
+            {
+                after.push(&row)?;
+            }
+            report.add(&pair.platform.name, before, &after)?;
+        }
+        note!("{commit}: {}", report.text().lines().next().unwrap_or_default());
+        Ok(Some(Judged { index, base, measured, report }))
+    }
+
+    /// Searches before a commit that fails, and says what it found.
+    fn narrow(&mut self, mut bad: Judged) -> Result<String> {
+        let catalogue = &self.commits.experiment.session.launcher.config.catalogue;
+        let affected =
+            Affected::between(self.results_of(&bad.base).pairs_with(&bad.measured), catalogue)?;
+        note!("shaders that differ between the ends: {}", affected.count());
         let mut good = 0;
         loop {
-            let is_open = |place: &usize| self.skipped.iter().all(|(other, _)| other != place);
-            let open: Vec<_> = (good + 1..bad).filter(is_open).collect();
-            let Some(&place) = open.get(open.len() / 2) else {
-                return Ok(([good + 1, bad], verdict));
-            };
-            let commit = &self.history.range.commits[place];
-            let (base, true) = self.measure_base(commit)? else {
-                self.skipped.push((place, "has a base that does not build"));
-                continue;
-            };
-            let Some(measured) = self.history.measure(commit, Some(affected))? else {
-                self.skipped.push((place, "does not build"));
-                continue;
-            };
-            let wholes = self.results_of(&base).iter().zip(measured.tables);
-            let wholes = wholes.map(|(base, part)| completed(part, base, affected));
-            let report = self.judge(place, &base, &wholes.collect::<Result<Vec<_>>>()?)?;
-            match report.verdict() {
-                Some(Verdict::Pass) => good = place,
-                Some(Verdict::Fail) => (bad, verdict) = (place, report),
-                _ => self.skipped.push((place, "cannot be judged")),
+            let open =
+                Vec::from_iter((good + 1..bad.index).filter(|it| !self.skipped.contains_key(it)));
+            let Some(&index) = open.get(open.len() / 2) else { return self.conclusion(good, bad) };
+            let Some(judged) = self.judge(index, Some(&affected))? else { continue };
+            match judged.report.verdict() {
+                Some(Verdict::Pass) => good = index,
+                Some(Verdict::Fail) => bad = judged,
+                _ => drop(self.skipped.insert(index, "cannot be judged".into())),
             }
         }
     }
 
-    fn judge(&self, place: usize, base: &Commit, tables: &[Table]) -> Result<Report> {
-        let mut options = Options::default();
-        options.format = Some(Format::Verdict);
-        let mut report = Report::gated(options, config::catalogue()?, self.policy.clone());
-        for (nth, (platform, _)) in self.history.platforms.iter().enumerate() {
-            report.add(platform, &self.results_of(base)[nth], &tables[nth])?;
+    /// Only skipped commits can stand between the last `good` one and the first `bad` one.
+    fn conclusion(&self, good: usize, bad: Judged) -> Result<String> {
+        let commits = &self.commits.range.commits;
+        let suspects = &commits[good + 1..=bad.index];
+        let one_of = if suspects.len() > 1 { " one of" } else { "" };
+        let mut text = format!("The first commit that fails the gate is{one_of}:\n");
+        suspects.iter().try_for_each(|commit| writeln!(text, "  {commit}"))?;
+        for (&index, why) in &self.skipped {
+            writeln!(text, "Skipped, as it {why}: {}", commits[index])?;
         }
-        let (commit, text) = (&self.history.range.commits[place], report.text());
-        output::note!("{commit}: {}", text.lines().next().unwrap_or_default());
-        Ok(report)
-    }
-
-    fn conclusion(&mut self, [first, bad]: [usize; 2]) -> Result<String> {
-        let commits = &self.history.range.commits;
-        let mut text = match first == bad {
-            true => "The first commit that fails the gate is:\n",
-            false => "The first commit that fails the gate is one of:\n",
-        }
-        .to_owned();
-        for commit in &commits[first..=bad] {
-            writeln!(text, "  {commit}")?;
-        }
-        self.skipped.sort_unstable();
-        for &(place, why) in &self.skipped {
-            writeln!(text, "Skipped, as it {why}: {}", commits[place])?;
-        }
-        for merge in commits[first..=bad].iter().filter(|commit| commit.is_merge) {
-            let id = merge.short_id();
+        for id in suspects.iter().filter(|commit| commit.is_merge).map(Commit::short_id) {
             writeln!(text, "{id} is a merge. To search what it brings in, bisect {id}^..{id}^2.")?;
         }
-        let base = self.history.range.base_of(&commits[bad])?;
-        writeln!(text, "\n{} against {}:", commits[bad].short_id(), base.short_id())?;
-        Ok(text)
+        writeln!(text, "\n{} against {}:", commits[bad.index].short_id(), bad.base.short_id())?;
+        Ok(text + &bad.report.text())
     }
-}
-
-/// Adds the rows of `base` for the shaders that were not compiled.
-fn completed(mut part: Table, base: &Table, compiled: &Affected) -> Result<Table> {
-    for row in base.rows().filter(|row| !compiled.contains(&row.shader)) {
-        part.push(&row)?;
-    }
-    Ok(part)
 }

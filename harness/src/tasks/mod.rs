@@ -1,8 +1,11 @@
 //! What users ask for, apart from flags: one module for each job.
 
 pub mod bisect;
+pub mod commits;
 pub mod diff;
 pub mod history;
+pub mod one_shader;
 pub mod reduce;
 pub mod run;
-pub mod trend;
+pub mod saved;
+pub mod series;

@@ -1,31 +1,89 @@
-//! Compiles a corpus once on each side, for `run` and `compare`.
+//! Measures an experiment once, for `run` and `compare`.
 
-use anyhow::Result;
-use shaderstat_reports::Table;
+use std::path::Path;
 
-use crate::measure::Session;
-use crate::measure::tally::{self, Tally};
-use crate::output::{self, Status};
-use crate::side::Side;
+use anyhow::{Result, ensure};
+use shaderstat_common::note;
+use shaderstat_common::text::printable;
+use shaderstat_reports::{Report, ResultFormat};
 
-/// Compiles the corpus, and hands `finish` a table for each side to write the command's result.
+use crate::measure::{Experiment, Measurement};
+use crate::output::{self, ResultFile, Status};
+use crate::side::Probe;
+
+/// Saves the results of an experiment with one side, or prints them.
+pub fn run(experiment: &Experiment, to: Option<&Path>) -> Result<Status> {
+    ensure!(
+        experiment.platforms.len() == 1 || to.is_some(),
+        "several targets need -o FOLDER/, which gets a file for each"
+    );
+    measure(experiment, &[to], |measurement| {
+        for measured in measurement.sides() {
+            measured.table.warnings().iter().for_each(|it| note!("note: {}", printable(it)));
+            if to.is_none() {
+                output::write(None, |out| measured.table.write(ResultFormat::ShaderDb, out))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Adds the pairs of an experiment to a report, and prints it. `saved` has a place for each side.
+pub fn compare(
+    experiment: &Experiment,
+    saved: &[Option<&Path>],
+    repeats: Option<usize>,
+    report: &mut Report,
+    print: impl FnOnce(&Report) -> Result<()>,
+) -> Result<Status> {
+    ensure!(
+        repeats.is_none() || experiment.compiles_with(|_| true),
+        "--repeat cannot time results=, because both sides must compile in turn"
+    );
+    measure(experiment, saved, |measurement| {
+        for pair in measurement.pairs() {
+            let times = repeats.map(|count| experiment.session.time(pair, count)).transpose()?;
+            let [before, after] = pair.tables();
+            report.add_timed(&pair.platform.name, before, after, &times.unwrap_or_default())?;
+        }
+        print(report)
+    })
+}
+
+/// Compiles the corpus, saves each side that has a place, and has `finish` write the command's result.
 ///
 /// Problems are named before that result and summed up after it, where a terminal shows them last.
-pub fn run(
-    session: &Session,
-    sides: &[Side],
-    finish: impl FnOnce(&[Table]) -> Result<()>,
+fn measure(
+    experiment: &Experiment,
+    saved: &[Option<&Path>],
+    finish: impl FnOnce(&Measurement) -> Result<()>,
 ) -> Result<Status> {
-    let (tables, tallies) = session.measure(sides, None)?;
-    session.print_notes();
-    tally::name_problems(&tallies);
-    let written = match session.selection.shard {
-        // A shard may hold only shaders that fail, or none. `merge` judges the whole.
-        Some(shard) => {
-            output::note!("note: these results are only shard {shard}");
-            Ok(())
+    let mut files = Vec::new();
+    for (platform, _) in &experiment.platforms {
+        for path in saved {
+            files.push(path.map(|path| ResultFile::for_platform(path, platform)).transpose()?);
         }
-        None => tallies.iter().try_for_each(Tally::check_any_compiled),
+    }
+    let (session, started) = (experiment.session, experiment.start(Probe::Counts)?);
+    if started
+        .iter()
+        .all(|(_, sides)| matches!(&sides[..], [before, after] if before.is_same_as(after)))
+    {
+        note!("note: both sides have the same settings; change one with --before or --after");
+    }
+    let measurement = session.measure(started, None)?;
+    session.print_notes();
+    measurement.name_problems();
+    let write = || {
+        match session.selection.shard {
+            // A shard may hold only shaders that fail, or none. `merge` judges the whole.
+            Some(shard) => note!("note: these results are only shard {shard}"),
+            None => measurement.check_any_compiled()?,
+        }
+        for (file, measured) in files.iter().zip(measurement.sides()) {
+            file.iter().try_for_each(|file| file.save(&measured.table))?;
+        }
+        finish(&measurement)
     };
-    tally::conclude(&tallies, written.and_then(|()| finish(&tables)))
+    measurement.conclude(write())
 }

@@ -19,6 +19,7 @@ fn a_wrong_name_is_answered_with_the_right_ones() {
             "--target v3d:default --target lima:default --verify --skip-missing -o out/",
             "error: --verify cannot",
         ),
+        ("--target navi31 --set compiler=vulkan", "give --target radv:navi31"),
         ("--target radv:", "radv has no GPU ``"),
         ("--target radv:navi31 --set env.AMDGPU_GPU_ID=navi21", "leave out env.AMDGPU_GPU_ID"),
         ("--target radv:navi31 --set compiler=vulkan", "leave out compiler=vulkan"),
@@ -61,16 +62,16 @@ fn a_set_of_targets_is_saved_in_a_folder_and_compared_with_it() {
 }
 
 #[test]
-fn a_table_that_has_no_effect_is_warned_of() {
+fn a_table_that_has_no_effect_is_refused() {
     let fixture = Fixture::new();
-    for (text, warning) in [
-        ("[metrcs]", "shaderstat.toml: `metrcs` has no effect"),
-        ("[compiler.mine]", "`compiler` has no effect"),
-        ("[compilers.builtin]\nworker = ['x']", "[compilers.builtin] has no effect"),
-        ("[targets", "it is not valid TOML"),
+    for (text, message) in [
+        ("[metrcs]", "unknown field `metrcs`"),
+        ("[compiler.mine]", "unknown field `compiler`"),
+        ("[compilers.builtin]\nworker = ['x']", "[compilers.builtin] is reserved"),
+        ("[targets", "shaderstat.toml: TOML parse error at line 2"),
     ] {
         fixture.write("shaderstat.toml", format!("version = 1\n{text}"));
-        assert_says(&fixture.run("run spirv", 0).stderr, warning);
+        assert_says(&fixture.run("run spirv", 2).stderr, message);
     }
 }
 

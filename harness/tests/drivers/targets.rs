@@ -19,7 +19,7 @@ fn mesa_26_gives_each_gpu_its_own_numbers_and_records_which_answered() {
             let table = fixture.results(&format!("{corpus} --target {target}"));
             let provenance = table.provenance();
             assert_eq!(provenance.target.as_deref(), Some(target));
-            assert_eq!(provenance.run().device.as_deref(), Some(device));
+            assert_eq!(provenance.device.as_deref(), Some(device));
             assert_says(provenance.version.as_ref().unwrap(), " Mesa 26.");
             table.rows().next().unwrap().metrics
         });
@@ -32,17 +32,12 @@ fn mesa_26_gives_each_gpu_its_own_numbers_and_records_which_answered() {
 fn mesa_26_is_not_led_to_another_gpu_by_inherited_variables() {
     let fixture = Fixture::new();
     let inherited = "AMDGPU_GPU_ID=polaris10 LD_PRELOAD=libnouveau_noop_drm_shim.so";
-    for (flags, device) in [
-        ("--target radv:default", "RADV RENOIR"),
-        ("--target radv:navi31", "RADV NAVI31"),
-        ("--set compiler=vulkan --target navi21", "RADV NAVI21"),
-    ] {
+    for (flags, device) in
+        [("--target radv:default", "RADV RENOIR"), ("--target radv:navi31", "RADV NAVI31")]
+    {
         fixture.run(&format!("{inherited} run spirv {flags} -o a.jsonl"), 0);
-        assert_eq!(fixture.table("a.jsonl").provenance().run().device.as_deref(), Some(device));
+        assert_eq!(fixture.table("a.jsonl").provenance().device.as_deref(), Some(device));
     }
-    // With this shim, RADV starts whatever it is asked for, and compiles for the shim's GPU.
-    fixture.run("LD_PRELOAD=libamdgpu_noop_drm_shim.so run spirv --set compiler=vulkan --target navi21 -o a.jsonl", 0);
-    assert_eq!(fixture.table("a.jsonl").provenance().target.as_deref(), Some("RADV NAVI21"));
 }
 
 #[test]
@@ -107,6 +102,6 @@ fn mesa_26_runs_a_driver_with_no_statistics_and_leaves_it_out_of_a_comparison() 
 #[ignore = "needs RADV"]
 fn radv_by_name_needs_no_shim_on_an_old_mesa() {
     let table = Fixture::new().results("spirv --target radv:navi21");
-    assert_eq!(table.provenance().run().device.as_deref(), Some("RADV NAVI21"));
+    assert_eq!(table.provenance().device.as_deref(), Some("RADV NAVI21"));
     assert_eq!(table.rows().next().unwrap().outcome, shaderstat_reports::Outcome::Compiled);
 }

@@ -63,7 +63,14 @@ fn is_dirty(fixture: &Fixture, cache: Option<&str>) -> bool {
     fixture.write("compiler/new.jsonl", "");
     command.stderr(File::create(fixture.path("compiler/messages")).unwrap());
     assert!(command.status().unwrap().success(), "{}", fixture.read("compiler/messages"));
-    fixture.table("compiler/new.jsonl").provenance().details["revision"].ends_with("-dirty")
+    fixture
+        .table("compiler/new.jsonl")
+        .provenance()
+        .commit
+        .revision
+        .as_ref()
+        .unwrap()
+        .ends_with("-dirty")
 }
 
 fn results_and_reports_are_no_change_to_a_checkout() {

@@ -63,7 +63,7 @@ impl Fixture {
         self.run_again(arguments, status)
     }
 
-    /// Likewise, with the cache as earlier runs left it.
+    /// Runs the program with the cache as earlier runs left it.
     #[track_caller]
     pub fn run_again(&self, arguments: &str, status: i32) -> (String, String) {
         finish(self.command(arguments), status)

@@ -126,8 +126,8 @@ fn filters_choose_shaders_and_are_recorded() {
     let names: Vec<_> = fixture.rows("a.jsonl").into_iter().map(|row| row.shader).collect();
     assert_eq!(names, ["shaders/01.spv", "shaders/03.spv"]);
     assert_eq!(fixture.logged().len(), 2);
-    let filters = &fixture.table("a.jsonl").provenance().details["filters"].clone();
-    assert_eq!(filters, r#"["*3.spv","*[13].spv"]"#);
+    let filters = &fixture.table("a.jsonl").provenance().filters.clone();
+    assert_eq!(filters, &["*3.spv", "*[13].spv"]);
 }
 
 fn verify_counts_only_what_was_checked() {

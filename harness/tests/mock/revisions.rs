@@ -37,7 +37,7 @@ fn a_revision_is_compared_with_a_dirty_tree_that_is_left_as_it_was() {
     command.env("GIT_INDEX_FILE", fixture.path("compiler/.git/index"));
     assert_totals(&finish(command, 0).0, "3 -> 123");
     let revision = format!("{}-dirty", fixture.git("rev-parse HEAD"));
-    assert_eq!(fixture.table("a.jsonl").provenance().details["revision"], revision);
+    assert_eq!(fixture.table("a.jsonl").provenance().commit.revision, Some(revision));
     let (report, _) = fixture.run(&format!("{COMPARE} --before rev=main --after rev=stash"), 0);
     assert_totals(&report, "13 -> 1002");
     assert!(untouched == fixture.checkout());

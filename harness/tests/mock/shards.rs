@@ -34,8 +34,8 @@ fn a_command_s_shards_merge_too() {
     }
     fixture.run("merge 1.jsonl 2.jsonl -o merged.jsonl", 0);
     assert_eq!(fixture.rows("merged.jsonl"), fixture.rows("whole.jsonl"));
-    let [merged, one, two] =
-        ["merged", "1", "2"].map(|name| fixture.table(&format!("{name}.jsonl")).loose_seconds());
+    let [merged, one, two] = ["merged", "1", "2"]
+        .map(|name| fixture.table(&format!("{name}.jsonl")).unattributed_cpu_seconds());
     assert_eq!(merged, one + two);
 }
 

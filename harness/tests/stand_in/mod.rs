@@ -7,14 +7,13 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
-use shaderstat_common::system::digest::digest;
 use shaderstat_common::system::process::{Bytes, Limits};
 use shaderstat_reports::{Catalogue, Outcome, ResultFormat, Row, Table};
 
 use crate::backend::{Answer, Attempt, Backend, Input, Job, JobRows, Supervisor, Unit};
 use crate::measure::merge::merge;
 use crate::measure::{Selection, Session};
-use crate::side::{CacheKey, Compiler, Identity, Kind, Side, SideOptions};
+use crate::side::{Compiler, Config, CorpusSpec, FileSet, Kind, Launcher, Side, SideIdentity};
 
 /// Runs each file as a shell script, and makes a row of each number that it prints.
 struct Shell;
@@ -56,32 +55,28 @@ fn corpus(scripts: &[&str]) -> tempfile::TempDir {
 /// The results, and how many jobs were compiled for them.
 fn measure(folder: &Path, seconds: u64, shard: Option<&str>) -> (Table, usize) {
     let limits = Limits { time: Duration::from_secs(seconds), memory: Bytes(1 << 30) };
-    let (builder, is_sharded) = (Default::default(), shard.is_some());
-    let options = SideOptions {
+    let config = Config::find().unwrap();
+    let launcher = Launcher {
+        config,
         verify: false,
-        wants_code: false,
         limits,
-        uses_cache: true,
-        is_sharded,
-        builder,
+        identifies_files: true,
+        builder: Default::default(),
     };
-    let shard = shard.map(|shard| shard.parse().unwrap());
     let selection =
-        Selection { corpus: vec![folder.join("shaders")], shard, ..Selection::default() };
-    let (digest, identity) = (digest(["shell"]), Identity::of(&[], &[]).unwrap());
-    let compiler = Compiler {
-        backend: Box::new(Shell),
-        provenance: Default::default(),
-        fingerprint: digest,
-        environment: digest,
-        cache_key: Some(CacheKey { folder: folder.join("cache"), digest, identity }),
-        gives_statistics: true,
-        _install: None,
+        Selection { shard: shard.map(|it| it.parse().unwrap()), ..Selection::default() };
+    let session = Session::new(launcher, selection, Some(folder.join("cache")), 2).unwrap();
+    let corpus = CorpusSpec { paths: vec![folder.join("shaders")], ..CorpusSpec::default() };
+    let identity = SideIdentity { files: FileSet::of(&[], &[]).ok(), ..SideIdentity::default() };
+    let compiler =
+        Compiler { backend: Box::new(Shell), identity, gives_statistics: true, _install: None };
+    let side = Side {
+        name: None,
+        kind: Kind::Compiled(session.corpus(&corpus).unwrap(), Box::new(compiler)),
     };
-    let side = Side { name: None, kind: Kind::Compiler(Box::new(compiler)) };
     fs::write(folder.join("log"), "").unwrap();
-    let session = Session::open(selection, options, 2, true).unwrap();
-    let table = session.measure(&[side], None).unwrap().0.remove(0);
+    let mut measured = session.measure(vec![(Default::default(), vec![side])], None).unwrap();
+    let table = measured.platforms.remove(0).1.remove(0).table;
     (table, fs::read(folder.join("log")).unwrap().len())
 }
 

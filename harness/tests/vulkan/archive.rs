@@ -9,12 +9,15 @@ pub const NAMES: [&str; 5] = ["engine", "libraries", "mesh", "rays", "state"];
 
 /// A file of `fossils/`.
 pub fn recorded(name: &str) -> Vec<u8> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/vulkan/fossils");
+    // The workers' crate, which is inside the harness's folder, includes this file too.
+    let mut folders =
+        Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|it| it.join("tests/vulkan/fossils"));
+    let folder = folders.find(|folder| folder.is_dir()).unwrap();
     std::fs::read(folder.join(name)).expect(name)
 }
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct ArchiveEntry {
     pub tag: u64,
     pub hash: u64,
     pub json: Value,
@@ -22,7 +25,7 @@ pub struct Entry {
     pub tail: Vec<u8>,
 }
 
-pub fn entries(name: &str) -> Vec<Entry> {
+pub fn entries(name: &str) -> Vec<ArchiveEntry> {
     let bytes = recorded(&format!("{name}.foz"));
     let (mut rest, mut entries) = (&bytes[16..], Vec::new());
     while let Some(header) = rest.split_off(..56) {
@@ -31,7 +34,7 @@ pub fn entries(name: &str) -> Vec<Entry> {
         let (stored, mut payload) = (rest.split_off(..size as usize).unwrap(), Vec::new());
         flate2::read::ZlibDecoder::new(stored).read_to_end(&mut payload).unwrap();
         let mut parts = payload.splitn(2, |&byte| byte == 0);
-        entries.push(Entry {
+        entries.push(ArchiveEntry {
             tag: number(&header[..24]),
             hash: number(&header[24..40]),
             json: serde_json::from_slice(parts.next().unwrap()).unwrap(),
@@ -41,7 +44,7 @@ pub fn entries(name: &str) -> Vec<Entry> {
     entries
 }
 
-impl Entry {
+impl ArchiveEntry {
     /// The JSON of the object itself.
     pub fn info(&mut self) -> &mut Value {
         let digits = format!("{:016x}", self.hash);
@@ -50,9 +53,9 @@ impl Entry {
     }
 }
 
-pub fn archive<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<u8> {
+pub fn archive<'a>(entries: impl IntoIterator<Item = &'a ArchiveEntry>) -> Vec<u8> {
     let mut bytes = b"\x81FOSSILIZEDB\0\0\0\x06".to_vec();
-    for Entry { tag, hash, json, tail } in entries {
+    for ArchiveEntry { tag, hash, json, tail } in entries {
         let payload = [json.to_string().as_bytes(), &[0], tail].concat();
         bytes.extend(format!("{tag:024x}{hash:016x}").as_bytes());
         let size = payload.len() as u32;

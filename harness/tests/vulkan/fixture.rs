@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use assert_cmd::cargo::cargo_bin_cmd;
 use shaderstat_reports::{Catalogue, Outcome, Row, Table, Value};
 
-pub const RADV: &str = "--set compiler=vulkan --set target=navi21";
+pub const RADV: &str = "--target radv:navi21 --set pipelines=stages";
 
 pub struct Folder(tempfile::TempDir);
 

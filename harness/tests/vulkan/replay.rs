@@ -124,7 +124,8 @@ fn on_mesa_26_a_crash_costs_one_pipeline() {
 fn on_mesa_26_shards_and_split_archives_give_the_same_rows() {
     let folder = Folder::new();
     let all = [entries("libraries"), entries("rays")].concat();
-    let is_new = |entry: &&crate::archive::Entry| entry.tag >= 6 && entry.hash.is_multiple_of(2);
+    let is_new =
+        |entry: &&crate::archive::ArchiveEntry| entry.tag >= 6 && entry.hash.is_multiple_of(2);
     folder.add("a.foz", archive(all.iter().filter(|entry| !is_new(entry))));
     folder.add("a.1.foz", archive(all.iter().filter(is_new)));
     let mut pipelines = Vec::new();

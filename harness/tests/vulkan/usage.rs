@@ -21,7 +21,7 @@ fn folder_with_a_shader() -> Folder {
 #[test]
 fn mistakes_are_named_before_any_driver_is_needed() {
     for (flags, expected) in [
-        ("--set registers=32", "the options of compiler=vulkan are: target, device"),
+        ("--set registers=32", "the options of compiler=vulkan are: device"),
         ("--set robustness=maybe", "`robustness` is on or off"),
         ("--verify", "--verify cannot run the code of a Vulkan driver"),
         ("--set rev=HEAD", "rev= needs a compiler that shaderstat can build"),
@@ -108,7 +108,7 @@ fn robustness_is_off_unless_it_is_asked_for() {
 #[test]
 #[ignore = "needs RADV"]
 fn diff_shows_the_drivers_text() {
-    let arguments = format!("diff shaders/sum.wgsl {RADV} --before target=polaris10");
+    let arguments = format!("diff shaders/sum.wgsl {RADV} --before target=radv:polaris10");
     let folder = folder_with_a_shader();
     let (text, _) = folder.shaderstat(&format!("{arguments} --full"), 0);
     assert!(text.contains("\nThe sides first differ after `NIR"), "{text}");

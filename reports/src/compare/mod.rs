@@ -1,5 +1,6 @@
 //! Two tables side by side. Every format renders this, and applies its own rules to it.
 
+mod affected;
 mod applications;
 mod changes;
 mod filter;
@@ -12,13 +13,14 @@ mod origin;
 mod pairing;
 mod tally;
 
+pub use affected::{affected, affected_shaders};
 pub use applications::application_names;
 pub use changes::{Changes, relative};
 pub use lookup::find;
 pub use metric::{Metric, Series, same_code};
 pub use origin::{different_devices, different_targets};
 pub use pairing::Pair;
-pub use tally::{MetricTally, Tally, affected};
+pub use tally::{MetricTally, Tally};
 
 use crate::catalogue::Kind;
 use crate::naming::Naming;

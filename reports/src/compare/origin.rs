@@ -19,9 +19,9 @@ pub fn different_targets(tables: [&Table; 2]) -> Option<String> {
     difference("targets", tables.map(|table| table.provenance.target.clone()))
 }
 
-/// The same for the GPUs that answered.
+/// `the devices differ: ...`, if both sides record the GPU that answered.
 pub fn different_devices(tables: [&Table; 2]) -> Option<String> {
-    difference("devices", tables.map(|table| table.provenance.run().device))
+    difference("devices", tables.map(|table| table.provenance.device.clone()))
 }
 
 fn difference(what: &str, [before, after]: [Option<String>; 2]) -> Option<String> {
@@ -32,14 +32,14 @@ fn difference(what: &str, [before, after]: [Option<String>; 2]) -> Option<String
 impl Comparison<'_> {
     /// Whether a side holds only the shaders that an earlier comparison changed.
     pub fn is_only_affected(&self) -> bool {
-        self.tables.iter().any(|table| table.provenance.run().only_affected.is_some())
+        self.tables.iter().any(|table| table.provenance.only_affected.is_some())
     }
 
     /// A warning, if a run was told to compile only some of its corpus.
     pub fn partial(&self) -> Option<String> {
         let chosen = if self.is_only_affected() {
             "the shaders that an earlier comparison changed"
-        } else if self.tables.iter().any(|table| table.provenance.is_filtered()) {
+        } else if self.tables.iter().any(|table| !table.provenance.filters.is_empty()) {
             "the shaders that match a filter"
         } else if self.tables.iter().any(|table| table.provenance.shard().is_some()) {
             "one shard"
@@ -75,7 +75,7 @@ impl Comparison<'_> {
                 before.map(|one| one + " before").or(after.map(|one| one + " after"))
             }
         };
-        let mut text = both(self.tables.map(|table| table.provenance.run().device))?;
+        let mut text = both(self.tables.map(|table| table.provenance.device.clone()))?;
         let driver = both(self.tables.map(|table| table.provenance.version.clone()));
         text.extend(driver.map(|driver| format!(", with {driver}")));
         (!self.naming.is_anonymous()).then(|| printable(&text).into_owned())

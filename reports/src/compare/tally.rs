@@ -1,9 +1,7 @@
 //! Totals by application, and over the shaders in which anything changed.
 
-use super::{BEFORE, Comparison, Metric, Pair};
-use crate::catalogue::Kind;
+use super::{BEFORE, Comparison, Metric, Pair, affected};
 use crate::number::{Amount, Number, Totals};
-use crate::table::Cell;
 use rayon::prelude::*;
 
 /// The totals that the fossil-db format and the lists show.
@@ -52,48 +50,6 @@ impl<'a> Tally<'a> {
         let metrics = metrics.par_iter().map(tally).collect();
         let affected_count = affected.iter().filter(|&&mark| mark).count();
         Self { metrics, affected, affected_count, sizes }
-    }
-}
-
-/// For each pair, whether one of `metrics` differs or, with `by_code`, the hash of the code.
-pub fn affected(comparison: &Comparison, metrics: &[&Metric], by_code: bool) -> Vec<bool> {
-    const CHUNK: usize = 1 << 14;
-    let pairs = &comparison.rows.pairs;
-    let hashes = comparison.metrics.iter().filter(|m| by_code && m.entry.kind == Kind::CodeHash);
-    let mut affected = vec![false; pairs.len()];
-    affected.par_chunks_mut(CHUNK).zip(pairs.par_chunks(CHUNK)).for_each(|(marks, pairs)| {
-        for metric in metrics {
-            match metric.small_values() {
-                Some(values) => mark_changes(marks, pairs, values),
-                None => mark_changes(marks, pairs, |pair| metric.values(pair)),
-            }
-        }
-        for hash in hashes.clone() {
-            if let Some(values) = hash.small_values() {
-                mark_changes(marks, pairs, values);
-                continue;
-            }
-            for (mark, pair) in marks.iter_mut().zip(pairs) {
-                *mark |= match (hash.before.get(pair.before), hash.after.get(pair.after)) {
-                    (Cell::Missing, _) | (_, Cell::Missing) => false,
-                    (Cell::Unsigned(old), Cell::Unsigned(new)) => old != new,
-                    (old, new) => {
-                        comparison.tables[0].value(old) != comparison.tables[1].value(new)
-                    }
-                };
-            }
-        }
-    });
-    affected
-}
-
-fn mark_changes<T: Amount>(
-    marks: &mut [bool],
-    pairs: &[Pair],
-    values: impl Fn(Pair) -> Option<(T, T)>,
-) {
-    for (mark, &pair) in marks.iter_mut().zip(pairs) {
-        *mark |= values(pair).is_some_and(|(before, after)| before != after);
     }
 }
 

@@ -154,7 +154,7 @@ fn without_baseline(comparison: &Comparison, new: &[u32], found: &mut Findings) 
 }
 
 fn too_few_verified(comparison: &Comparison, waivers: &mut Waivers) -> Option<String> {
-    let summary = comparison.tables[AFTER].provenance.run().verification?;
+    let summary = comparison.tables[AFTER].provenance.verification?;
     let checked = summary.checked.saturating_add(summary.miscompiled);
     let is_too_few = checked == 0 || summary.not_checked > checked;
     (is_too_few && !waivers.waive_for_all(Event::NotVerified, summary.not_checked)).then(|| {

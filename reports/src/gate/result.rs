@@ -54,7 +54,7 @@ impl Coverage {
     pub fn new(comparison: &Comparison, not_compiled: usize) -> Self {
         let rows = &comparison.rows;
         let (compared, lost, gained) = (rows.pairs.len(), rows.lost.len(), rows.gained.len());
-        let verification = comparison.tables[AFTER].provenance.run().verification;
+        let verification = comparison.tables[AFTER].provenance.verification;
         Self {
             platform: String::new(),
             rows: compared + lost + gained + not_compiled,

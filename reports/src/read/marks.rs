@@ -28,6 +28,6 @@ pub(super) fn apply(whole: &mut Part) {
     let count = shards.len();
     if !(1..=count).all(|index| shards.contains(&*format!("{index}/{count}"))) {
         let shards = Vec::from_iter(shards).join(SEPARATOR);
-        whole.table.provenance.edit_run(|run| run.shard = Some(shards));
+        whole.table.provenance.shard = Some(shards);
     }
 }

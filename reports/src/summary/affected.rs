@@ -3,7 +3,6 @@
 use crate::Error;
 use crate::compare::Comparison;
 use crate::spool::{Spool, Spooled};
-use indexmap::IndexSet;
 use serde::ser::{Error as _, Serialize, Serializer};
 use std::borrow::Cow;
 
@@ -14,11 +13,7 @@ pub struct AffectedShaders(Spooled);
 impl AffectedShaders {
     /// `marks` says of each pair whether it is affected.
     pub fn new(comparison: &Comparison, marks: &[bool], spool: &mut Spool) -> Result<Self, Error> {
-        let (rows, [before, after]) = (&comparison.rows, comparison.tables);
-        let changed = rows.pairs.iter().zip(marks).filter(|(_, mark)| **mark);
-        let old = changed.map(|(pair, _)| &pair.before).chain(&rows.lost);
-        let new = rows.gained.iter().map(|&row| after.shader(row));
-        let names: IndexSet<&str> = old.map(|&row| before.shader(row)).chain(new).collect();
+        let names = comparison.affected_shaders(marks);
         let shown: Vec<Cow<str>> =
             names.iter().map(|name| comparison.naming.shader(name)).collect();
         spool.store(serde_json::to_string(&shown).expect("any text is valid in JSON")).map(Self)

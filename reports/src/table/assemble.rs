@@ -20,14 +20,14 @@ impl Table {
     }
 
     /// The CPU time that belongs to no row, as that of a log's `Thread` lines.
-    pub fn loose_seconds(&self) -> f64 {
+    pub fn unattributed_cpu_seconds(&self) -> f64 {
         self.thread_seconds.iter().sum()
     }
 
-    /// Adds to [`Table::loose_seconds`].
-    pub fn add_loose_seconds(&mut self, seconds: f64) {
+    /// Adds to [`Table::unattributed_cpu_seconds`].
+    pub fn add_unattributed_cpu_seconds(&mut self, seconds: f64) {
         if seconds > 0.0 {
-            self.thread_seconds = vec![self.loose_seconds() + seconds];
+            self.thread_seconds = vec![self.unattributed_cpu_seconds() + seconds];
         }
     }
 

@@ -118,9 +118,9 @@ impl Table {
         &self.provenance
     }
 
-    /// Records where the results came from.
-    pub fn set_provenance(&mut self, provenance: Provenance) {
-        self.provenance = provenance;
+    /// Lets the caller record where the results came from.
+    pub fn provenance_mut(&mut self) -> &mut Provenance {
+        &mut self.provenance
     }
 
     /// What was wrong with the file that the table was read from. Reports repeat these.

@@ -16,7 +16,6 @@ impl Table {
                     Error::Invalid(format!("{metric} of {} is out of range: {value:e}", row.shader))
                 })?,
                 Value::Label(label) => Cell::Label(self.labels.intern(label)),
-                other => return Err(Error::Invalid(format!("{metric} is no value: {other:?}"))),
             };
             cells.push((self.column_for(metric)?, cell));
         }

@@ -3,53 +3,36 @@
 use crate::compare::{AFTER, BEFORE, Comparison, Pair};
 use crate::naming::Naming;
 use crate::text::{clipped, counted, printable, some_of};
-use crate::{Provenance, Table};
+use crate::{Difference, Origin, Table};
 use foldhash::HashSet;
-use std::collections::{BTreeMap, BTreeSet};
-
-type Settings = BTreeMap<String, String>;
 
 /// How the compiler's name, its GPU or its environment changed. No commit can change those.
 pub fn device_change(tables: [&Table; 2], naming: Naming) -> Option<String> {
-    let [mut before, mut after] = tables.map(|table| device(&table.provenance));
     // A name that only one side records may well be the same, but a variable is set or it is not.
-    let is_known = |key: &str, other: &Settings| key.starts_with("env.") || other.contains_key(key);
-    before.retain(|key, _| is_known(key, &after));
-    after.retain(|key, _| is_known(key, &before));
-    let change = differences(&before, &after)?;
+    let change = differences(tables, |it| match it.origin {
+        Origin::Device => it.values.iter().all(Option::is_some),
+        Origin::Code | Origin::Option => false,
+        _ => true,
+    })?;
     Some(if naming.is_anonymous() { "the device or its environment".into() } else { change })
-}
-
-fn device(provenance: &Provenance) -> Settings {
-    let run = provenance.run();
-    let names = [
-        ("compiler", &provenance.compiler),
-        ("target", &provenance.target),
-        ("device", &run.device),
-    ];
-    let names = names.into_iter().filter_map(|(key, name)| Some((key.to_owned(), name.clone()?)));
-    let variables =
-        run.environment.iter().map(|(name, value)| (format!("env.{name}"), value.clone()));
-    names.chain(variables).collect()
 }
 
 /// A note on the options that changed. A commit may well change a default, so the step stands.
 pub fn options_change(tables: [&Table; 2], naming: Naming) -> Option<String> {
-    let [before, after] = tables.map(|table| &table.provenance.options);
-    let change = differences(before, after).filter(|_| !naming.is_anonymous())?;
+    let change = differences(tables, |it| it.origin == Origin::Option && !naming.is_anonymous())?;
     Some(format!("the compiler's options changed: {change}"))
 }
 
 /// `device: A → B, env.DEBUG: not set → 1`.
-fn differences(before: &Settings, after: &Settings) -> Option<String> {
-    let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
-    let changes = keys.into_iter().filter(|key| before.get(*key) != after.get(*key)).map(|key| {
+fn differences(tables: [&Table; 2], is_wanted: impl Fn(&Difference) -> bool) -> Option<String> {
+    let mut all = tables[BEFORE].provenance.differences(&tables[AFTER].provenance);
+    all.retain(is_wanted);
+    let describe = |Difference { name, values, .. }: &Difference| {
         let [old, new] =
-            [before, after].map(|side| side.get(key).map_or("not set", String::as_str));
-        printable(&format!("{key}: {} → {}", clipped(old, 100), clipped(new, 100))).into_owned()
-    });
-    let changes: Vec<String> = changes.collect();
-    (!changes.is_empty()).then(|| some_of(changes.into_iter()))
+            values.each_ref().map(|it| clipped(it.as_deref().unwrap_or("not set"), 100));
+        printable(&format!("{name}: {old} → {new}")).into_owned()
+    };
+    (!all.is_empty()).then(|| some_of(all.iter().map(describe)))
 }
 
 /// The rows of a comparison, divided into what the corpus changed and what the compiler did.

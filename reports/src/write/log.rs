@@ -56,6 +56,5 @@ pub fn text(value: &Value) -> String {
         Value::Signed(value) => value.to_string(),
         Value::Decimal(value) => format!("{value:.6}"),
         Value::Label(label) => label.clone(),
-        other => serde_json::json!(other).to_string(),
     }
 }

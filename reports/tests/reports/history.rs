@@ -123,7 +123,7 @@ fn the_start_of_a_file_gives_its_provenance() {
     let folder = tempfile::tempdir().unwrap();
     let provenance = |text: &str| {
         std::fs::write(folder.path().join("file"), text).unwrap();
-        Provenance::read(&folder.path().join("file")).map(|provenance| provenance.run().commit_time)
+        Provenance::read(&folder.path().join("file")).map(|provenance| provenance.commit.time)
     };
     let native = native_file(r#""details":{"commit-time":"7"}"#, &[compiled("a", 1)]);
     assert_eq!(provenance(&format!("\u{feff}Title\r\n\r\n{native}")).unwrap(), Some(7));

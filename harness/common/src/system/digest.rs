@@ -13,6 +13,12 @@ pub fn digest(fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Digest {
     hasher.finalize()
 }
 
+/// The digest of a value's JSON.
+#[cfg(feature = "json")]
+pub fn of_value(value: &impl serde::Serialize) -> Digest {
+    digest([serde_json::to_vec(value).expect("its keys are text")])
+}
+
 /// The digest of a file's bytes.
 pub fn of_file(path: &std::path::Path) -> std::io::Result<Digest> {
     let file = std::fs::File::open(path)?;

@@ -3,6 +3,7 @@
 pub mod digest;
 pub mod process;
 pub mod store;
+pub mod words;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};

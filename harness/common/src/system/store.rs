@@ -86,7 +86,7 @@ impl Store {
 }
 
 impl Index {
-    /// Adds those of the last of `files`, up to the first that is cut off.
+    /// Indexes the records of the newest file in `files`, up to the first that is cut off.
     fn add_records(&mut self, path: &Path) -> io::Result<()> {
         let mut file = BufReader::new(File::open(path)?);
         let (size, mut end) = (file.get_ref().metadata()?.len(), 0);

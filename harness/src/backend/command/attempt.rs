@@ -14,8 +14,8 @@ use super::output::Output;
 use super::paths::Paths;
 use super::{CSV, CommandBackend, PATHS, messages};
 use crate::backend::{Answer, Attempt, Failure, Input, Supervisor, halves};
-use crate::build::words::expand;
 use crate::output::relay_once;
+use shaderstat_common::system::words::expand;
 
 /// shader-db's runner follows this with the files that its threads were compiling.
 const CRASHED: &[u8] = b"=> CRASHED <=";
@@ -29,7 +29,7 @@ const UNNAMED_VARIANTS: &str =
 /// of them alone costs far less than to wait for another time-out.
 const SUSPECTS_OF_A_HANG: usize = 48;
 
-/// Also tells whether the command gave any row.
+/// Gives what came of the files, and whether the command gave any row.
 pub fn run(
     command: &CommandBackend,
     files: &[&Input],

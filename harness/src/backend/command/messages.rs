@@ -1,7 +1,7 @@
 //! Finds what a command said to its user, among the rows and the routine lines on standard error.
 
 use super::paths::Paths;
-use crate::serve::mesa;
+use shaderstat_drivers::mesa;
 
 /// The starts of lines that a row stands for, and of those that Fossilize prints in every run.
 const ROUTINE: [&str; 2] = ["SKIP: <<", "Fossilize INFO: "];

@@ -7,6 +7,8 @@ use shaderstat_common::text::printable;
 use shaderstat_corpora::{FetchStep, Manifest, Options};
 
 use crate::{output, serve};
+use shaderstat_common::note;
+use shaderstat_common::terminal::progress_bar;
 
 /// One corpus that cannot be built, say for want of its client, does not stop the others.
 pub fn all(names: &[PathBuf]) -> Result<()> {
@@ -47,10 +49,10 @@ fn choose(name: &Path, public: &[Manifest]) -> Result<Vec<Manifest>> {
 
 fn one(manifest: &Manifest, options: &Options) -> Result<()> {
     let name = manifest.name();
-    let progress = output::progress_bar(0, &format!("shaders of {name}"));
+    let progress = progress_bar(0, &format!("shaders of {name}"));
     let fetched = manifest.fetch(options, |step| match step {
         FetchStep::Downloading(package) => {
-            progress.suspend(|| output::note!("{name}: downloading {package}"))
+            progress.suspend(|| note!("{name}: downloading {package}"))
         }
         FetchStep::Translated(done, total) => {
             progress.set_length(total as u64);
@@ -61,7 +63,7 @@ fn one(manifest: &Manifest, options: &Options) -> Result<()> {
     drop(progress);
     let fetched = fetched?;
     for (shader, problem) in &fetched.left_out {
-        output::note!("warning: {shader} is left out: {problem}");
+        note!("warning: {shader} is left out: {problem}");
     }
     let shaders = if fetched.shaders == 1 { "shader" } else { "shaders" };
     let state = if fetched.was_present { ", already fetched" } else { "" };

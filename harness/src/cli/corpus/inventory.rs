@@ -10,7 +10,8 @@ use shaderstat_corpora::{ContentHash, Corpus, Fingerprint, Options, Problem, Sha
 use shaderstat_reports::application_names;
 
 use crate::cli::table;
-use crate::output;
+use shaderstat_common::note;
+use shaderstat_common::terminal::progress_bar;
 
 /// How many unreadable shaders are named.
 const MAX_NAMED: usize = 20;
@@ -30,7 +31,7 @@ pub fn print(arguments: &[PathBuf]) -> Result<()> {
     options.names_every_file = true;
     let corpus = Corpus::open(arguments, &options)?;
     let shaders = corpus.shaders();
-    let progress = output::progress_bar(shaders.len(), "shaders");
+    let progress = progress_bar(shaders.len(), "shaders");
     let fingerprints: Vec<_> =
         shaders.par_iter().map(Shader::fingerprint).inspect(|_| progress.inc(1)).collect();
     drop(progress);
@@ -45,14 +46,14 @@ pub fn print(arguments: &[PathBuf]) -> Result<()> {
         if let Err(problem) = fingerprint
             && total.unreadable <= MAX_NAMED
         {
-            output::note!("warning: {}: {problem}", shader.name());
+            note!("warning: {}: {problem}", shader.name());
         }
     }
     if total.unreadable > MAX_NAMED {
-        output::note!("warning: and {} more cannot be read", total.unreadable - MAX_NAMED);
+        note!("warning: and {} more cannot be read", total.unreadable - MAX_NAMED);
     }
     for note in corpus.notes() {
-        output::note!("note: {note}");
+        note!("note: {note}");
     }
 
     let stages: Vec<Stage> = total.by_stage.keys().copied().collect();

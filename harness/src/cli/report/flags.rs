@@ -2,20 +2,17 @@
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use shaderstat_reports::{Options, Report, Style};
+use shaderstat_reports::{Options, Style};
 
 use super::Outputs;
-use crate::side::config::catalogue;
 
+/// The flags that a history has too.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report")]
 #[group(skip)]
-pub struct Flags {
+pub struct Shown {
     #[command(flatten)]
     pub outputs: Outputs,
-    /// How much the shader-db format says
-    #[arg(long, default_value = "full", value_parser = style_parser())]
-    style: Style,
     /// Show only these metrics, separated by commas
     #[arg(short, long, value_name = "METRICS", value_delimiter = ',')]
     measurements: Vec<String>,
@@ -31,6 +28,17 @@ pub struct Flags {
     /// Leave out the list of helped and HURT shaders
     #[arg(short, long)]
     summary_only: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Report")]
+#[group(skip)]
+pub struct Flags {
+    #[command(flatten)]
+    pub shown: Shown,
+    /// How much the shader-db format says
+    #[arg(long, default_value = "full", value_parser = style_parser())]
+    style: Style,
     /// Leave out the metrics that did not change
     #[arg(short, long)]
     changes_only: bool,
@@ -71,25 +79,22 @@ fn style_parser() -> impl TypedValueParser<Value = Style> {
     })
 }
 
-impl Flags {
-    /// Checks the flags and gives a report with no platform yet.
-    pub fn start(&self) -> Result<Report> {
-        Ok(Report::new(self.options()?, catalogue()?))
-    }
-
-    /// Writes the report where the flags say, then its notes to standard error.
-    pub fn print(&self, report: &Report) -> Result<()> {
-        self.outputs.print(report)
-    }
-
+impl Shown {
     pub fn options(&self) -> Result<Options> {
         let mut options = self.outputs.options(None)?;
-        options.style = self.style;
         let names = self.measurements.iter().chain(&self.stats).map(|name| name.trim());
         options.metrics = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
         options.stage.clone_from(&self.stage);
         options.applications.clone_from(&self.apps);
         options.summary_only = self.summary_only;
+        Ok(options)
+    }
+}
+
+impl Flags {
+    pub fn options(&self) -> Result<Options> {
+        let mut options = self.shown.options()?;
+        options.style = self.style;
         options.changes_only = self.changes_only;
         options.ignore_loops = self.ignore_loops;
         options.hide_table = self.hide_table;

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shaderstat_reports::{Format, History, Options, Report};
 
 use crate::output;
+use shaderstat_common::note;
 
 /// Without a secret, whoever guesses a name can confirm it from its stand-in.
 const SECRET: &str = "SHADERSTAT_ANONYMISE_KEY";
@@ -67,13 +68,13 @@ impl Outputs {
             output::write(path, |out| report.write(format, out))?;
         }
         for note in report.notes() {
-            output::note!("note: {note}");
+            note!("note: {note}");
         }
         let (path, format) = destinations[0];
         if let Some(verdict) = report.verdict_text()
             && (path.is_some() || format.is_some_and(|format| !format.is_mesa()))
         {
-            output::note(verdict.trim_end());
+            note!("{}", verdict.trim_end());
         }
         match report.doubts().first() {
             Some(why) => bail!("the gate cannot tell: {why}"),
@@ -107,7 +108,7 @@ impl Outputs {
             let text = history.text_in(format)?;
             output::write(path, |out| out.write_all(text.as_bytes()))?;
         }
-        history.notes().iter().for_each(|note| output::note!("note: {note}"));
+        history.notes().iter().for_each(|note| note!("note: {note}"));
         Ok(())
     }
 
@@ -136,7 +137,7 @@ fn format_of(file: &Path) -> Result<Option<Format>> {
 }
 
 /// The secret from which stand-ins are made; empty if the user has none.
-pub fn secret() -> Result<String> {
+fn secret() -> Result<String> {
     match std::env::var(SECRET) {
         Err(std::env::VarError::NotPresent) => Ok(String::new()),
         secret => secret.ok().with_context(|| format!("{SECRET} is not UTF-8")),

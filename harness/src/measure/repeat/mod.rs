@@ -7,15 +7,16 @@
 #[cfg_attr(not(target_os = "linux"), path = "no_counter.rs")]
 mod counter;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use shaderstat_common::system::process::Limits;
-use shaderstat_reports::{CompileCost, CompileTimes, Outcome};
+use shaderstat_common::terminal::progress_bar;
+use shaderstat_reports::{CompileCost, CompileTimes, Outcome, Table};
 
-use super::compile_alone;
+use super::{Pair, Session, compile_alone};
 use crate::backend::{Backend, Input, Job, Supervisor, Unit};
 use counter::InstructionCounter;
 
@@ -24,13 +25,43 @@ const MIN_BATCHES: usize = 8;
 /// A batch's jobs are all loaded at once.
 const MAX_BATCH_JOBS: usize = 256;
 
+impl Session {
+    /// Times two sides that were compiled. It leaves out the jobs that crashed or hung them.
+    pub fn time(&self, pair: Pair, count: usize) -> Result<CompileTimes> {
+        let backends =
+            pair.sides.map(|it| &*it.side.compiler().expect("both sides compile").backend);
+        let unit = backends[0].unit().shared_with(backends[1].unit());
+        let unit = unit.context("--repeat needs two compilers that take the same jobs")?;
+        let rows = pair.tables().into_iter().flat_map(Table::rows);
+        let faulty = rows.filter(|row| matches!(row.outcome, Outcome::Crashed | Outcome::TimedOut));
+        let faulty = BTreeSet::from_iter(faulty.map(|row| row.shader));
+        let all = pair.sides[0].side.corpus().into_iter().flat_map(|it| it.shaders_and_libraries());
+        let shaders = Vec::from_iter(all.filter(|shader| self.selection.contains(shader.name())));
+        let mut jobs = unit.jobs(&shaders)?;
+        jobs.retain(|job| !faulty.contains(&*job.name()));
+        let repeats = Repeats {
+            backends,
+            count,
+            limits: self.launcher.limits,
+            counts_instructions: !self.launcher.verify,
+        };
+        let progress = progress_bar(jobs.len() * count, "repeats");
+        let times = self.threads.install(|| repeats.time(&jobs, &progress))?;
+        ensure!(
+            !times.is_empty(),
+            "--repeat has nothing to time: a compiler gives no time for any shader that both compile"
+        );
+        Ok(times)
+    }
+}
+
 /// What to time, and how.
-pub struct Repeats<'a> {
-    pub backends: [&'a dyn Backend; 2],
-    pub count: usize,
-    pub limits: Limits,
-    /// A count of instructions would include those of `--verify`.
-    pub counts_instructions: bool,
+struct Repeats<'a> {
+    backends: [&'a dyn Backend; 2],
+    count: usize,
+    limits: Limits,
+    /// A count of instructions would include the work of `--verify`.
+    counts_instructions: bool,
 }
 
 /// The costs of one compile, by the name of the rows that they belong to. A command may give a time
@@ -47,7 +78,7 @@ struct BatchCosts {
 
 impl Repeats<'_> {
     /// Uses the threads of the current pool. `progress` counts a job once for each repeat.
-    pub fn time(&self, jobs: &[Job], progress: &ProgressBar) -> Result<CompileTimes> {
+    fn time(&self, jobs: &[Job], progress: &ProgressBar) -> Result<CompileTimes> {
         // The stages of one file have one name, and their costs are added up.
         let shaders: Vec<&[Job]> = jobs.chunk_by(|a, b| a.name() == b.name()).collect();
         let batches =

@@ -1,7 +1,7 @@
 //! Which Mesa a `DRIVER:GPU` target is measured on: a checkout, a prefix or the installed one.
 
 mod prefix;
-mod sides;
+mod shared;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,16 +11,14 @@ use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 
 pub(super) use prefix::Prefix;
-pub use sides::announce;
-pub(super) use sides::share_builds;
+pub use shared::{announce, share_builds};
 
-use super::config::RESERVED;
+use super::Setting;
 use super::driver::DriverTarget;
-use super::spec::{Setting, Source, Spec};
-use crate::build::mesa::{Api, Configuration, MesaBuild, Products};
-use crate::build::words::expand_home;
-use crate::build::{Install, Method, Recipe, Repository};
-use crate::serve::mesa::SHIM_SUFFIX;
+use shaderstat_build::mesa::{Api, Configuration, MesaBuild, Products};
+use shaderstat_build::{Install, Method, Recipe, Repository};
+use shaderstat_common::system::words::expand_home;
+use shaderstat_drivers::mesa::SHIM_SUFFIX;
 
 /// The value of `mesa=` that asks for the system's.
 pub const INSTALLED: &str = "installed";
@@ -28,6 +26,7 @@ pub const INSTALLED: &str = "installed";
 const MESON_KEY: &str = "meson.";
 
 /// The Mesa of one side.
+#[derive(Clone)]
 pub struct MesaSide {
     pub mesa: Mesa,
     /// The user's own Meson options.
@@ -35,6 +34,7 @@ pub struct MesaSide {
 }
 
 /// Where a driver comes from.
+#[derive(Clone)]
 pub enum Mesa {
     Installed,
     /// A build that was made and installed by someone else.
@@ -43,31 +43,19 @@ pub enum Mesa {
 }
 
 impl MesaSide {
-    /// Takes `mesa=` and `meson.NAME=` out of the `options` of a side that has a `driver`.
+    /// Whether this is `mesa=` or `meson.NAME=`.
+    pub(super) fn takes(setting: &Setting) -> bool {
+        setting.key == Setting::MESA || setting.key.starts_with(MESON_KEY)
+    }
+
+    /// Takes its settings out of the `options` of a side.
     pub(super) fn new(
-        spec: &Spec,
         options: &mut Vec<Setting>,
-        driver: Option<&mut DriverTarget>,
+        target: &mut DriverTarget,
         folder: &Path,
-    ) -> Result<Option<Self>> {
-        let is_about_mesa = |it: &Setting| it.key == Setting::MESA || it.key.starts_with(MESON_KEY);
-        let is_asked_for = options.iter().any(is_about_mesa);
-        let Some(target) = driver else {
-            // Any other worker may have options of these names.
-            let is_ours =
-                matches!(&spec.source, Source::Compiler(name) if RESERVED.contains(&&**name));
-            ensure!(
-                !(is_ours && is_asked_for),
-                "mesa= and meson.NAME= need a driver of Mesa, such as --target radv:navi31"
-            );
-            return Ok(None);
-        };
-        // `compiler=vulkan` means the installed driver, even in a checkout.
-        if !spec.names_driver() && !is_asked_for && spec.revision.is_none() {
-            return Ok(None);
-        }
+    ) -> Result<Self> {
         let given: BTreeMap<_, _> =
-            options.extract_if(.., |it| is_about_mesa(it)).map(|it| (it.key, it.value)).collect();
+            options.extract_if(.., |it| Self::takes(it)).map(|it| (it.key, it.value)).collect();
         let mesa = find(given.get(Setting::MESA).map(String::as_str), folder)?;
         if !matches!(mesa, Mesa::Installed) {
             target.driver.package = None;
@@ -75,7 +63,7 @@ impl MesaSide {
         let meson = given
             .into_iter()
             .filter_map(|(key, value)| Some((key.strip_prefix(MESON_KEY)?.to_owned(), value)));
-        Ok(Some(Self { mesa, meson: meson.collect() }))
+        Ok(Self { mesa, meson: meson.collect() })
     }
 
     /// Where its files are, unless they are the system's. `install` is the build of a checkout.
@@ -91,8 +79,9 @@ impl MesaSide {
         root.map(|root| Prefix::open(root, target)).transpose()
     }
 
-    /// How a checkout builds this target alone.
-    pub(super) fn recipe(&self, repository: &Repository, target: &DriverTarget) -> Result<Recipe> {
+    /// How this target alone is built, if it comes from a checkout.
+    pub(super) fn recipe(&self, target: &DriverTarget) -> Result<Option<Recipe>> {
+        let Mesa::Checkout(repository) = &self.mesa else { return Ok(None) };
         ensure!(
             !target.driver.meson.is_empty(),
             "the driver {} has no `meson` options, so it cannot be built from {}; add them, or give \
@@ -108,7 +97,7 @@ impl MesaSide {
         let products =
             Products { drivers: [api(target)].into(), shims: shim(target).into_iter().collect() };
         let method = Method::Mesa(MesaBuild { configuration, products });
-        Ok(Recipe { name: "Mesa".to_owned(), repository: repository.clone(), method })
+        Ok(Some(Recipe { name: "Mesa".to_owned(), repository: repository.clone(), method }))
     }
 }
 

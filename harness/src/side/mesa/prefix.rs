@@ -12,12 +12,12 @@ use shaderstat_common::protocol::Greeting;
 use shaderstat_common::system::{create_ignored_folder, write_atomically};
 
 use super::{api, shim};
-use crate::build::mesa::Api;
-use crate::build::words::is_among;
-use crate::cache::Part;
-use crate::serve::mesa::SHIM_SUFFIX;
+use crate::cache::CacheFolder;
 use crate::side::driver::{DriverTarget, NotInstalled};
 use crate::side::environment::Variables;
+use shaderstat_build::mesa::Api;
+use shaderstat_common::glob::Globs;
+use shaderstat_drivers::mesa::SHIM_SUFFIX;
 
 /// The libraries that hold the compilers of each interface. Their names differ between releases.
 const GL_DRIVERS: &str = "libgallium*.so *_dri.so";
@@ -34,9 +34,8 @@ pub struct Prefix {
 
 /// The folders in which distributions put libraries, those of this architecture first.
 pub fn library_folders(root: &Path) -> Vec<PathBuf> {
-    let multiarch = names_in(&root.join("lib"))
-        .into_iter()
-        .filter(|name| is_among(name, &format!("{}-linux-*", env::consts::ARCH)));
+    let ours = Globs::new(&format!("{}-linux-*", env::consts::ARCH));
+    let multiarch = names_in(&root.join("lib")).into_iter().filter(|name| ours.matches(name));
     let folders = multiarch.map(|name| root.join("lib").join(name));
     folders.chain(["lib64", "lib"].map(|name| root.join(name))).filter(|it| it.is_dir()).collect()
 }
@@ -48,9 +47,10 @@ impl Prefix {
             Api::Gl(_) => GL_DRIVERS,
             Api::Vulkan(library) => library,
         };
+        let libraries = Globs::new(wanted);
         let has_driver = |folder: &PathBuf| {
             let names = [names_in(folder), names_in(&folder.join("dri"))].concat();
-            names.iter().any(|name| is_among(name, wanted))
+            names.iter().any(|name| libraries.matches(name))
         };
         let Some(libraries) = library_folders(root).into_iter().find(has_driver) else {
             let (name, wanted) = (target.name(), wanted.replace(' ', " or "));
@@ -103,13 +103,12 @@ impl Prefix {
     }
 
     /// Fails unless every driver that the worker has mapped, and its shim, are files of this prefix.
-    pub fn prove(&self, greeting: &Greeting) -> Result<()> {
+    pub fn check_loaded_libraries(&self, greeting: &Greeting) -> Result<()> {
         let root = self.root.display();
         let drivers = if matches!(self.api, Api::Gl(_)) { GL_DRIVERS } else { VULKAN_DRIVERS };
         let mapped = |patterns: &str| {
-            let is_wanted =
-                |file: &&PathBuf| file.file_name().is_some_and(|it| is_among(it, patterns));
-            Vec::from_iter(greeting.files.iter().filter(is_wanted))
+            let patterns = Globs::new(patterns);
+            Vec::from_iter(greeting.files.iter().filter(|file| patterns.matches_name_of(file)))
         };
         let mut files = mapped(drivers);
         ensure!(
@@ -140,7 +139,7 @@ impl Prefix {
 /// A manifest that has the Vulkan loader look for the library on the library path. Mesa's own may
 /// hold the path that it was built for, which is wrong for an artifact that has been moved.
 fn vulkan_manifest(library: &str) -> Result<PathBuf> {
-    let builds = Part::Builds.folder()?;
+    let builds = CacheFolder::Builds.path()?;
     let write = || {
         let driver = library.trim_start_matches("libvulkan_").trim_end_matches(".so");
         let path = create_ignored_folder(&builds)?.join(format!("{driver}_icd.json"));

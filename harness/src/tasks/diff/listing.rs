@@ -1,5 +1,6 @@
 //! A unified diff of two listings of code.
 
+use anstyle::{AnsiColor, Style};
 use shaderstat_common::text::printable;
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 
@@ -51,10 +52,10 @@ pub fn compare(texts: [&str; 2], notes: [Notes; 2], titles: [String; 2], view: V
         format!("{sign}{old}{new}{}", notes[side].with_source(place, code))
     };
     let mut text = String::from("\n");
-    let mut add = |colour: Option<u8>, line: String| {
+    let mut add = |colour: Option<Style>, line: String| {
         let line = printable(&line.replace('\t', "    ")).into_owned();
         text += &match colour.filter(|_| view.colour) {
-            Some(colour) => format!("\x1b[{colour}m{line}\x1b[0m\n"),
+            Some(colour) => format!("{colour}{line}{colour:#}\n"),
             None => line + "\n",
         };
     };
@@ -86,10 +87,10 @@ pub fn compare(texts: [&str; 2], notes: [Notes; 2], titles: [String; 2], view: V
     format!("{text}{separator}{summary}\n")
 }
 
-const BOLD: u8 = 1;
-const RED: u8 = 31;
-const GREEN: u8 = 32;
-const CYAN: u8 = 36;
+const BOLD: Style = Style::new().bold();
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const CYAN: Style = AnsiColor::Cyan.on_default();
 
 #[cfg(test)]
 mod tests {

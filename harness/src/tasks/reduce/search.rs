@@ -14,6 +14,8 @@ use super::Problem;
 use super::shrinker::Verdict;
 use super::tester::Tester;
 use crate::output;
+use shaderstat_common::note;
+use shaderstat_common::terminal::progress_bar;
 
 /// The output is written this often, so that even `kill -9` loses little.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -69,7 +71,7 @@ impl<'a> Search<'a> {
         output: &'a Path,
         deadline: &'a Deadline,
     ) -> Result<Self> {
-        output::note!("reducing {} bytes that show {}", original.len(), problem.describe());
+        note!("reducing {} bytes that show {}", original.len(), problem.describe());
         let mut search = Self {
             tester,
             deadline,
@@ -81,7 +83,7 @@ impl<'a> Search<'a> {
             is_saved: false,
             last_save: Instant::now(),
             last_line: Instant::now(),
-            progress: output::progress_bar(deadline.budget.as_secs() as usize, "s"),
+            progress: progress_bar(deadline.budget.as_secs() as usize, "s"),
         };
         search.save()?;
         Ok(search)
@@ -159,7 +161,7 @@ impl<'a> Search<'a> {
         self.progress.set_position(seconds);
         self.progress.set_message(format!("s, {state}"));
         if self.progress.is_hidden() && self.last_line.elapsed() > LINE_INTERVAL {
-            output::note!("{seconds} s: {state}");
+            note!("{seconds} s: {state}");
             self.last_line = Instant::now();
         }
     }

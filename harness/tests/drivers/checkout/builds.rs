@@ -148,11 +148,9 @@ fn builds_that_were_used_longest_ago_make_room() {
 fn a_vulkan_driver_is_built_and_proved_too() {
     let checkout = Checkout::new();
     checkout.write("spirv/a.wgsl", COMPUTE);
-    for side in ["--target radv:navi21", "--set compiler=vulkan --target navi21 --set rev=HEAD"] {
-        let printed = checkout.inside(&format!("run ../spirv {side}"), 0);
-        assert_says(&printed.stdout, "a.wgsl - ");
-        assert_says(&printed.stderr, "measuring the Mesa checkout");
-    }
+    let printed = checkout.inside("run ../spirv --target radv:navi21", 0);
+    assert_says(&printed.stdout, "a.wgsl - ");
+    assert_says(&printed.stderr, "measuring the Mesa checkout");
     let system = checkout.shell("ls /usr/lib/*/libvulkan_radeon.so");
     let line = format!("LD_PRELOAD={} run ../spirv --target radv:navi21", system.trim());
     assert_says(&checkout.inside(&line, 2).stderr, "was loaded, and is not of the Mesa in");

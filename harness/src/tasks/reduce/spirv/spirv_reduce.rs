@@ -12,8 +12,8 @@ use anyhow::{Context, Result};
 use shaderstat_common::system::process::ProcessGroup;
 
 use super::tools::{ANY_LAYOUT, Tools};
-use crate::output;
 use crate::tasks::reduce::search::Search;
+use shaderstat_common::note;
 
 /// Comes before the name of a candidate's file, among the program's own messages.
 const QUESTION: &str = "shaderstat candidate ";
@@ -65,7 +65,7 @@ pub fn run(search: &mut Search, tools: &Tools) -> Result<()> {
     }
     let status = child.wait()?;
     if !status.success() && !search.deadline.has_passed() {
-        output::note!("note: spirv-reduce ended early, with {status}");
+        note!("note: spirv-reduce ended early, with {status}");
     }
     Ok(())
 }

@@ -1,0 +1,176 @@
+//! Builds compilers from git revisions, in the cache.
+//!
+//! Each recipe has a workspace with one checkout and one build folder. They move from revision to
+//! revision, so that builds are incremental.
+//!
+//! What a build installs is kept under the id of its git tree, so a commit
+//! that was only reworded, or a working tree with no changes, needs no new build.
+#![forbid(unsafe_code)]
+#![expect(missing_docs, reason = "this is no public interface")]
+
+mod checkout;
+mod git;
+mod install;
+mod interrupted;
+mod kept;
+mod log;
+pub mod mesa;
+mod own_files;
+mod recipe;
+mod snapshot;
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, Weak};
+use std::thread;
+use std::time::{Duration, UNIX_EPOCH};
+
+use anyhow::{Context, Result};
+use shaderstat_common::system::create_ignored_folder;
+
+pub use git::{Commit, Range, Repository};
+pub use install::Install;
+pub use kept::{clear, limit, size, workspaces};
+pub use log::BuildFailed;
+pub use own_files::OwnFiles;
+pub use recipe::{Commands, Method, Recipe};
+
+use shaderstat_common::note;
+
+const LOCK: &str = "lock";
+const INSTALLS: &str = "installs";
+
+/// Longer than a tick of the clock that stamps files.
+const CLOCK_TICK: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Revision {
+    Named(String),
+    /// The user's files, with their uncommitted changes.
+    WorkingTree,
+}
+
+/// Where one build reads and writes.
+struct Folders {
+    worktree: PathBuf,
+    build: PathBuf,
+    install: PathBuf,
+}
+
+/// A workspace, what is installed from it, and a revision.
+type BuildKey = (PathBuf, String, Revision);
+
+/// Builds a revision once for all sides that are in use together, so that all targets get the same
+/// code even if a branch moves meanwhile.
+pub struct Builder {
+    /// The folder of all workspaces.
+    folder: PathBuf,
+    own_files: OwnFiles,
+    in_use: Mutex<HashMap<BuildKey, Weak<Install>>>,
+}
+
+impl Builder {
+    pub fn new(folder: PathBuf, own_files: OwnFiles) -> Self {
+        Self { folder, own_files, in_use: Mutex::default() }
+    }
+
+    pub fn build(&self, recipe: &Recipe, revision: &Revision) -> Result<Arc<Install>> {
+        let (builds, limit) = (&self.folder, limit()?);
+        let builds = create_ignored_folder(builds)
+            .with_context(|| format!("cannot write to {}", builds.display()))?;
+        let mut built = self.in_use.lock().expect("no thread panicked");
+        let workspace = recipe.workspace(&builds);
+        let key = (workspace.clone(), recipe.install_suffix(), revision.clone());
+        let known = built.entry(key).or_default();
+        if let Some(install) = known.upgrade() {
+            return Ok(install);
+        }
+        let (install, is_new) = build(recipe, revision, &workspace, &self.own_files)?;
+        if is_new && let Err(error) = kept::trim(&builds, &workspace, limit) {
+            note!("warning: cannot remove old builds from {}: {error}", builds.display());
+        }
+        let install = Arc::new(install);
+        *known = Arc::downgrade(&install);
+        Ok(install)
+    }
+}
+
+/// Gives the install, and whether it had to be built.
+fn build(
+    recipe: &Recipe,
+    revision: &Revision,
+    workspace: &Path,
+    own: &OwnFiles,
+) -> Result<(Install, bool)> {
+    let repository = &recipe.repository;
+    let (installs, suffix) = (workspace.join(INSTALLS), recipe.install_suffix());
+    let commit = repository.commit(match revision {
+        Revision::Named(name) => name,
+        Revision::WorkingTree => "HEAD",
+    })?;
+    if *revision != Revision::WorkingTree {
+        let folder = installs.join(format!("{}{suffix}", commit.tree));
+        if let Some(install) = Install::open(&folder, &commit.tree, &commit)? {
+            install::mark(&folder, false)?;
+            return Ok((install, false));
+        }
+    }
+
+    let _lock =
+        lock(workspace).with_context(|| format!("cannot build in {}", workspace.display()))?;
+    let tree = match revision {
+        Revision::Named(_) => commit.tree.clone(),
+        Revision::WorkingTree => repository.snapshot(workspace, own)?,
+    };
+    let is_uncommitted = tree != commit.tree;
+    let label = if is_uncommitted { "the working tree".to_owned() } else { commit.to_string() };
+    // The tree does not cover all that a build from the user's own folder may read.
+    let folder = installs.join(match recipe.uses_worktree() {
+        true => format!("{tree}{suffix}"),
+        false => format!("{tree}-{}", UNIX_EPOCH.elapsed()?.as_nanos()),
+    });
+    if let Some(install) = Install::open(&folder, &tree, &commit)? {
+        return Ok((install, false));
+    }
+    remove_folder(&folder)?;
+    fs::create_dir_all(&folder)?;
+    install::mark(&folder, is_uncommitted || !recipe.uses_worktree())?;
+    note!("building {} at {label}", recipe.name);
+    // `make` would take a source that is stamped in the same tick as its product for built.
+    thread::sleep(CLOCK_TICK);
+    let [worktree, build] = ["worktree", "build"].map(|name| workspace.join(name));
+    let folders = Folders { worktree, build, install: folder.join("install") };
+    repository.check_out(workspace, &folders.worktree, &tree)?;
+    interrupted::clean_up(workspace, || {
+        let mut products = repository.products_in(workspace, &folders.worktree, &tree)?;
+        products.push(folders.build.clone());
+        Ok(products)
+    })?;
+    fs::write(workspace.join(kept::ABOUT), recipe.describe(&folders.build))?;
+    [&folders.build, &folders.install].into_iter().try_for_each(fs::create_dir_all)?;
+    recipe
+        .run(&folders, &mut log::BuildLog::create(folder.join("build.log"), workspace, label)?)?;
+    install::finish(&folder, [folders.worktree, folders.build], recipe.keeps_worktree())?;
+    let install = Install::open(&folder, &tree, &commit)?;
+    Ok((install.context("the build was removed as it finished")?, true))
+}
+
+/// Locks a workspace. The system releases the lock however this process ends.
+fn lock(workspace: &Path) -> io::Result<File> {
+    fs::create_dir_all(workspace)?;
+    let file = File::create(workspace.join(LOCK))?;
+    if file.try_lock().is_err() {
+        note!("waiting for another shaderstat, which is building this compiler");
+        file.lock()?;
+    }
+    Ok(file)
+}
+
+pub fn remove_folder(folder: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}

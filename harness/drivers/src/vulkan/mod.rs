@@ -1,0 +1,114 @@
+//! A worker that compiles with any installed Vulkan driver. `docs/vulkan.md` describes it.
+//!
+//! `spirv` reads a shader, `plan` describes a pipeline around it, and `driver` makes that pipeline.
+//! A fossil's pipeline is read by `recorded` instead. `registry` knows what each needs of a device.
+
+mod abilities;
+mod application;
+mod driver;
+mod drivers;
+mod environment;
+mod plan;
+mod recorded;
+mod registry;
+mod reply;
+mod settings;
+mod spirv;
+
+use anyhow::{Context, ensure};
+use shaderstat_common::protocol::{Greeting, Hello, JobKind, Missing, Refusal, Reply, Request};
+use shaderstat_common::worker::{self, ClockId, Worker};
+use shaderstat_common::{Stage, module};
+
+use crate::mesa;
+use crate::problem::{self, Problem, Result};
+use application::Application;
+use drivers::Drivers;
+use plan::Plan;
+use recorded::Recording;
+use settings::Settings;
+
+/// It must be started on the only thread of its process.
+pub struct VulkanWorker {
+    settings: Settings,
+    drivers: Drivers,
+}
+
+impl Worker for VulkanWorker {
+    fn start(hello: &Hello) -> std::result::Result<(Self, Greeting), Refusal> {
+        let worker = Self::open(hello).map_err(problem::refusal)?;
+        let greeting = worker.greeting();
+        Ok((worker, greeting))
+    }
+
+    fn reply(&mut self, request: &Request, bytes: &[u8]) -> Reply {
+        let reply = match request.kind {
+            JobKind::Pipeline => self.replay(request, bytes),
+            _ => self.compile_stage(request, bytes),
+        };
+        reply.unwrap_or_else(|Problem { outcome, reason }| {
+            Reply::failure(&request.stage, outcome, reason)
+        })
+    }
+}
+
+impl VulkanWorker {
+    fn open(hello: &Hello) -> anyhow::Result<Self> {
+        ensure!(!hello.verify, "--verify cannot run the code of a Vulkan driver");
+        let settings = Settings::parse(&hello.settings)?;
+        mesa::check_shim()?;
+        // SAFETY: the worker starts no thread, and no driver is loaded yet.
+        #[expect(unsafe_code, reason = "drivers read the environment of this process")]
+        unsafe {
+            environment::prepare();
+        }
+        Ok(Self { drivers: Drivers::open(&settings).context(Missing::Driver)?, settings })
+    }
+
+    fn greeting(&self) -> Greeting {
+        let device = &self.drivers.latest().description;
+        let files = device.driver.contains("Mesa ").then(mesa::files).flatten();
+        Greeting {
+            compiler: Some("vulkan".to_owned()),
+            version: Some(format!("{}{}", device.driver, mesa::kernel())),
+            device: Some(device.name.clone()),
+            target: Some(device.name.clone()),
+            jobs: if self.settings.whole_pipelines { JobKind::Pipeline } else { JobKind::Stage },
+            options: self.settings.values(),
+            cacheable: Some(files.is_some()),
+            files: files.into_iter().flatten().collect(),
+            ..Greeting::default()
+        }
+    }
+
+    fn replay(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply> {
+        let (application, recording) = Recording::read(bytes)?;
+        let may_lack_code = recording.is_or_links_library();
+        let driver = self.drivers.get(&self.settings, application)?;
+        let replayed = driver.replay(recording, request.inspect.is_some())?;
+        if replayed.executables.is_empty() && !may_lack_code {
+            return Err(Problem::failed("the driver gave no statistics for this pipeline"));
+        }
+        Ok(reply::replayed(replayed, request.inspect))
+    }
+
+    fn compile_stage(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply> {
+        let stage = Stage::find(|stage| stage.name() == request.stage && stage != Stage::Kernel)
+            .ok_or_else(|| Problem::unsupported(format!("{} shaders", request.stage)))?;
+        let words = module::words(bytes).map_err(Problem::failed)?;
+        let mut module = spirv::Module::parse(&words, stage.execution_model(), &request.entry)?;
+        let application = Application::of_stages(request.application.as_ref());
+        let driver = self.drivers.get(&self.settings, application.with_features_for(&words))?;
+        driver.abilities.check_module(&words)?;
+        module.specialize(&request.specialization);
+        if self.settings.match_workgroup_size {
+            module.match_workgroup_size();
+        }
+        let plan = Plan::new(&module, &request.entry)?;
+        // Reflection is our work, not the driver's. A driver may compile on threads of its own.
+        let start = worker::nanoseconds(ClockId::ProcessCPUTime);
+        let executables = driver.compile(&plan, request.inspect.is_some())?;
+        let cpu_ns = Some(worker::nanoseconds(ClockId::ProcessCPUTime) - start);
+        Ok(Reply { cpu_ns, ..reply::compiled(&request.stage, executables, request.inspect) })
+    }
+}

@@ -1,0 +1,164 @@
+//! Platforms times sides: what every command that compiles is about.
+
+use anyhow::{Result, ensure};
+use shaderstat_build::{Commit, Revision};
+use shaderstat_common::note;
+
+use super::{Affected, Measurement, Session};
+use crate::output::Platform;
+use crate::side::{
+    CompilerSpec, CorpusSpec, NotInstalled, Probe, Setting, Settings, Side, SideSpec, Source, mesa,
+};
+
+/// An experiment as the user gives it.
+#[derive(Default)]
+pub struct Design {
+    pub corpus: CorpusSpec,
+    /// Targets, and sets of them.
+    pub targets: Vec<String>,
+    /// The settings of every side.
+    pub shared: Vec<Setting>,
+    /// The name of each side, and its own settings. The first is the one that others are held against.
+    pub sides: Vec<(String, Vec<Setting>)>,
+    /// Whether the sides come from the commits of a range.
+    pub is_of_commits: bool,
+    pub skips_missing: bool,
+}
+
+/// Sides on platforms, checked as far as that can be done without building anything.
+#[derive(Clone)]
+pub struct Experiment<'a> {
+    pub session: &'a Session,
+    /// Each platform has the same sides, in the same order.
+    pub platforms: Vec<(Platform, Vec<SideSpec>)>,
+}
+
+impl<'a> Experiment<'a> {
+    pub fn new(design: &Design, session: &'a Session) -> Result<Self> {
+        let targets = session.launcher.config.expand_sets(&design.targets)?;
+        let has_target = |settings: &[Setting]| settings.iter().any(|it| it.key == Setting::TARGET);
+        ensure!(
+            targets.is_empty() || !has_target(&design.shared),
+            "give the target with --target or with --set, not with both"
+        );
+        let is_single = targets.len() < 2;
+        ensure!(
+            is_single || !design.sides.iter().any(|(_, own)| has_target(own)),
+            "a side cannot have a target of its own when --target is repeated"
+        );
+        let platforms = match is_single {
+            true => vec![Platform { name: String::new(), target: targets.into_iter().next() }],
+            false => Vec::from_iter(
+                targets.into_iter().map(|name| Platform { target: Some(name.clone()), name }),
+            ),
+        };
+        let platforms =
+            platforms.into_iter().map(|it| Ok((it.clone(), sides_on(&it, design, session)?)));
+        let mut experiment = Self { session, platforms: platforms.collect::<Result<_>>()? };
+        mesa::announce(experiment.specs().filter_map(SideSpec::compiler));
+        if !is_single {
+            experiment.leave_out_useless_platforms(design)?;
+        }
+        let specs = experiment.platforms.iter_mut().flat_map(|(_, sides)| sides);
+        mesa::share_builds(specs.filter_map(SideSpec::compiler_mut).collect())?;
+        Ok(experiment)
+    }
+
+    pub fn specs(&self) -> impl Iterator<Item = &SideSpec> {
+        self.platforms.iter().flat_map(|(_, sides)| sides)
+    }
+
+    /// Whether every side has a compiler that passes this test.
+    pub fn compiles_with(&self, test: impl Fn(&CompilerSpec) -> bool) -> bool {
+        self.specs().all(|spec| spec.compiler().is_some_and(&test))
+    }
+
+    /// The same experiment with its compilers built from a commit.
+    pub fn at(&self, commit: &Commit) -> Self {
+        let mut experiment = self.clone();
+        for (platform, sides) in &mut experiment.platforms {
+            for side in sides {
+                side.name = side_name(platform, commit.short_id());
+                side.compiler_mut()
+                    .into_iter()
+                    .for_each(|it| it.revision = Revision::Named(commit.id.clone()));
+            }
+        }
+        experiment
+    }
+
+    /// Builds and starts the sides of each platform.
+    pub fn start(&self, probe: Probe) -> Result<Vec<(Platform, Vec<Side>)>> {
+        let mut sides = self.session.start(&Vec::from_iter(self.specs()), probe)?.into_iter();
+        let of_platform = |(platform, specs): &(Platform, Vec<_>)| {
+            (platform.clone(), sides.by_ref().take(specs.len()).collect())
+        };
+        Ok(self.platforms.iter().map(of_platform).collect())
+    }
+
+    /// `only` narrows the session's selection of shaders.
+    pub fn measure(&self, only: Option<&Affected>) -> Result<Measurement> {
+        self.session.measure(self.start(Probe::Counts)?, only)
+    }
+
+    fn leave_out_useless_platforms(&mut self, design: &Design) -> Result<()> {
+        let is_compared = design.is_of_commits || design.sides.len() > 1;
+        let launcher = &self.session.launcher;
+        self.platforms.retain(|(platform, sides)| {
+            let drivers =
+                || sides.iter().filter_map(SideSpec::compiler).filter(|it| it.driver().is_some());
+            let is_silent =
+                drivers().flat_map(CompilerSpec::driver).any(|it| !it.gives_statistics());
+            // What is built has no need to be installed.
+            let installed = drivers().filter(|spec| design.skips_missing && spec.recipe.is_none());
+            let mut errors =
+                installed.filter_map(|spec| launcher.start(spec, None, Probe::Counts).err());
+            let why = match is_compared && is_silent {
+                true => {
+                    Some("its driver gives no statistics; `run` still shows its crashes".to_owned())
+                }
+                false => errors
+                    .next()
+                    .filter(|error| error.is::<NotInstalled>())
+                    .map(|it| it.to_string()),
+            };
+            why.inspect(|why| note!("note: left out {}: {why}", platform.name)).is_none()
+        });
+        ensure!(!self.platforms.is_empty(), "every target is left out");
+        Ok(())
+    }
+}
+
+fn sides_on(platform: &Platform, design: &Design, session: &Session) -> Result<Vec<SideSpec>> {
+    let target = platform.target.as_ref().map(|target| Setting::new(Setting::TARGET, target));
+    let shared = [target.as_slice(), &design.shared].concat();
+    let mut all = design
+        .sides
+        .iter()
+        .map(|(_, own)| Settings::new(&shared, own))
+        .collect::<Result<Vec<_>>>()?;
+    for settings in all.iter_mut().filter(|_| design.is_of_commits) {
+        let given = settings.revision.replace(Revision::WorkingTree);
+        ensure!(given.is_none(), "the range gives the revisions, so leave out rev=");
+    }
+    Settings::build_alike(&mut all);
+    let resolve = |(settings, (label, _)): (_, &(String, _))| {
+        let spec = SideSpec::resolve(settings, &design.corpus, platform, &session.launcher.config)?;
+        match &spec.source {
+            Source::Saved(_) => ensure!(
+                session.selection.shard.is_none(),
+                "--shard cannot divide results=; merge the shards, then compare"
+            ),
+            Source::Compiled(_, compiler) => ensure!(
+                !session.launcher.verify || !compiler.is_command(),
+                "--verify needs a compiler that can check its code, and a command cannot"
+            ),
+        }
+        Ok(SideSpec { name: side_name(platform, label), ..spec })
+    };
+    all.into_iter().zip(&design.sides).map(resolve).collect()
+}
+
+fn side_name(platform: &Platform, label: &str) -> Option<String> {
+    Some(format!("{} {label}", platform.name).trim().to_owned()).filter(|name| !name.is_empty())
+}

@@ -1,0 +1,76 @@
+//! A provenance as one list of settings, by which reports, histories and `merge` tell runs apart.
+
+use super::Provenance;
+use indexmap::{IndexMap, IndexSet};
+
+/// What decides a setting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// Which compiler runs, and for which GPU. Older results may not record it.
+    Device,
+    /// The compiler's code: its version, command or revision.
+    Code,
+    /// An `env.NAME=VALUE`.
+    Variable,
+    /// One of the compiler's own options.
+    Option,
+}
+
+/// A setting that two runs do not share.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Difference {
+    /// What decides it.
+    pub origin: Origin,
+    /// As the user would write it, such as `env.ACO_DEBUG`.
+    pub name: String,
+    /// Its value in each run, if that has it.
+    pub values: [Option<String>; 2],
+}
+
+impl Provenance {
+    fn settings(&self) -> IndexMap<(Origin, String), &String> {
+        let named = [
+            (Origin::Device, "compiler", &self.compiler),
+            (Origin::Code, "version", &self.version),
+            (Origin::Device, "target", &self.target),
+            (Origin::Device, "device", &self.device),
+            (Origin::Code, "command", &self.command),
+        ];
+        let mut all = IndexMap::new();
+        for (origin, name, value) in named {
+            all.extend(value.iter().map(|value| ((origin, name.to_owned()), value)));
+        }
+        all.extend(
+            self.environment
+                .iter()
+                .map(|(name, value)| ((Origin::Variable, format!("env.{name}")), value)),
+        );
+        all.extend(
+            self.commit.revision.iter().map(|id| ((Origin::Code, "revision".to_owned()), id)),
+        );
+        all.extend(
+            self.options.iter().map(|(name, value)| ((Origin::Option, name.clone()), value)),
+        );
+        all
+    }
+
+    /// Whether it records any setting. A log or a CSV file does not.
+    pub(crate) fn has_settings(&self) -> bool {
+        !self.settings().is_empty()
+    }
+
+    /// The settings in which another run differs from this one, the most telling first.
+    pub fn differences(&self, other: &Self) -> Vec<Difference> {
+        let both = [self.settings(), other.settings()];
+        let keys: IndexSet<_> = both.iter().flat_map(IndexMap::keys).collect();
+        let difference = |key: &(Origin, String)| {
+            let values = both.each_ref().map(|all| all.get(key).map(|&value| value.clone()));
+            (values[0] != values[1]).then(|| Difference {
+                origin: key.0,
+                name: key.1.clone(),
+                values,
+            })
+        };
+        keys.into_iter().filter_map(difference).collect()
+    }
+}
