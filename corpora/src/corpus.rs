@@ -1,7 +1,7 @@
 //! The list of shaders that a run works on.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     path::Path,
     sync::Arc,
 };
@@ -9,7 +9,12 @@ use std::{
 use shaderstat_common::text::printable;
 
 use crate::{
-    Error, Options, Shader, fetch, formats::Format, listing, starter, translate::Translator, walk,
+    Error, Options, Shader, Unread, fetch,
+    formats::Format,
+    listing, starter,
+    translate::Translator,
+    unread::Remarks,
+    walk::{self, Inputs},
 };
 
 /// Shaders in a stable order: by argument, then by path, then as their file has them.
@@ -18,7 +23,8 @@ pub struct Corpus {
     shaders: Vec<Shader>,
     /// The libraries that fossils link, each with the number of shaders that come before it.
     libraries: Vec<(usize, Shader)>,
-    notes: Vec<String>,
+    remarks: Remarks,
+    inputs: Inputs,
     translator: Option<Arc<Translator>>,
 }
 
@@ -42,7 +48,8 @@ impl Corpus {
 
     fn list(arguments: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
         let translator = Arc::new(Translator::new(options));
-        let (mut shaders, mut notes) = (Vec::new(), Vec::new());
+        let (mut shaders, mut remarks, mut inputs) =
+            (Vec::new(), Remarks::default(), Inputs::default());
         // Fossils that are named one after another may depend on each other.
         let is_fossil =
             |path: &Path| matches!(Format::of(path), Some(Format::Fossil)) && path.is_file();
@@ -54,31 +61,36 @@ impl Corpus {
                     continue;
                 }
                 Err(Error::Missing(_)) => {
-                    let (folder, note) = fetch::resolve(argument, options)?;
-                    notes.extend(note);
+                    let (folder, notes) = fetch::resolve(argument, options)?;
+                    remarks.notes.extend(notes);
                     walk::find(&folder, options)?
                 }
                 found => found?,
             };
             for other in &group[1..] {
-                found.files.extend(walk::find(other.as_ref(), options)?.files);
+                found.append(walk::find(other.as_ref(), options)?);
             }
-            let (its_shaders, its_notes) = listing::list(found.files, &translator);
+            let (its_shaders, of_files) = listing::list(found.files, &translator);
+            found.remarks.append(of_files);
             if its_shaders.is_empty() {
-                let notes =
-                    Vec::from_iter(found.notes.iter().map(|note| printable(note).into_owned()));
+                let notes = Vec::from_iter(
+                    found.remarks.notes.iter().map(|note| printable(note).into_owned()),
+                );
                 return Err(match notes.is_empty() {
                     true => Error::Empty(argument.to_owned()),
                     false => Error::AllPassedOver { path: argument.to_owned(), notes },
                 });
             }
-            notes.extend(found.notes);
             shaders.extend(its_shaders);
-            notes.extend(its_notes);
+            remarks.append(found.remarks);
+            inputs.append(found.inputs);
         }
+        // Several arguments may have the same rules, and so the same notes on them.
+        let mut seen = HashSet::new();
+        remarks.notes.retain(|note| seen.insert(note.clone()));
         check_names(&shaders)?;
         let libraries = listing::take_libraries(&mut shaders);
-        Ok(Self { shaders, libraries, notes, translator: Some(translator) })
+        Ok(Self { shaders, libraries, remarks, inputs, translator: Some(translator) })
     }
 
     /// The corpus that is built in. It needs no file and no outside program.
@@ -86,7 +98,8 @@ impl Corpus {
         Self {
             shaders: starter::shaders(),
             libraries: Vec::new(),
-            notes: Vec::new(),
+            remarks: Remarks::default(),
+            inputs: Inputs::default(),
             translator: None,
         }
     }
@@ -94,6 +107,17 @@ impl Corpus {
     /// Every shader, bad ones included.
     pub fn shaders(&self) -> &[Shader] {
         &self.shaders
+    }
+
+    /// The parts of the corpus that should have given shaders, and were not read or not wholly.
+    pub fn unread(&self) -> &[Unread] {
+        &self.remarks.unread
+    }
+
+    /// Whether `path`, however it is spelled, is one of the corpus's shader files, with or without
+    /// rows, or a file that one includes, or a `shaderstat-corpus.toml` that applies.
+    pub fn reads(&self, path: &Path) -> bool {
+        self.inputs.contains(path)
     }
 
     /// The version of each translator that loading has needed so far, by its name. One that was
@@ -115,7 +139,12 @@ impl Corpus {
     /// What the user should be told once, on stderr. Loading can add to it, so ask after the run.
     pub fn notes(&self) -> Vec<String> {
         let from_loading = self.translator.iter().flat_map(|translator| translator.notes());
-        self.notes.iter().chain(from_loading).map(|note| printable(note).into_owned()).collect()
+        self.remarks
+            .notes
+            .iter()
+            .chain(from_loading)
+            .map(|note| printable(note).into_owned())
+            .collect()
     }
 }
 

@@ -53,6 +53,9 @@ pub enum Error {
     /// An argument names a public corpus that is not in the cache.
     #[error("the corpus `{0}` has not been fetched; run `shaderstat corpus fetch {0}`")]
     NotFetched(String),
+    /// A fetched corpus must be built again, and its manifest or packages are not in the cache.
+    #[error("another release fetched this corpus; run `shaderstat corpus fetch {0}` again")]
+    OutOfDate(String),
     /// A manifest is wrong.
     #[error("{}: {reason}", path.display())]
     #[non_exhaustive]

@@ -31,6 +31,7 @@ mod rules;
 mod shader;
 mod starter;
 mod translate;
+mod unread;
 mod walk;
 
 pub use corpus::Corpus;
@@ -43,3 +44,4 @@ pub use options::{Options, default_cache_folder};
 pub use shader::{Partner, Shader};
 pub use shaderstat_common::Stage;
 pub use translate::naga::serve_translation;
+pub use unread::{Unread, UnreadKind};

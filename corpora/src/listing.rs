@@ -5,20 +5,23 @@ use std::{collections::HashMap, sync::Arc};
 use rayon::prelude::*;
 
 use crate::{
-    Problem, Shader, Stage,
+    Problem, Shader, Stage, Unread, UnreadKind,
     formats::{Format, Listed, Listing, Part, ShaderFile, Source, fossil},
     translate::Translator,
+    unread::Remarks,
     walk::Found,
 };
 
 /// The shaders of these files in order, and what the user should know about the files.
-pub(crate) fn list(files: Vec<Found>, translator: &Arc<Translator>) -> (Vec<Shader>, Vec<String>) {
+pub(crate) fn list(files: Vec<Found>, translator: &Arc<Translator>) -> (Vec<Shader>, Remarks) {
     let mut fossils = list_fossils(&files);
     let files: Vec<_> =
         files.into_iter().enumerate().map(|(place, file)| (file, fossils.remove(&place))).collect();
-    let (shaders, notes): (Vec<_>, Vec<_>) =
+    let (shaders, of_files): (Vec<_>, Vec<_>) =
         files.into_par_iter().map(|(file, listing)| list_file(file, listing, translator)).unzip();
-    (shaders.into_iter().flatten().collect(), notes.concat())
+    let mut remarks = Remarks::default();
+    of_files.into_iter().for_each(|of_file| remarks.append(of_file));
+    (shaders.into_iter().flatten().collect(), remarks)
 }
 
 /// The listing of each fossil, by its place among the files. Those of one folder are read as one.
@@ -46,13 +49,19 @@ fn list_file(
     Found { name, path, depth, format }: Found,
     listing: Option<Result<Listing, Problem>>,
     translator: &Arc<Translator>,
-) -> (Vec<Shader>, Vec<String>) {
+) -> (Vec<Shader>, Remarks) {
     let file = ShaderFile { name, path, depth, translator: translator.clone() };
-    let listing =
-        listing.unwrap_or_else(|| format?.list(&file)).unwrap_or_else(|problem| Listing {
-            shaders: vec![Listed { suffix: None, stage: None, source: Source::Refused(problem) }],
-            notes: Vec::new(),
-        });
+    let is_fossil = matches!(format, Ok(Format::Fossil));
+    let listing = listing.unwrap_or_else(|| format?.list(&file));
+    let unread = match &listing {
+        Ok(listing) => listing.loss.as_deref().map(|loss| (UnreadKind::RestOfArchive, loss)),
+        Err(problem) => is_fossil.then(|| (UnreadKind::Archive, problem.reason())),
+    };
+    let unread = Vec::from_iter(unread.map(|(kind, reason)| Unread::new(&file.name, kind, reason)));
+    let listing = listing.unwrap_or_else(|problem| Listing {
+        shaders: vec![Listed { suffix: None, stage: None, source: Source::Refused(problem) }],
+        ..Listing::default()
+    });
     let file = Arc::new(file);
     let programs = listing.shaders.chunk_by(|a, b| a.suffix == b.suffix);
     let partners: Vec<_> = programs.flat_map(partners).collect();
@@ -65,8 +74,8 @@ fn list_file(
         shader.partner = partner;
         shader
     };
-    let notes = listing.notes.iter().map(|note| format!("{}: {note}", file.name));
-    (listing.shaders.into_iter().zip(partners).map(shader).collect(), notes.collect())
+    let notes = listing.notes.iter().map(|note| format!("{}: {note}", file.name)).collect();
+    (listing.shaders.into_iter().zip(partners).map(shader).collect(), Remarks { notes, unread })
 }
 
 /// For each stage of a program or pipeline, the other one, if it has just a vertex and a fragment shader.

@@ -8,6 +8,7 @@ use shaderstat_common::text::printable;
 use crate::{
     ExpandedSource, Fingerprint, Module, Problem, Stage, files,
     formats::{Format, Input, Part, ShaderFile, Source, fossil, gl_program, source::SourceShader},
+    glsl::IfMissing,
 };
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.
@@ -127,7 +128,7 @@ impl Shader {
     /// folders or a version that the file does not hold.
     pub fn expanded_source(&self) -> Option<Result<ExpandedSource, Problem>> {
         let (shader, file) = self.source_shader().filter(|(shader, _)| shader.has_settings())?;
-        Some(shader.expand(file))
+        Some(shader.expand(file, IfMissing::Keep))
     }
 
     /// Whether the [fingerprint](Self::fingerprint) covers all that an outside compiler reads for

@@ -1,15 +1,21 @@
 //! Manifests: which packages a corpus comes from, and how its shaders are put together.
 
-use std::{collections::BTreeMap, fmt, path::Path};
+use std::{collections::BTreeMap, fmt, fs, io, path::Path};
 
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use shaderstat_common::text::printable;
+use shaderstat_common::{
+    text::printable,
+    versioned::{self, IfMissing},
+};
 
 use super::{Fault, store::RESERVED_NAMES};
 use crate::{ContentHash, Error, files};
 
 static PUBLIC: Dir = include_dir!("$CARGO_MANIFEST_DIR/manifests");
+
+/// What a fetched corpus calls its copies of the manifest and of the table of variants.
+const COPIES: [&str; 2] = [".manifest", ".variants"];
 
 /// The description of a corpus that can be fetched.
 #[derive(Clone, Debug)]
@@ -20,11 +26,8 @@ pub struct Manifest {
     /// The rows of the file that `contents.variants` names, split at tabs.
     pub(super) variants: Vec<Vec<String>>,
     pub(super) hash: ContentHash,
-}
-
-#[derive(Deserialize)]
-struct Versioned {
-    version: u32,
+    /// The manifest and the table of variants, as they were read.
+    texts: [String; 2],
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -66,7 +69,7 @@ pub(super) enum Registry {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct FileRule {
-    /// Each reads `NAME in EXPRESSION`, and can use the names before it.
+    /// Clauses of the form `NAME in EXPRESSION`. A clause can use the names before it.
     #[serde(default, rename = "for")]
     pub axes: Vec<String>,
     pub name: String,
@@ -110,26 +113,32 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// Keeps the manifest in its corpus's folder, from where a later release can build it again.
+    pub(super) fn save_copy(&self, folder: &Path) -> io::Result<()> {
+        COPIES
+            .iter()
+            .zip(&self.texts)
+            .try_for_each(|(name, text)| fs::write(folder.join(name), text))
+    }
+
+    pub(super) fn read_copy(name: &str, folder: &Path) -> Result<Self, Fault> {
+        let path = format!("{name}.toml");
+        Self::parse(path.as_ref(), false, |wanted| {
+            Ok(fs::read_to_string(folder.join(COPIES[usize::from(wanted != &*path)]))?)
+        })
+    }
+
     fn parse(
         path: &Path,
         is_public: bool,
         read: impl Fn(&Path) -> Result<String, Fault>,
     ) -> Result<Self, Fault> {
         let text = read(path)?;
-        let locate = |error: toml::de::Error| {
-            let line = text
-                .bytes()
-                .take(error.span().map_or(0, |span| span.start))
-                .filter(|&byte| byte == b'\n')
-                .count()
-                + 1;
-            format!("line {line}: {}", error.message())
-        };
-        let Versioned { version } = toml::from_str(&text).map_err(locate)?;
-        if version != 1 {
-            return Err(format!("manifest version {version} needs a newer shaderstat").into());
-        }
-        let mut contents: Contents = toml::from_str(&text).map_err(locate)?;
+        let parsed = versioned::parse(&text, 1, IfMissing::Refuse);
+        let mut contents: Contents = parsed.map_err(|error| match files::locate(&text, error) {
+            (Some(line), reason) => format!("line {line}: {reason}"),
+            (None, reason) => reason,
+        })?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         check_word("corpus name", &name, "")?;
         contents.packages.iter_mut().try_for_each(Package::check)?;
@@ -143,6 +152,7 @@ impl Manifest {
             contents,
             variants: rows(&table)?,
             hash: ContentHash::of(&[text.as_bytes(), table.as_bytes()]),
+            texts: [text, table],
         })
     }
 
@@ -161,7 +171,7 @@ impl Manifest {
         &self.contents.licence
     }
 
-    /// Its packages, each as in `crate smaa 0.21.0`.
+    /// The packages, written as `crate smaa 0.21.0`.
     pub fn packages(&self) -> Vec<String> {
         self.contents.packages.iter().map(Package::to_string).collect()
     }

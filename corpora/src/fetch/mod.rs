@@ -4,6 +4,7 @@ mod apt;
 mod clients;
 mod manifest;
 mod recipe;
+mod resolve;
 mod store;
 mod unpack;
 
@@ -27,7 +28,7 @@ use crate::{
 use store::Store;
 
 pub use manifest::Manifest;
-pub(crate) use store::resolve;
+pub(crate) use resolve::resolve;
 
 /// Why a step of a fetch failed, as a message.
 type Fault = Box<dyn std::error::Error + Send + Sync>;
@@ -99,7 +100,7 @@ impl Manifest {
         let mut files = unpack::Files::new();
         for package in &self.contents.packages {
             let archive = store.archive(package);
-            if clients::checksum(&archive).ok().as_ref() != Some(&package.sha256) {
+            if !store.has_archive(package) {
                 progress(FetchStep::Downloading(&package.name));
                 clients::download(package, &work_folder.folder("download")?, &archive)?;
             }

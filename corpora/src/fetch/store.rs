@@ -6,19 +6,21 @@
 use std::{
     fs::{self, File},
     io,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use shaderstat_common::system::create_ignored_folder;
 
-use super::{Fault, Manifest, manifest::Package};
-use crate::{Error, Options, starter};
+use super::{Fault, Manifest, clients, manifest::Package};
+use crate::{Options, starter};
 
-const PUBLIC: &str = "public";
+pub(super) const PUBLIC: &str = "public";
 pub(super) const RESERVED_NAMES: [&str; 2] = [PUBLIC, starter::NAME];
 
-/// Holds the manifest's hash and the number of shaders.
+/// Holds the manifest's hash, the number of shaders and [`CODE_HASH`].
 const STAMP: &str = ".fetched";
+/// Changes with any code that can change what a manifest builds.
+const CODE_HASH: &str = env!("CORPORA_CODE_HASH");
 
 pub(super) struct Store<'a> {
     cache: &'a Path,
@@ -40,16 +42,20 @@ impl<'a> Store<'a> {
         })
     }
 
-    fn corpora(&self) -> PathBuf {
+    pub fn corpora(&self) -> PathBuf {
         self.cache.join("corpora")
     }
 
-    fn folder(&self, manifest: &Manifest) -> PathBuf {
+    pub fn folder(&self, manifest: &Manifest) -> PathBuf {
         self.corpora().join(if manifest.is_public { PUBLIC } else { "" }).join(manifest.name())
     }
 
     pub fn archive(&self, package: &Package) -> PathBuf {
         self.cache.join("packages").join(&package.sha256)
+    }
+
+    pub fn has_archive(&self, package: &Package) -> bool {
+        clients::checksum(&self.archive(package)).is_ok_and(|checksum| checksum == package.sha256)
     }
 
     /// The number of shaders, if they are from this manifest and none has been removed.
@@ -91,6 +97,7 @@ impl<'a> Store<'a> {
             manifest.packages().join(", ")
         );
         fs::write(built.join("SOURCE.txt"), credit)?;
+        manifest.save_copy(built)?;
         fs::write(built.join(STAMP), stamp(manifest, shaders))?;
         let folder = self.folder(manifest);
         fs::create_dir_all(folder.parent().expect("it is inside the cache"))?;
@@ -102,7 +109,12 @@ impl<'a> Store<'a> {
 }
 
 fn stamp(manifest: &Manifest, shaders: usize) -> String {
-    format!("1 {} {shaders}\n", manifest.hash)
+    format!("2 {} {shaders} {CODE_HASH}\n", manifest.hash)
+}
+
+/// Whether the corpus in this folder was built by code that may translate it differently.
+pub(super) fn is_from_other_release(folder: &Path) -> bool {
+    fs::read_to_string(folder.join(STAMP)).is_ok_and(|stamp| !stamp.trim_end().ends_with(CODE_HASH))
 }
 
 fn make_empty(folder: &Path) -> io::Result<()> {
@@ -125,42 +137,4 @@ impl Drop for WorkFolder {
         // What stays is cleared by the next fetch.
         _ = fs::remove_dir_all(&self.root);
     }
-}
-
-/// The folder of the fetched corpus that an argument names, with a note if part of it is lacking.
-pub(crate) fn resolve(
-    argument: &Path,
-    options: &Options,
-) -> Result<(PathBuf, Option<String>), Error> {
-    let missing = || Error::Missing(argument.to_owned());
-    let [Component::Normal(name)] = argument.components().collect::<Vec<_>>()[..] else {
-        return Err(missing());
-    };
-    let name = name.to_str().ok_or_else(missing)?;
-    let store = Store::new(options).map_err(|_| missing())?;
-    let mut manifests = Manifest::public();
-    manifests.retain(|manifest| name == PUBLIC || name == manifest.name());
-    let folder = match &manifests[..] {
-        [manifest] => store.folder(manifest),
-        _ => store.corpora().join(name),
-    };
-    if !folder.is_dir() {
-        return Err(if manifests.is_empty() {
-            missing()
-        } else {
-            Error::NotFetched(name.to_owned())
-        });
-    }
-    let lacking: Vec<_> = manifests
-        .iter()
-        .filter(|manifest| store.shaders(manifest).is_none())
-        .map(Manifest::name)
-        .collect();
-    let note = (!lacking.is_empty()).then(|| {
-        format!(
-            "part of `{name}` is missing or out of date; run `shaderstat corpus fetch {}`",
-            lacking.join(" ")
-        )
-    });
-    Ok((folder, note))
 }

@@ -3,7 +3,10 @@
 use shaderstat_common::gl_program::{Context, GlProgram, GlShader};
 
 use super::{ExpandedSource, Part, ShaderFile, Source, shader_test, source::SourceShader};
-use crate::{Problem, glsl::Version};
+use crate::{
+    Problem,
+    glsl::{IfMissing, Version},
+};
 
 /// The newest GLSL that shader-db's runner compiles in a compatibility context.
 const NEWEST_COMPATIBILITY_GLSL: u32 = 130;
@@ -32,7 +35,8 @@ fn loose<'a>(
 ) -> Result<GlProgram, Problem> {
     let mut program = GlProgram::default();
     for shader in stages {
-        let ExpandedSource { text: source, extension, .. } = shader.expand(file)?;
+        let ExpandedSource { text: source, extension, .. } =
+            shader.expand(file, IfMissing::Fail)?;
         if extension == "hlsl" {
             return Err(Problem::unsupported(ONLY_GLSL));
         }

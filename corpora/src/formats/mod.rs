@@ -63,7 +63,7 @@ impl Format {
             Self::ShaderTest => shader_test::list(file)?,
             Self::Fossil => return fossil::list(&[&file.path]).remove(0),
         };
-        Ok(Listing { shaders, notes: Vec::new() })
+        Ok(Listing { shaders, ..Listing::default() })
     }
 }
 
@@ -73,6 +73,8 @@ pub(crate) struct Listing {
     pub shaders: Vec<Listed>,
     /// What the user should know about the file.
     pub notes: Vec<String>,
+    /// Why an archive may have held more pipelines than are listed.
+    pub loss: Option<String>,
 }
 
 /// One shader of a file.

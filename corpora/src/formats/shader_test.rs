@@ -59,8 +59,7 @@ pub(super) fn read(file: &ShaderFile, stage: Stage) -> Result<Program, Problem> 
     };
     let mut language = "";
     for Section { heading, lines_before, body } in sections(&text) {
-        let unit =
-            |code: &str| Text { name: file.name.clone(), lines_before, code: code.to_owned() };
+        let unit = |code: &str| Text { lines_before, ..Text::new(&file.name, code.to_owned()) };
         match heading {
             Heading::Require => {
                 program.version = body.lines().find_map(required_version).unwrap_or(program.version)

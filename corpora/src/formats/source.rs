@@ -1,11 +1,11 @@
 //! GLSL and HLSL files. Each gives a shader for every entry point and every set of defines.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use super::{Input, Listed, Part, ShaderFile, Source};
 use crate::{
     Problem, Stage, files,
-    glsl::{self, Flattened, Gathered, Includes, Text, Version, numbering::BREAK, tokens},
+    glsl::{self, IfMissing, SearchPath, Sources, Version, tokens},
     hlsl,
     rules::Settings,
 };
@@ -49,28 +49,6 @@ pub(super) fn list(shaders: &Arc<[SourceShader]>) -> Vec<Listed> {
     shaders.iter().enumerate().map(listed).collect()
 }
 
-/// Where an `#include` looks after its own file's folder: the folders that were given, then those
-/// that hold the shader, `depth` of which belong to the corpus.
-fn search_path<'a>(path: &'a Path, depth: usize, settings: &'a Settings) -> Vec<&'a Path> {
-    let given = settings.include_folders.iter().map(AsRef::as_ref);
-    given.chain(path.ancestors().skip(1).take(depth)).collect()
-}
-
-/// Reads a file and all that it includes. The defines share its first line.
-pub(crate) fn gather(
-    name: &str,
-    path: &Path,
-    depth: usize,
-    settings: &Settings,
-) -> Result<(Text, Gathered), Problem> {
-    let defines: String =
-        settings.defines.iter().map(|define| format!("{define}{BREAK}")).collect();
-    let mut unit =
-        Text { name: name.to_owned(), lines_before: 0, code: defines + &files::read_text(path)? };
-    let gathered = Includes::gather(&mut unit, path, &search_path(path, depth, settings))?;
-    Ok((unit, gathered))
-}
-
 /// Projects keep HLSL under GLSL's extensions too. Text that could be either is GLSL.
 pub(crate) fn is_hlsl(texts: &[&str]) -> bool {
     if !texts.iter().any(|text| {
@@ -91,20 +69,15 @@ pub(crate) fn is_hlsl(texts: &[&str]) -> bool {
     (has_semantic || has_attribute) && !is_glsl
 }
 
-/// The code of a file, then that of each header.
-pub(crate) fn texts<'a>(unit: &'a Text, gathered: &'a Gathered) -> Vec<&'a str> {
-    [unit].into_iter().chain(&gathered.headers).map(|text| text.code.as_str()).collect()
-}
-
 impl SourceShader {
     pub(super) fn read<'a>(&self, file: &'a ShaderFile) -> Result<Input<'a>, Problem> {
-        let (unit, gathered) = gather(&file.name, &file.path, file.depth, &self.settings)?;
-        let (stage, texts) = (self.stage, texts(&unit, &gathered));
+        let sources = self.sources(file)?;
+        let (stage, texts) = (self.stage, sources.texts());
+        let (unit, headers) = sources.numbered(&self.settings.defines);
         if !self.is_hlsl.unwrap_or_else(|| is_hlsl(&texts)) {
             let Settings { version, api, .. } = self.settings;
             let version = version.unwrap_or(Version::OLDEST);
-            let program =
-                glsl::Program { stage, version, api, units: vec![unit], headers: gathered.headers };
+            let program = glsl::Program { stage, version, api, units: vec![unit], headers };
             return Ok(Input::Glsl(program, &file.translator));
         }
         let entry = self.entry.clone().unwrap_or_else(|| {
@@ -112,10 +85,7 @@ impl SourceShader {
             let of_stage = found.iter().find(|entry| entry.stage == Some(stage));
             of_stage.or(found.first()).map_or("main", |entry| &entry.name).to_owned()
         });
-        Ok(Input::Hlsl(
-            hlsl::Program { stage, entry, unit, headers: gathered.headers },
-            &file.translator,
-        ))
+        Ok(Input::Hlsl(hlsl::Program { stage, entry, unit, headers }, &file.translator))
     }
 
     /// Whether the file alone is not the shader.
@@ -127,8 +97,13 @@ impl SourceShader {
             || version.is_some()
     }
 
-    pub fn expand(&self, file: &ShaderFile) -> Result<ExpandedSource, Problem> {
-        let Flattened { text, .. } = self.flatten(file)?;
+    pub fn expand(
+        &self,
+        file: &ShaderFile,
+        if_missing: IfMissing,
+    ) -> Result<ExpandedSource, Problem> {
+        let version = self.settings.version.filter(|_| self.is_hlsl != Some(true));
+        let text = self.sources(file)?.flatten(&self.settings.defines, version, if_missing)?;
         let is_hlsl = self.is_hlsl.unwrap_or_else(|| is_hlsl(&[&text]));
         let extension = if is_hlsl { "hlsl" } else { self.stage.glslang_extension() };
         Ok(ExpandedSource { text, extension, variant: self.variant.clone() })
@@ -137,20 +112,15 @@ impl SourceShader {
     /// Whether a compiler that is given the file, or its expansion if it has settings, can read
     /// only files that were found here too.
     pub fn has_only_known_includes(&self, file: &ShaderFile) -> Result<bool, Problem> {
+        let sources = self.sources(file)?;
         Ok(match self.has_settings() {
-            true => self.flatten(file)?.is_complete,
-            false => gather(&file.name, &file.path, file.depth, &self.settings)?.1.are_all_beside,
+            true => sources.first_missing().is_none(),
+            false => sources.are_all_beside(),
         })
     }
 
-    fn flatten(&self, file: &ShaderFile) -> Result<Flattened, Problem> {
-        let Settings { defines, version, .. } = &self.settings;
-        let version = version.filter(|_| self.is_hlsl != Some(true));
-        glsl::flatten(
-            &file.path,
-            &search_path(&file.path, file.depth, &self.settings),
-            defines,
-            version,
-        )
+    fn sources(&self, file: &ShaderFile) -> Result<Sources, Problem> {
+        let search = SearchPath::new(&file.path, file.depth, &self.settings.include_folders);
+        Sources::read(&file.name, &file.path, files::read_text(&file.path)?, &search)
     }
 }

@@ -23,7 +23,9 @@ pub(crate) fn explain(log: &str, units: &[Text], headers: &[Text]) -> Problem {
     let error = error.unwrap_or("the translator gave no reason");
     let reason = match locate(error, units, headers) {
         Some((text, line, message)) => {
-            format!("{}:{}: {}", text.name, text.lines_before + line, tidy(message))
+            let missing = text.missing_includes.iter().find(|(at, _)| *at == line);
+            let message = missing.map_or_else(|| tidy(message), |(_, why)| why.clone());
+            format!("{}:{}: {message}", text.name, text.lines_before + line)
         }
         None => format!("{}: {}", units[0].name, tidy(error)),
     };

@@ -1,7 +1,6 @@
 //! GLSL to SPIR-V: gather what a shader includes, bring it up to date, and run glslang on it.
 
 pub(crate) mod diagnostics;
-mod flatten;
 mod includes;
 mod legacy;
 pub(crate) mod numbering;
@@ -14,8 +13,7 @@ use crate::{
     translate::{Job, Output, Translator},
 };
 
-pub(crate) use flatten::{Flattened, flatten};
-pub(crate) use includes::{Gathered, Includes, included_path};
+pub(crate) use includes::{IfMissing, SearchPath, Sources};
 pub(crate) use version::{Api, Version};
 
 /// Source text, and where the user will find it.
@@ -24,6 +22,14 @@ pub(crate) struct Text {
     /// The lines of its file that come before it.
     pub lines_before: usize,
     pub code: String,
+    /// The line of each `#include` that has no file, and why it has none.
+    pub missing_includes: Vec<(usize, String)>,
+}
+
+impl Text {
+    pub fn new(name: &str, code: String) -> Self {
+        Self { name: name.to_owned(), lines_before: 0, code, missing_includes: Vec::new() }
+    }
 }
 
 /// One stage's source.
@@ -35,7 +41,7 @@ pub(crate) struct Program {
     pub api: Option<Api>,
     /// Compiled apart, then linked.
     pub units: Vec<Text>,
-    /// What the units include, as [`Includes::gather`] leaves it.
+    /// What the units include, as [`Sources::numbered`] leaves it.
     pub headers: Vec<Text>,
 }
 

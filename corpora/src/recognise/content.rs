@@ -2,14 +2,12 @@
 
 use std::{collections::HashSet, io::Read, path::Path};
 
-use crate::{
-    Stage, files,
-    glsl::{included_path, tokens},
-};
+use super::Reason;
+use crate::{Problem, Stage, files, glsl::tokens};
 
 const START_BYTES: u64 = 8192;
 
-/// Those of a fossil, Direct3D's bytecode and ARB assembly.
+/// The first bytes of a fossil, Direct3D's bytecode and ARB assembly.
 const MAGIC_NUMBERS: [&[u8]; 3] = [b"\x81FOSSILIZEDB", b"DXBC", b"!!ARB"];
 
 /// Words of GLSL and HLSL that other languages seldom have.
@@ -26,30 +24,59 @@ const STAGE_WORDS: [(Stage, &str); 7] = [
     (Stage::Vertex, "gl_Position"),
 ];
 
-fn start(path: &Path) -> Vec<u8> {
+fn start(path: &Path) -> Result<Vec<u8>, Problem> {
     let mut start = Vec::new();
-    // A file that cannot be read, and whose name says nothing, gives no sign of being a shader.
-    _ = files::open(path).map(|file| file.take(START_BYTES).read_to_end(&mut start));
-    start
+    files::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
+    Ok(start)
 }
 
-/// Whether a file starts as only shaders do.
-pub(super) fn starts_as_shader(path: &Path) -> bool {
-    let start = start(path);
+/// Why a file is passed over, if its name says nothing and its text shows a shader.
+pub(super) fn sign_of_shader(path: &Path) -> Option<Reason> {
+    let start = start(path).ok()?;
     let text = files::decode(&start);
     let first: Vec<_> =
         tokens::lines(&text).next().into_iter().flatten().map(|token| token.text).collect();
     let is_version = matches!(first[..], ["#", "version", number] | ["#", "version", number, _] if number.len() == 3 && number.parse::<u16>().is_ok());
-    is_version
+    let is_bgfx = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sc"))
+        && (matches!(first[..], ["$", "input" | "output", ..]) || text.contains("bgfx_"));
+    let is_shader = is_version
         || first == ["[", "require", "]"]
         || MAGIC_NUMBERS.iter().any(|magic| start.starts_with(magic))
+        || has_entry_point(&text);
+    if is_bgfx { Some(Reason::OtherLanguage) } else { is_shader.then_some(Reason::UnknownName) }
+}
+
+/// Whether text has an entry point of GLSL or HLSL before any quotation mark, which would show a
+/// program or a page that only quotes a shader.
+fn has_entry_point(text: &str) -> bool {
+    if !["gl_", "SV_", "numthreads"].iter().any(|mark| text.contains(mark)) || text.contains('\0') {
+        return false;
+    }
+    let code = tokens::lines(text).filter(|line| tokens::directive(line).is_none()).flatten();
+    let words: Vec<_> =
+        code.map(|token| token.text).take_while(|word| !["\"", "'", "`"].contains(word)).collect();
+    let has_built_in = words.iter().any(|word| word.starts_with("gl_"));
+    words.array_windows().any(|run| match *run {
+        ["void", "main", "("] => has_built_in,
+        [")", ":", semantic] => semantic.starts_with("SV_"),
+        ["[", "numthreads", "("] => true,
+        _ => false,
+    })
+}
+
+/// Whether a file with this stage's extension is source, or may be source that cannot be read.
+pub(super) fn may_be_source(path: &Path, stage: Stage) -> bool {
+    match start(path) {
+        Ok(start) if !files::is_lfs_pointer(&start) => is_shader_text(&start),
+        // Most `.mesh` files are models.
+        _ => stage <= Stage::Compute,
+    }
 }
 
 /// Whether a file is GLSL or HLSL, and not a model or a program that shares its extension. Such a
 /// program may hold shaders, but only in strings.
-pub(super) fn is_shader_text(path: &Path) -> bool {
-    let start = start(path);
-    let text = files::decode(&start);
+fn is_shader_text(start: &[u8]) -> bool {
+    let text = files::decode(start);
     let mut has_code = false;
     for line in tokens::lines(&text).filter(|_| !text.contains('\0')) {
         let words: Vec<_> = line.iter().map(|token| token.text).collect();
@@ -89,22 +116,11 @@ pub(super) fn glsl_mains_and_stage(texts: &[&str]) -> (usize, Option<Stage>) {
     let stage = match Vec::from_iter(shown.map(|(stage, _)| stage))[..] {
         _ if mains != 1 || words.contains("gl_out") => None,
         [stage] => Some(stage),
-        // These have the words of a vertex or a compute shader too.
+        // Later stages have the words of a vertex shader too, and mesh stages those of compute.
         [stage @ (Stage::Geometry | Stage::TessellationEvaluation), Stage::Vertex] => Some(stage),
         [stage @ (Stage::Mesh | Stage::Task), Stage::Compute]
         | [stage @ Stage::Mesh, Stage::Compute, Stage::Vertex] => Some(stage),
         _ => None,
     };
     (mains, stage)
-}
-
-/// The last part of each path that a source file includes.
-pub(super) fn included_names(path: &Path) -> Vec<String> {
-    let code =
-        files::read_text(path).ok().filter(|code| code.contains("include")).unwrap_or_default();
-    let name = |line: Vec<_>| {
-        let ("include", operand) = tokens::directive(&line)? else { return None };
-        included_path(&code, operand).rsplit('/').next().map(str::to_owned)
-    };
-    tokens::lines(&code).filter_map(name).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::Reason;
 use crate::{
     Stage,
     formats::Format,
@@ -13,23 +14,24 @@ use crate::{
 
 /// Extensions of shaders that have no translator here.
 const OTHER_LANGUAGES: &str = "metal msl metallib slang cl cg cginc shader gdshader usf ush fx osl sksl wesl \
-    spvasm dxil dxbc cso amber vk_shader_test";
+    azsl pssl nzsl cgfx spvasm dxil dxbc cso amber vk_shader_test";
 const HEADERS: &str = "hlsli glsli glslh glslinc hlslinc fxh";
-/// What follows the extension of a shader that is packed, or that is a template or a copy.
-const WRAPPERS: &str = "gz xz zst bz2 in txt orig bak";
+/// What follows the extension of a shader that is packed, or that is a template.
+const PACKED: &str = "gz xz zst bz2 in txt";
+const BACKUPS: &str = "orig bak";
 
 pub(super) enum Name {
     /// A format that needs no more than its extension.
     Format(Format),
-    /// It ends in one of glslang's stages, with or without a language after it.
+    /// The name ends in one of glslang's stages, with or without a language after it.
     Stage(Stage, Option<Language>),
-    /// Its extension names a stage, but other kinds of file have it too, as `.fs` and `.cs`.
+    /// The extension names a stage, but other kinds of file have it too, as `.fs` and `.cs`.
     PerhapsStage(Stage),
-    /// It ends in `.glsl` or `.hlsl`, and may be a header. The rest may name a stage.
+    /// The name ends in `.glsl` or `.hlsl`, as those of headers do too. The rest may name a stage.
     Language(Language, Option<Stage>),
     Header,
-    OtherLanguage,
-    Wrapped,
+    /// The name shows a shader that cannot be read.
+    PassedOver(Reason),
     Unknown,
 }
 
@@ -40,7 +42,12 @@ impl Name {
         };
         let stem = Path::new(path.file_stem().unwrap_or_default());
         let (extension, inner) = (lower(path), lower(stem));
-        let is_among = |list: &str| list.split_whitespace().any(|known| known == extension);
+        let is_one_of = |list: &str| list.split_whitespace().any(|known| known == extension);
+        let is_editor_backup = || {
+            extension
+                .strip_suffix('~')
+                .is_some_and(|it| Self::of(&path.with_extension(it)).is_certain())
+        };
         let language = [("glsl", Language::Glsl), ("hlsl", Language::Hlsl)]
             .into_iter()
             .find(|(name, _)| *name == extension);
@@ -59,20 +66,27 @@ impl Name {
             let is_certain =
                 glslang_stage(&extension).is_some() && !matches!(stage, Stage::Mesh | Stage::Task);
             if is_certain { Self::Stage(stage, None) } else { Self::PerhapsStage(stage) }
-        } else if is_among(HEADERS) {
+        } else if is_one_of(HEADERS) {
             Self::Header
-        } else if is_among(OTHER_LANGUAGES) {
-            Self::OtherLanguage
-        } else if is_among(WRAPPERS) && Self::of(stem).is_certain() {
-            Self::Wrapped
+        } else if is_one_of(OTHER_LANGUAGES) {
+            Self::PassedOver(Reason::OtherLanguage)
+        } else if is_one_of(PACKED) && Self::of(stem).is_certain() {
+            Self::PassedOver(Reason::Packed)
+        } else if (is_one_of(BACKUPS) && Self::of(stem).is_certain()) || is_editor_backup() {
+            Self::PassedOver(Reason::Backup)
         } else {
             Self::Unknown
         }
     }
 
     /// Whether only shaders and their headers have such a name.
-    pub fn is_certain(&self) -> bool {
+    fn is_certain(&self) -> bool {
         matches!(self, Self::Format(_) | Self::Stage(..) | Self::Language(..))
+    }
+
+    /// Whether a file that cannot be read is likelier to be a shader than anything else.
+    pub fn may_have_rows(&self) -> bool {
+        self.is_certain() || matches!(self, Self::PerhapsStage(stage) if *stage <= Stage::Compute)
     }
 
     pub fn stage(&self) -> Option<Stage> {

@@ -1,12 +1,13 @@
 //! Decides which shaders a GLSL or HLSL file holds.
 
-use super::{Candidate, Reason, Verdict, content, names::Name};
+use super::{Candidate, HeaderIf, Judgement, Reason, Verdict, content, names::Name};
 use crate::{
-    Define, Problem, Stage,
+    Define, Problem, Stage, files,
     formats::{
         Format,
-        source::{SourceShader, gather, is_hlsl, texts},
+        source::{SourceShader, is_hlsl},
     },
+    glsl::{SearchPath, Sources},
     hlsl,
     rules::{EntryTable, Instructions, Language, stage_names::stage_in_name},
 };
@@ -22,7 +23,7 @@ pub(super) fn recognise(
     file: &Candidate,
     name: &Name,
     instructions: &Instructions,
-) -> Result<Verdict, Problem> {
+) -> Result<Judgement, Problem> {
     let is_hlsl_by_name =
         instructions.language.or(name.language()).map(|language| language == Language::Hlsl);
     let given = |table: &EntryTable| {
@@ -36,18 +37,20 @@ pub(super) fn recognise(
     };
     let Some(mut entries) = instructions.entries.iter().map(given).collect::<Option<Vec<_>>>()
     else {
-        return Ok(Verdict::PassedOver(Reason::NoStage));
+        return Ok(Verdict::PassedOver(Reason::NoStage).into());
     };
     let only = |stage| vec![Entry { stage, name: None, defines: Vec::new() }];
     if let (Name::Stage(stage, _), []) = (name, &entries[..]) {
         entries = only(*stage);
     }
     if !entries.is_empty() {
-        return shaders(entries, is_hlsl_by_name, instructions).map(Verdict::Listed);
+        return shaders(entries, is_hlsl_by_name, instructions)
+            .map(|it| Verdict::Listed(it).into());
     }
 
-    let (unit, gathered) = gather(&file.name, &file.path, file.depth, &instructions.settings)?;
-    let texts = texts(&unit, &gathered);
+    let search = SearchPath::new(&file.path, file.depth, &instructions.settings.include_folders);
+    let sources = Sources::read(&file.name, &file.path, files::read_text(&file.path)?, &search)?;
+    let texts = sources.texts();
     let is_hlsl = is_hlsl_by_name.unwrap_or_else(|| is_hlsl(&texts));
     let entries = if is_hlsl {
         let found = hlsl::entries(texts[0], &texts[1..]);
@@ -73,13 +76,22 @@ pub(super) fn recognise(
         };
         (mains > 0).then(|| stage.map(only).unwrap_or_default())
     };
+    let listed = |entries| shaders(entries, Some(is_hlsl), instructions).map(Verdict::Listed);
     Ok(match entries {
-        None => Verdict::UnlessIncluded(Err(Reason::NoEntryPoint)),
-        Some(entries) if entries.is_empty() => Verdict::UnlessIncluded(Err(Reason::NoStage)),
-        Some(entries) => match (shaders(entries, Some(is_hlsl), instructions)?, name.stage()) {
-            (format, Some(_)) => Verdict::Listed(format),
-            (format, None) => Verdict::UnlessIncluded(Ok(format)),
-        },
+        None => {
+            // The entry point may be in a file that was not found.
+            let verdict = match (sources.first_missing(), name.stage()) {
+                (None, _) => Verdict::PassedOver(Reason::NoEntryPoint),
+                (Some(_), Some(stage)) => listed(only(stage))?,
+                (Some(missing), None) => Verdict::Refused(Problem::failed(missing)),
+            };
+            verdict.unless(HeaderIf::IncludedOrNamed)
+        }
+        Some(entries) if entries.is_empty() => {
+            Verdict::PassedOver(Reason::NoStage).unless(HeaderIf::Included)
+        }
+        Some(entries) if name.stage().is_some() => listed(entries)?.into(),
+        Some(entries) => listed(entries)?.unless(HeaderIf::Included),
     })
 }
 

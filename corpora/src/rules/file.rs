@@ -6,7 +6,10 @@ use std::{
 };
 
 use serde::{Deserialize, Deserializer, de::Error as _};
-use shaderstat_common::glob::NameGlob;
+use shaderstat_common::{
+    glob::NameGlob,
+    versioned::{self, IfMissing},
+};
 
 use super::stage_names;
 use crate::{
@@ -16,13 +19,13 @@ use crate::{
     glsl::{Api, Version},
 };
 
-const VERSION: i64 = 1;
+const VERSION: u32 = 1;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Contents {
     #[serde(rename = "version")]
-    _version: i64,
+    _version: u32,
     #[serde(default)]
     pub defines: Vec<Define>,
     #[serde(default)]
@@ -155,29 +158,13 @@ impl Contents {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let fault = |reason: String| Error::Rules { place: path.display().to_string(), reason };
         let text = files::read_text(path).map_err(|problem| fault(problem.to_string()))?;
-        let at_line = |error: toml::de::Error| {
-            let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-            Error::Rules {
-                place: format!("{}:{line}", path.display()),
-                reason: error.message().to_owned(),
+        let parsed = versioned::parse(&text, VERSION, IfMissing::Refuse);
+        let contents: Self = parsed.map_err(|error| match files::locate(&text, error) {
+            (Some(line), reason) => {
+                Error::Rules { place: format!("{}:{line}", path.display()), reason }
             }
-        };
-        // The version comes first, because a later one may lay out the rest differently.
-        match text
-            .parse::<toml::Table>()
-            .map_err(at_line)?
-            .get("version")
-            .and_then(toml::Value::as_integer)
-        {
-            Some(VERSION) => {}
-            Some(other) => {
-                return Err(fault(format!(
-                    "it has version {other}, and this shaderstat reads version {VERSION}"
-                )));
-            }
-            None => return Err(fault(format!("it must start with `version = {VERSION}`"))),
-        }
-        let contents: Self = toml::from_str(&text).map_err(at_line)?;
+            (None, reason) => fault(reason),
+        })?;
         for (table, number) in contents.shaders.iter().zip(1..) {
             if !table.entries.is_empty() && (table.stage.is_some() || table.entry.is_some()) {
                 return Err(fault(format!(

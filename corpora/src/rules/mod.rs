@@ -10,9 +10,11 @@ use std::{
 };
 
 use shaderstat_common::glob::NameGlob;
+use walkdir::WalkDir;
 
 use crate::{
     Define, Error, Options,
+    files::is_tool_folder,
     glsl::{Api, Version},
 };
 use file::Contents;
@@ -70,22 +72,33 @@ impl RuleFinder {
         Ok(rules)
     }
 
-    /// A note for each pattern that matches none of the `files`, in the rules that are inside `top`.
-    pub fn unused_patterns(&self, top: &Path, files: &[PathBuf]) -> Vec<String> {
-        let all = self
-            .0
-            .iter()
-            .filter_map(|(folder, rules)| rules.as_ref().filter(|rules| rules.folder == *folder));
+    fn all(&self) -> impl Iterator<Item = &Rules> {
+        let own = self.0.iter();
+        own.filter_map(|(folder, rules)| rules.as_deref().filter(|rules| rules.folder == *folder))
+    }
+
+    /// The path of each `shaderstat-corpus.toml` that has been read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.all().map(|rules| rules.folder.join(FILE)).collect()
+    }
+
+    /// A note for each pattern that matches no file which follows its rules. `files` are those of
+    /// the corpus, which may be only a part of what the rules cover.
+    pub fn unused_patterns(&self, files: &[PathBuf]) -> Vec<String> {
         let mut notes = Vec::new();
-        for rules in all.filter(|rules| rules.folder.starts_with(top)) {
+        for rules in self.all() {
+            let follows_them = |file: &PathBuf| {
+                let nearest = file.parent().and_then(|folder| self.0.get(folder)?.as_ref());
+                nearest.is_some_and(|nearest| nearest.folder == rules.folder)
+            };
             let Contents { exclude, shaders, .. } = &rules.contents;
             for pattern in exclude.iter().chain(shaders.iter().flat_map(|table| &table.files)) {
-                if !files.iter().any(|file| rules.matches(std::slice::from_ref(pattern), file)) {
-                    notes.push(format!(
-                        "{}: `{}` matches no file",
-                        rules.folder.join(FILE).display(),
-                        pattern.text()
-                    ));
+                let matches = |file: &PathBuf| rules.matches(std::slice::from_ref(pattern), file);
+                if !files.iter().any(|file| matches(file) && follows_them(file))
+                    && !rules.files_near(pattern).any(|file| matches(&file))
+                {
+                    let (file, pattern) = (rules.folder.join(FILE), pattern.text());
+                    notes.push(format!("{}: `{pattern}` matches no file", file.display()));
                 }
             }
         }
@@ -95,6 +108,17 @@ impl RuleFinder {
 }
 
 impl Rules {
+    /// The files that follow these rules, in the folder that the pattern starts with.
+    fn files_near(&self, pattern: &NameGlob) -> impl Iterator<Item = PathBuf> {
+        let literal = pattern.text().split(['*', '?', '[', '{']).next().unwrap_or_default();
+        let start = self.folder.join(literal.rsplit_once('/').map_or("", |(folder, _)| folder));
+        let has_other_rules = |folder: &Path| folder != self.folder && folder.join(FILE).exists();
+        let walk = WalkDir::new(start).into_iter().filter_entry(move |it| {
+            !it.file_type().is_dir() || !(has_other_rules(it.path()) || is_tool_folder(it.path()))
+        });
+        walk.flatten().filter(|it| !it.file_type().is_dir()).map(walkdir::DirEntry::into_path)
+    }
+
     fn matches(&self, patterns: &[NameGlob], file: &Path) -> bool {
         let inside = file.strip_prefix(&self.folder).map(Path::to_string_lossy);
         inside.is_ok_and(|inside| patterns.iter().any(|pattern| pattern.matches(&inside)))

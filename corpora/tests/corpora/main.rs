@@ -17,5 +17,6 @@ mod shader_test;
 mod spirv;
 mod starter;
 mod translation_cache;
+mod unread;
 mod validity;
 mod wgsl;

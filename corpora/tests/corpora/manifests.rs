@@ -76,6 +76,33 @@ fn a_recipe_s_headers_and_the_rules_around_the_cache_change_nothing() {
     assert_eq!((fetched.shaders, fetched.left_out), (2, Vec::new()));
 }
 
+#[test]
+fn a_corpus_of_another_release_is_built_again_from_the_cache_or_refused() {
+    let fixture = Fixture::new();
+    fetch(&fixture, MANIFEST, None).unwrap();
+    let folder = fixture.path("../cache/corpora/tints");
+    let (shader, stamp) = (folder.join("a-dark.spv"), folder.join(".fetched"));
+    let right = fs::read(&shader).unwrap();
+    let fields: Vec<_> = fs::read_to_string(&stamp).unwrap().split(' ').map(String::from).collect();
+    let age = || {
+        fs::write(&stamp, format!("1 {} {}\n", fields[1], fields[2])).unwrap();
+        fs::write(&shader, module(&[(VERTEX, "old")])).unwrap();
+    };
+    age();
+    assert!(!fetch(&fixture, MANIFEST, None).unwrap().was_present);
+    assert_eq!(fs::read(&shader).unwrap(), right);
+
+    age();
+    let notes = |fixture: &Fixture| Corpus::open(&["tints"], &fixture.options).map(|it| it.notes());
+    assert_says(&notes(&fixture).unwrap()[0], "was built again");
+    assert_eq!(fs::read(&shader).unwrap(), right);
+    assert_eq!(notes(&fixture).unwrap(), [""; 0]);
+
+    age();
+    fs::remove_dir_all(fixture.path("../cache/packages")).unwrap();
+    assert_says(notes(&fixture).unwrap_err(), "run `shaderstat corpus fetch tints.toml` again");
+}
+
 fn fetched_names(fixture: &Fixture) -> Vec<String> {
     let corpus = Corpus::open(&["tints"], &fixture.options).unwrap();
     let names = corpus.shaders().iter().map(|shader| shader.name().into());
@@ -155,7 +182,11 @@ fn a_hostile_archive_is_refused() {
 #[test]
 fn a_wrong_manifest_is_refused_with_its_cause() {
     for (right, wrong, reason) in [
-        ("version = 1\n", "version = 2\nnew = 1\n", "version 2 needs a newer shaderstat"),
+        (
+            "version = 1\n",
+            "version = 2\nnew = 1\n",
+            "it has version 2, and this shaderstat reads up to 1",
+        ),
         ("licence", "license", "tints.toml: line 3: unknown field `license`"),
         ("@example/tints", "--flag", "the package name `--flag`"),
         ("@example/tints", "user/repository", "the package name `user/repository`"),

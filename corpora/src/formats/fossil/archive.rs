@@ -60,13 +60,17 @@ impl Index {
         }
         if self.is_cut_off {
             listing.notes.push("the last entry is cut off, and is left out".to_owned());
+            // A list of hashes has no pipelines to lose.
+            let is_list = self.markers > 0 && self.entries.is_empty();
+            listing.loss = (!is_list).then(|| "the archive is cut off".to_owned());
         }
         if self.stray_bytes > 0 {
             // A row of its own, because nobody can tell what was there.
-            let source = Source::Refused(Problem::failed(format!(
-                "{} damaged bytes belong to no entry; pipelines may be missing",
-                self.stray_bytes
-            )));
+            let bytes = self.stray_bytes;
+            let loss =
+                format!("{bytes} damaged bytes belong to no entry; pipelines may be missing");
+            let source = Source::Refused(Problem::failed(&loss));
+            listing.loss = Some(loss);
             listing.shaders.push(Listed { suffix: None, stage: None, source });
         }
         listing
@@ -136,7 +140,11 @@ impl<R: Read + Seek> Scanner<R> {
     fn check_magic(&mut self) -> Result<(), Problem> {
         let mut header = [0; 16];
         if !self.read_at(0, &mut header)? || !header.starts_with(MAGIC) {
-            return Err(Problem::failed("not a Fossilize archive"));
+            let mut start = [0; 23];
+            let is_pointer = self.read_at(0, &mut start)? && files::is_lfs_pointer(&start);
+            let instead =
+                if is_pointer { format!(", but {}", files::LFS_POINTER) } else { "".into() };
+            return Err(Problem::failed(format!("not a Fossilize archive{instead}")));
         }
         match header[15] {
             5 | 6 => Ok(()),

@@ -4,22 +4,18 @@
 //! Conditions are left to that compiler. A guarded file is left out only where it is sure to have
 //! been included already, which keeps the text from doubling with each level of shared headers.
 
-use std::{
-    collections::HashSet,
-    fmt::Write,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashSet, fmt::Write};
 
 use shaderstat_common::system::digest::{digest, short};
 
-use super::{
-    Version,
-    includes::{MAX_HEADERS, find, included_path},
-    tokens::{self, Rewriter},
-};
+use super::{ENDLESS, SourceFile, Sources};
 use crate::{
     Define, Problem,
     files::{self, MAX_SOURCE_BYTES},
+    glsl::{
+        Version,
+        tokens::{self, Rewriter},
+    },
 };
 
 const MAX_DEPTH: usize = 64;
@@ -31,60 +27,56 @@ const INCLUDE_EXTENSIONS: [&str; 3] = [
     "GL_ARB_shading_language_include",
 ];
 
-/// Source that needs no other file.
-pub(crate) struct Flattened {
-    pub text: String,
-    /// An `#include` whose file was not found stays in the text.
-    pub is_complete: bool,
+/// What becomes of an `#include` whose file was not found.
+#[derive(Clone, Copy)]
+pub(crate) enum IfMissing {
+    /// It stays, for a compiler that has a search path of its own.
+    Keep,
+    /// It becomes an `#error` that names the file.
+    Fail,
 }
 
 struct Flattener<'a> {
-    folders: &'a [&'a Path],
+    files: &'a [SourceFile],
+    if_missing: IfMissing,
     /// The first `#version` line, which must come before the defines.
     version: Option<String>,
     /// For each condition that is open, the guards that its current branch has defined.
     branches: Vec<HashSet<String>>,
-    files: HashSet<PathBuf>,
     bytes: u64,
-    is_complete: bool,
 }
 
-/// `version` serves if the source names none.
-pub(crate) fn flatten(
-    path: &Path,
-    folders: &[&Path],
-    defines: &[Define],
-    version: Option<Version>,
-) -> Result<Flattened, Problem> {
-    let mut flattener = Flattener {
-        folders,
-        version: None,
-        branches: vec![HashSet::new()],
-        files: HashSet::new(),
-        bytes: 0,
-        is_complete: true,
-    };
-    let body = flattener.expand(&files::read_text(path)?, path, false, 0)?;
-    let version = flattener.version.or(version.map(Version::directive));
-    let lines = version.into_iter().chain(defines.iter().map(Define::to_string));
-    let text = lines.map(|line| line + "\n").collect::<String>() + "#line 1\n" + &body;
-    Ok(Flattened { text, is_complete: flattener.is_complete })
+impl Sources {
+    /// `version` serves if the source names none.
+    pub fn flatten(
+        &self,
+        defines: &[Define],
+        version: Option<Version>,
+        if_missing: IfMissing,
+    ) -> Result<String, Problem> {
+        let branches = vec![HashSet::new()];
+        let mut flattener =
+            Flattener { files: &self.0, if_missing, version: None, branches, bytes: 0 };
+        let body = flattener.expand(&self.0[0], false, 0)?;
+        let version = flattener.version.or(version.map(Version::directive));
+        let lines = version.into_iter().chain(defines.iter().map(Define::to_string));
+        Ok(lines.map(|line| line + "\n").collect::<String>() + "#line 1\n" + &body)
+    }
 }
 
 impl Flattener<'_> {
     /// The condition of a guard does not count as a branch: a file that it skips was included before.
     fn expand(
         &mut self,
-        code: &str,
-        path: &Path,
+        file: &SourceFile,
         has_guard: bool,
         depth: usize,
     ) -> Result<String, Problem> {
+        let (code, mut includes) = (&file.code, file.includes.iter());
         self.bytes += code.len() as u64;
         files::check_size(self.bytes, MAX_SOURCE_BYTES)?;
         let (mut rewriter, outer) = (Rewriter::new(code), self.branches.len());
         let mut is_guard_next = has_guard;
-        let (mut number, mut counted) = (1, 0);
         for line in tokens::lines(code) {
             let span = tokens::span(&line);
             match tokens::directive(&line) {
@@ -105,15 +97,17 @@ impl Flattener<'_> {
                 Some(("undef", [name])) => {
                     self.branches.iter_mut().for_each(|guards| _ = guards.remove(name.text));
                 }
-                Some(("include", operand)) => {
-                    match find(&included_path(code, operand), path, self.folders) {
-                        Some(file) => {
-                            number += code[counted..span.start].matches('\n').count();
-                            counted = span.start;
-                            let text = self.include(&file, depth + 1)?;
-                            rewriter.replace(span, &format!("{text}#line {number}\n"));
+                Some(("include", _)) => {
+                    let include = includes.next().expect("each #include line was recorded");
+                    match (&include.target, self.if_missing) {
+                        (Ok(index), _) => {
+                            let text = self.include(&self.files[*index], depth + 1)?;
+                            rewriter.replace(span, &format!("{text}#line {}\n", include.line));
                         }
-                        None => self.is_complete = false,
+                        (Err(why), IfMissing::Fail) => {
+                            rewriter.replace(span, &format!("#error {why}"))
+                        }
+                        (Err(_), IfMissing::Keep) => {}
                     }
                 }
                 _ => {}
@@ -123,21 +117,15 @@ impl Flattener<'_> {
         Ok(rewriter.finish())
     }
 
-    fn include(&mut self, path: &Path, depth: usize) -> Result<String, Problem> {
+    fn include(&mut self, file: &SourceFile, depth: usize) -> Result<String, Problem> {
         if depth > MAX_DEPTH {
-            return Ok("#error the files include each other without end\n".to_owned());
+            return Ok(format!("{ENDLESS}\n"));
         }
-        self.files.insert(path.canonicalize()?);
-        if self.files.len() > MAX_HEADERS {
-            return Err(Problem::failed(format!(
-                "includes more than the limit of {MAX_HEADERS} files"
-            )));
-        }
-        let code = files::read_text(path).map_err(|problem| problem.of(path.display()))?;
-        let own_guard = guard(&code);
+        let own_guard = guard(&file.code);
         // Named for its text, so that the result is the same wherever the corpus is.
-        let once =
-            has_pragma_once(&code).then(|| format!("shaderstat_once_{}", short(digest([&code]))));
+        let once = file
+            .has_pragma_once
+            .then(|| format!("shaderstat_once_{}", short(digest([&file.code]))));
         if let Some(name) = once.as_deref().or(own_guard) {
             if self.branches.iter().any(|guards| guards.contains(name)) {
                 return Ok(String::new());
@@ -149,15 +137,9 @@ impl Flattener<'_> {
             _ = writeln!(text, "#ifndef {name}\n#define {name}");
         }
         text += "#line 1\n";
-        text += &self.expand(&code, path, own_guard.is_some(), depth)?;
+        text += &self.expand(file, own_guard.is_some(), depth)?;
         Ok(text + once.map_or("", |_| "#endif\n"))
     }
-}
-
-fn has_pragma_once(code: &str) -> bool {
-    tokens::lines(code).any(
-        |line| matches!(tokens::directive(&line), Some(("pragma", [word])) if word.text == "once"),
-    )
 }
 
 /// The macro of the `#ifndef`, `#define` and `#endif` that enclose all of a file.
