@@ -30,6 +30,7 @@ mod recognise;
 mod rules;
 mod shader;
 mod starter;
+pub mod tokens;
 mod translate;
 mod unread;
 mod walk;

@@ -17,7 +17,7 @@ const LAYERS: [(&str, &str); 5] = [
     (
         "corpora",
         "corpus fetch listing walk starter shader recognise formats rules hlsl glsl translate preprocess options define binary \
-         files module unread error",
+         tokens files module unread error",
     ),
     (
         "reports",

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::{Input, Listed, Part, ShaderFile, Source};
 use crate::{
     Problem, Stage, files,
-    glsl::{self, IfMissing, SearchPath, Sources, Version, tokens},
+    glsl::{self, IfMissing, SearchPath, Sources, Version},
     hlsl,
     rules::Settings,
+    tokens,
 };
 
 /// One shader of a source file.

@@ -1,15 +1,14 @@
 //! WGSL files.
 
-use std::iter;
-
 use crate::binary::EntryPoint;
 use crate::{
     Module, Problem, Stage, files,
     formats::ShaderFile,
+    tokens::wgsl_tokens,
     translate::{Output, Translator, naga},
 };
 
-/// Each is marked by an attribute of its own name.
+/// The stages of WGSL. An attribute with the stage's name marks an entry point.
 const STAGES: [Stage; 5] =
     [Stage::Vertex, Stage::Fragment, Stage::Compute, Stage::Task, Stage::Mesh];
 
@@ -20,8 +19,8 @@ pub(crate) fn list(file: &ShaderFile) -> Result<Vec<EntryPoint>, Problem> {
 pub(crate) fn read(file: &ShaderFile, stage: Stage, entry: &str) -> Result<Program, Problem> {
     let source = files::read_text(&file.path)?;
     // Each engine has a preprocessor of its own, and WGSL has no other use for this mark.
-    if let Some(mark) = tokens(&source).find(|&token| token == "#") {
-        let before = &source[..mark.as_ptr().addr() - source.as_ptr().addr()];
+    if let Some(mark) = wgsl_tokens(&source).find(|token| token.text == "#") {
+        let before = &source[..mark.start];
         return Err(Problem::unsupported(format!(
             "{}:{}: WGSL has no preprocessor; save the shader with its `#` directives expanded",
             file.name,
@@ -41,7 +40,7 @@ pub(crate) fn entry_points(source: &str) -> Vec<EntryPoint> {
     let mut entries = Vec::new();
     let mut pending_stage = None;
     let mut previous = "";
-    for token in tokens(source) {
+    for token in wgsl_tokens(source).map(|token| token.text) {
         if previous == "@" {
             pending_stage =
                 STAGES.into_iter().find(|stage| stage.name() == token).or(pending_stage);
@@ -53,39 +52,6 @@ pub(crate) fn entry_points(source: &str) -> Vec<EntryPoint> {
         previous = token;
     }
     entries
-}
-
-/// Words and single punctuation marks, without comments.
-fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
-    let is_word = |character: char| character.is_alphanumeric() || character == '_';
-    iter::from_fn(move || {
-        loop {
-            rest = rest.trim_start();
-            if rest.starts_with("//") {
-                rest = rest.split_once('\n')?.1;
-            } else if rest.starts_with("/*") {
-                rest = after_block_comment(rest)?;
-            } else {
-                let word_length = rest.find(|character| !is_word(character)).unwrap_or(rest.len());
-                let token;
-                (token, rest) = rest.split_at(word_length.max(rest.chars().next()?.len_utf8()));
-                return Some(token);
-            }
-        }
-    })
-}
-
-/// Block comments nest in WGSL.
-fn after_block_comment(text: &str) -> Option<&str> {
-    let (mut depth, mut at) = (0_usize, 0);
-    loop {
-        match text.as_bytes().get(at..at + 2)? {
-            b"/*" => (depth, at) = (depth + 1, at + 2),
-            b"*/" if depth == 1 => return Some(&text[at + 2..]),
-            b"*/" => (depth, at) = (depth - 1, at + 2),
-            _ => at += 1,
-        }
-    }
 }
 
 /// One entry point's source.

@@ -37,7 +37,7 @@ pub(super) fn stand_ins(stage: Stage, is_used: impl Fn(&str) -> bool) -> Vec<Sta
         );
         if applies && (is_used(name) || needed.contains(name)) {
             needed.extend(
-                super::tokens::tokens(declaration)
+                crate::tokens::tokens(declaration)
                     .filter_map(|token| token.text.strip_prefix(PREFIX)),
             );
             stand_ins.push(StandIn { name, declaration });

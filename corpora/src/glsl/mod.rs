@@ -4,7 +4,6 @@ pub(crate) mod diagnostics;
 mod includes;
 mod legacy;
 pub(crate) mod numbering;
-pub(crate) mod tokens;
 mod upgrade;
 mod version;
 

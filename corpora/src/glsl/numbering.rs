@@ -1,9 +1,6 @@
 //! Keeps glslang's line numbers those of the user's file, when one line has to become several.
 
-use super::tokens::{self, Rewriter};
-
-/// Separates directives that share one line of the user's. Source text is read without this character.
-pub(crate) const BREAK: &str = "\r";
+use crate::tokens::{self, BREAK, Rewriter};
 
 /// Turns each [`BREAK`] into a line end, and sets the line number after it.
 pub(crate) fn expand_breaks(code: String) -> String {

@@ -13,10 +13,12 @@ use std::{
 use super::{
     Api, Program, Text, Version,
     legacy::{self, LATER_KEYWORDS, PREFIX, StandIn},
-    numbering::{self, BREAK},
-    tokens::{self, Rewriter, Token, is_word},
+    numbering,
 };
-use crate::Stage;
+use crate::{
+    Stage,
+    tokens::{self, BREAK, Rewriter, Token, is_word},
+};
 
 pub(super) struct Upgrade<'a> {
     stage: Stage,

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::tokens;
+use crate::tokens;
 
 /// The interface that GLSL was written for. Only Vulkan defines the macro `VULKAN`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

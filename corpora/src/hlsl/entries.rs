@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Stage, glsl::tokens};
+use crate::{Stage, tokens};
 
 /// Attributes of a function, the most telling first. Those of `[shader("...")]` are among them.
 const ATTRIBUTES: [(&str, Stage); 21] = [

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, io::Read, path::Path};
 
 use super::Reason;
-use crate::{Problem, Stage, files, glsl::tokens};
+use crate::{Problem, Stage, files, tokens};
 
 const START_BYTES: u64 = 8192;
 

@@ -12,10 +12,8 @@ use super::{ENDLESS, SourceFile, Sources};
 use crate::{
     Define, Problem,
     files::{self, MAX_SOURCE_BYTES},
-    glsl::{
-        Version,
-        tokens::{self, Rewriter},
-    },
+    glsl::Version,
+    tokens::{self, Rewriter},
 };
 
 const MAX_DEPTH: usize = 64;

@@ -14,10 +14,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::tokens::{self, Token};
 use crate::{
     Problem,
     files::{self, MAX_SOURCE_BYTES},
+    tokens::{self, Token},
 };
 
 pub(crate) use flatten::IfMissing;

@@ -6,7 +6,8 @@
 use super::{ENDLESS, SourceFile, Sources};
 use crate::{
     Define,
-    glsl::{Text, numbering::BREAK, tokens::Rewriter},
+    glsl::Text,
+    tokens::{BREAK, Rewriter},
     translate::Job,
 };
 

@@ -1,22 +1,13 @@
-//! Splits a shader's source into tokens, and pairs its brackets. Any text can be split.
+//! Joins a source's tokens into the units that are edited, and pairs its brackets. It takes any text.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use shaderstat_corpora::tokens::{self, Token as Piece};
 
-/// One group for each [`Kind`], in its order. Comments match none.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let alternatives = [
-        r"//[^\n]*|/\*(?s:.*?)(?:\*/|\z)",
-        r"^[ \t]*(\[(?:require|test|[a-z ]+ (?:shader|program|data|layout)[a-z ]*)\])",
-        r"((?:#|!!ARB)(?:\\\r?\n|/\*(?s:.*?)\*/|[^\r\n])*)",
-        r"([a-z_]\w*)",
-        r"(\.?\d(?:e[+-]|[\w.])*)",
-        r"(\+\+|--|&&|\|\||\^\^|->|(?:<<|>>|[-+*/%&|^<>=!])=?|\S)",
-    ];
-    Regex::new(&format!("(?mi){}", alternatives.join("|"))).expect("the pattern is valid")
-});
+/// The operators of several marks, the longest first.
+const OPERATORS: &str = "<<= >>= ++ -- && || ^^ -> << >> += -= *= /= %= &= |= ^= <= >= == !=";
+/// A heading that is not `[require]` or `[test]` has one of these after its first word.
+const HEADING_WORDS: [&str; 4] = ["shader", "program", "data", "layout"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -42,17 +33,58 @@ pub struct Tokens<'a> {
     pub all: Vec<Token>,
 }
 
+/// The kind and the bytes of each token of a line.
+fn join(source: &str, line: &[Piece]) -> Vec<(Kind, Range<usize>)> {
+    let (mut joined, mut rest) = (Vec::new(), line);
+    while let Some(first) = rest.first() {
+        let text = &source[first.start..];
+        let ending_by = |length: usize| rest.partition_point(|it| it.start < first.start + length);
+        let heading = if joined.is_empty() { heading_length(rest) } else { None };
+        let (kind, count) = if let Some(count) = heading {
+            (Kind::Heading, count)
+        } else if text.starts_with('#') || text.starts_with("!!ARB") {
+            (Kind::Directive, rest.len())
+        } else if let Some(length) = number_length(text) {
+            (Kind::Number, ending_by(length))
+        } else if text.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+            (Kind::Word, 1)
+        } else {
+            let operator = OPERATORS.split(' ').find(|operator| text.starts_with(operator));
+            (Kind::Symbol, ending_by(operator.map_or(1, str::len)))
+        };
+        joined.push((kind, tokens::span(&rest[..count])));
+        rest = &rest[count..];
+    }
+    joined
+}
+
+/// How many pieces the heading has that starts a line, if one does.
+fn heading_length(line: &[Piece]) -> Option<usize> {
+    let close = line.iter().position(|piece| piece.text == "]").filter(|_| line[0].text == "[")?;
+    let words = Vec::from_iter(line[1..close].iter().map(|piece| piece.text.to_ascii_lowercase()));
+    let is_heading = match &words[..] {
+        [only] => only == "require" || only == "test",
+        words => words.iter().skip(1).any(|word| HEADING_WORDS.contains(&word.as_str())),
+    };
+    is_heading.then_some(close + 1)
+}
+
+/// The bytes of the number that starts a text, such as `.5` or `2.0e-3f`.
+fn number_length(text: &str) -> Option<usize> {
+    text.strip_prefix('.').unwrap_or(text).chars().next().filter(char::is_ascii_digit)?;
+    let bytes = text.as_bytes();
+    let is_inside = |at: usize| match bytes[at] {
+        b'+' | b'-' => bytes[at - 1].eq_ignore_ascii_case(&b'e'),
+        byte => byte.is_ascii_alphanumeric() || byte == b'.',
+    };
+    Some((1..bytes.len()).find(|&at| !is_inside(at)).unwrap_or(bytes.len()))
+}
+
 impl<'a> Tokens<'a> {
     pub fn new(source: &'a str) -> Self {
-        let kinds = [Kind::Heading, Kind::Directive, Kind::Word, Kind::Number, Kind::Symbol];
         let (mut all, mut open): (Vec<Token>, Vec<(usize, &str)>) = Default::default();
-        for groups in TOKEN.captures_iter(source) {
-            let Some((kind, found)) =
-                kinds.iter().zip(1..).find_map(|(kind, n)| Some((*kind, groups.get(n)?)))
-            else {
-                continue;
-            };
-            match found.as_str() {
+        for (kind, bytes) in tokens::lines(source).flat_map(|line| join(source, &line)) {
+            match &source[bytes.clone()] {
                 "(" => open.push((all.len(), ")")),
                 "[" => open.push((all.len(), "]")),
                 "{" => open.push((all.len(), "}")),
@@ -63,7 +95,7 @@ impl<'a> Tokens<'a> {
                     }
                 }
             }
-            all.push(Token { kind, bytes: found.range(), closer: None });
+            all.push(Token { kind, bytes, closer: None });
         }
         Self { source, all }
     }
@@ -100,7 +132,7 @@ impl<'a> Tokens<'a> {
         end_of(range.start)..end_of(range.end)
     }
 
-    /// Each section of a `.shader_test`, from its heading on. Any other source is one section.
+    /// The sections of a `.shader_test`, each from its heading on. Any other source is one section.
     pub fn sections(&self) -> Vec<Range<usize>> {
         let headings = (1..self.all.len()).filter(|&index| self.is(index, Kind::Heading));
         let bounds: Vec<usize> = [0].into_iter().chain(headings).chain([self.all.len()]).collect();

@@ -1,17 +1,22 @@
-//! Splits GLSL or HLSL into tokens, just finely enough to rename words and to find directives.
+//! Splits GLSL, HLSL or WGSL into tokens, just finely enough to rename words and to find
+//! directives. Any text can be split.
 
 use std::ops::Range;
 
-use super::numbering::BREAK;
+/// Separates directives that share one line of the user's. Source text is read without this character.
+pub(crate) const BREAK: &str = "\r";
 
 /// A word, a number, a mark of punctuation or a line end.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
+pub struct Token<'a> {
+    /// The token as it is written.
     pub text: &'a str,
+    /// The offset of its first byte in the code.
     pub start: usize,
 }
 
 impl Token<'_> {
+    /// The token's bytes in the code.
     pub fn span(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
@@ -23,6 +28,15 @@ pub(crate) fn is_word(text: &str) -> bool {
 
 /// The tokens of `code`, without spaces, comments and escaped line ends.
 pub(crate) fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
+    split(code, false)
+}
+
+/// The tokens of WGSL, whose block comments nest and whose line ends mean nothing.
+pub(crate) fn wgsl_tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
+    split(code, true).filter(|token| !is_line_end(token.text))
+}
+
+fn split(code: &str, do_comments_nest: bool) -> impl Iterator<Item = Token<'_>> {
     let mut start = 0;
     std::iter::from_fn(move || {
         loop {
@@ -31,9 +45,10 @@ pub(crate) fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
             let (length, kept) = match first {
                 '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), false),
                 '/' if rest.starts_with("/*") => {
-                    (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), false)
+                    (block_comment_length(rest, do_comments_nest), false)
                 }
                 '\\' if rest.starts_with("\\\n") => (2, false),
+                '\\' if rest.starts_with("\\\r\n") => (3, false),
                 _ if is_word_part(first) => {
                     (rest.find(|next| !is_word_part(next)).unwrap_or(rest.len()), true)
                 }
@@ -51,16 +66,30 @@ pub(crate) fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
+/// A comment that is not closed takes all the text.
+fn block_comment_length(text: &str, do_comments_nest: bool) -> usize {
+    let (mut depth, mut at) = (1, 2);
+    while depth > 0 {
+        match text.as_bytes().get(at..at + 2) {
+            None => return text.len(),
+            Some(b"/*") if do_comments_nest => (depth, at) = (depth + 1, at + 2),
+            Some(b"*/") => (depth, at) = (depth - 1, at + 2),
+            Some(_) => at += 1,
+        }
+    }
+    at
+}
+
 fn is_line_end(text: &str) -> bool {
     text == "\n" || text == BREAK
 }
 
 fn is_word_part(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
+    character.is_alphanumeric() || character == '_'
 }
 
 /// The tokens of each line that has any. Only one line is held at a time.
-pub(crate) fn lines(code: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
+pub fn lines(code: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
     let mut tokens = tokens(code).peekable();
     std::iter::from_fn(move || {
         while tokens.next_if(|token| is_line_end(token.text)).is_some() {}
@@ -79,13 +108,13 @@ pub(crate) fn directive<'line, 'code>(
     }
 }
 
-/// From the first of some tokens to the last.
-pub(super) fn span(tokens: &[Token]) -> Range<usize> {
+/// The bytes from the first of some tokens to the last.
+pub fn span(tokens: &[Token]) -> Range<usize> {
     tokens.first().zip(tokens.last()).map_or(0..0, |(first, last)| first.start..last.span().end)
 }
 
 /// A copy of some code with parts replaced, from left to right.
-pub(super) struct Rewriter<'a> {
+pub(crate) struct Rewriter<'a> {
     code: &'a str,
     copied: usize,
     output: String,
