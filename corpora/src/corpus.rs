@@ -127,7 +127,6 @@ impl Corpus {
     }
 
     /// The shaders, and among them one for each library that a fossil's pipelines link.
-    #[doc(hidden)]
     pub fn shaders_and_libraries(&self) -> impl Iterator<Item = &Shader> {
         let (mut libraries, mut place) = (self.libraries.iter().peekable(), 0);
         std::iter::from_fn(move || match libraries.next_if(|(before, _)| *before == place) {

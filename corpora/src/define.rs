@@ -28,7 +28,7 @@ impl FromStr for Define {
                 "a define is NAME or NAME=VALUE, where NAME has letters, digits and _".to_owned()
             );
         }
-        // Each would reach into the shader's own first line.
+        // A line end, comment or backslash would reach into the shader's own first line.
         if ["\n", "\r", "//", "/*", "\\"].iter().any(|mark| value.contains(mark)) {
             return Err(format!(
                 "the value of {name} must be one line, with no comment or backslash"

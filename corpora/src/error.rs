@@ -12,14 +12,12 @@ pub(crate) const EXTENSIONS: &str =
 
 /// Why a corpus cannot be used at all.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// An argument names nothing.
     #[error("{}: no such file or folder", .0.display())]
     Missing(PathBuf),
     /// An argument cannot be read.
     #[error("{}: {cause}", path.display())]
-    #[non_exhaustive]
     Unreadable {
         /// The argument.
         path: PathBuf,
@@ -31,7 +29,6 @@ pub enum Error {
     Empty(PathBuf),
     /// An argument holds no shader, but has files that look like shaders.
     #[error("{}: no shaders in it can be compiled; {}", path.display(), notes.join("; "))]
-    #[non_exhaustive]
     AllPassedOver {
         /// The argument.
         path: PathBuf,
@@ -40,7 +37,6 @@ pub enum Error {
     },
     /// A `shaderstat-corpus.toml` is wrong.
     #[error("{place}: {reason}")]
-    #[non_exhaustive]
     Rules {
         /// The file, and the line if it is known.
         place: String,
@@ -58,7 +54,6 @@ pub enum Error {
     OutOfDate(String),
     /// A manifest is wrong.
     #[error("{}: {reason}", path.display())]
-    #[non_exhaustive]
     Manifest {
         /// The manifest.
         path: PathBuf,
@@ -67,7 +62,6 @@ pub enum Error {
     },
     /// A corpus could not be built.
     #[error("cannot fetch {name}: {reason}")]
-    #[non_exhaustive]
     Fetch {
         /// The corpus.
         name: String,
@@ -79,7 +73,6 @@ pub enum Error {
         "two {}shaders are named {name}, from {} and from {}; give each corpus once, and folders different names",
         stage.map_or(String::new(), |stage| format!("{stage} ")), first.display(), second.display()
     )]
-    #[non_exhaustive]
     SameName {
         /// The name that they share.
         name: String,
@@ -100,7 +93,7 @@ pub enum ProblemKind {
     Failed,
     /// The input may be sound, but it cannot be turned into SPIR-V here.
     Unsupported,
-    /// Its translation took longer than [`Options::time_limit`](crate::Options::time_limit).
+    /// The translation took longer than [`Options::time_limit`](crate::Options::time_limit).
     TimedOut,
 }
 
@@ -139,7 +132,7 @@ impl Problem {
         self.is_transient
     }
 
-    /// The same problem, said of a part of the file.
+    /// Puts the place or the part of the file that is at fault before the reason.
     pub(crate) fn of(&self, part: impl std::fmt::Display) -> Self {
         Self {
             kind: self.kind,

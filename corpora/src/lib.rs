@@ -35,6 +35,8 @@ mod translate;
 mod unread;
 mod walk;
 
+use shaderstat_common::Stage;
+
 pub use corpus::Corpus;
 pub use define::Define;
 pub use error::{Error, Problem, ProblemKind};
@@ -43,6 +45,5 @@ pub use formats::{ExpandedSource, Fingerprint};
 pub use module::{ContentHash, Module};
 pub use options::{Options, default_cache_folder};
 pub use shader::{Partner, Shader};
-pub use shaderstat_common::Stage;
 pub use translate::naga::serve_translation;
 pub use unread::{Unread, UnreadKind};

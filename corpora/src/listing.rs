@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::{
     Problem, Shader, Stage, Unread, UnreadKind,
-    formats::{Format, Listed, Listing, Part, ShaderFile, Source, fossil},
+    formats::{Format, Listed, Listing, Locator, ShaderFile, Source, fossil},
     translate::Translator,
     unread::Remarks,
     walk::Found,
@@ -79,12 +79,12 @@ fn list_file(
 }
 
 /// For each stage of a program or pipeline, the other one, if it has just a vertex and a fragment shader.
-fn partners(stages: &[Listed]) -> Vec<Option<(Stage, Part)>> {
+fn partners(stages: &[Listed]) -> Vec<Option<(Stage, Locator)>> {
     let linkable = |listed: &Listed| match (listed.stage?, &listed.source) {
         (
             stage @ (Stage::Vertex | Stage::Fragment),
-            Source::Stored(part @ (Part::ShaderTest | Part::Fossil(_))),
-        ) => Some((stage, part.clone())),
+            Source::Stored(locator @ (Locator::ShaderTest | Locator::Fossil(_))),
+        ) => Some((stage, locator.clone())),
         _ => None,
     };
     match stages {

@@ -37,7 +37,6 @@ impl Module {
     }
 
     /// The application that its fossil was recorded in, for shaderstat's own Vulkan worker.
-    #[doc(hidden)]
     pub fn application(&self) -> Option<&ApplicationNames> {
         self.application.as_ref()
     }

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-/// Of conditions, and of imports.
+/// How deeply conditions, and imports, may nest.
 const MAX_DEPTH: usize = 64;
 
 /// Finds the text of an import.

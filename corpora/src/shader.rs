@@ -7,7 +7,9 @@ use shaderstat_common::text::printable;
 
 use crate::{
     ExpandedSource, Fingerprint, Module, Problem, Stage, files,
-    formats::{Format, Input, Part, ShaderFile, Source, fossil, gl_program, source::SourceShader},
+    formats::{
+        Format, Input, Locator, ShaderFile, Source, fossil, gl_program, source::SourceShader,
+    },
     glsl::IfMissing,
 };
 
@@ -19,12 +21,12 @@ pub struct Shader {
     source: Source,
     file: Option<Arc<ShaderFile>>,
     /// The other stage, in a program or pipeline of a vertex and a fragment shader.
-    pub(crate) partner: Option<(Stage, Part)>,
+    pub(crate) partner: Option<(Stage, Locator)>,
 }
 
 /// The stage that a shader is linked with.
-#[doc(hidden)]
 pub struct Partner {
+    /// The other stage's SPIR-V.
     pub module: Module,
     /// Whether varyings match by name. glslang gives each stage's locations without seeing the other.
     pub by_name: bool,
@@ -45,7 +47,7 @@ impl Shader {
         &self.name
     }
 
-    /// Its stage, unless the file is too damaged to tell; then [`Shader::load`] says why.
+    /// The stage, unless the file is too damaged to tell; then [`Shader::load`] says why.
     pub fn stage(&self) -> Option<Stage> {
         self.stage
     }
@@ -55,7 +57,7 @@ impl Shader {
         self.file.as_deref().map(|file| file.path.as_path())
     }
 
-    /// The name of that file, which is the shader's own less any `:ENTRY` or `:VARIANT`.
+    /// The name of the shader's file: the shader's own name less any `:ENTRY` or `:VARIANT`.
     pub fn file_name(&self) -> Option<String> {
         self.file.as_deref().map(|file| printable(&file.name).into_owned())
     }
@@ -66,52 +68,46 @@ impl Shader {
     }
 
     /// The stage that it is linked with, if there is one, for shaderstat's workers.
-    #[doc(hidden)]
     pub fn load_partner(&self) -> Result<Option<Partner>, Problem> {
-        let (Some((stage, part)), Some(file)) = (&self.partner, &self.file) else {
+        let (Some((stage, locator)), Some(file)) = (&self.partner, &self.file) else {
             return Ok(None);
         };
-        let by_name = matches!(part, Part::ShaderTest);
+        let by_name = matches!(locator, Locator::ShaderTest);
         if by_name && self.load_gl_program()?.separable {
             return Ok(None);
         }
-        Ok(Some(Partner { module: part.read(file, *stage)?.translate()?, by_name }))
+        Ok(Some(Partner { module: locator.read(file, *stage)?.translate()?, by_name }))
     }
 
     /// The OpenGL program that it is a stage of, for shaderstat's own GL worker.
-    #[doc(hidden)]
     pub fn load_gl_program(&self) -> Result<GlProgram, Problem> {
         gl_program::read(&self.source, self.file.as_deref())
     }
 
     /// The name of the fossil's pipeline that it is a stage of.
-    #[doc(hidden)]
     pub fn pipeline_name(&self) -> Option<&str> {
         let number = self.fossil().map(|_| self.name.rfind([':', '.']))?;
         let number = number.filter(|&at| self.name[at..].starts_with('.'));
         Some(&self.name[..number.unwrap_or(self.name.len())])
     }
 
-    /// Whether both are stages of one pipeline.
-    #[doc(hidden)]
+    /// Whether the two shaders are stages of one pipeline of a fossil.
     pub fn shares_pipeline(&self, other: &Self) -> bool {
         self.fossil().zip(other.fossil()).is_some_and(|(own, other)| own.is_in_pipeline_of(other))
     }
 
     /// Whether it stands for a library whose stages are listed under the pipelines that link it.
-    #[doc(hidden)]
     pub fn is_linked_library(&self) -> bool {
         self.fossil().is_some_and(fossil::Code::is_linked_library)
     }
 
-    /// The whole of that pipeline, for shaderstat's own Vulkan worker.
-    #[doc(hidden)]
+    /// The whole pipeline that the shader is a stage of, for shaderstat's own Vulkan worker.
     pub fn load_pipeline(&self) -> Result<Vec<u8>, Problem> {
         self.fossil().ok_or_else(|| Problem::failed("it is not from a fossil"))?.read_pipeline()
     }
 
     fn fossil(&self) -> Option<&fossil::Code> {
-        if let Source::Stored(Part::Fossil(code)) = &self.source { Some(code) } else { None }
+        if let Source::Stored(Locator::Fossil(code)) = &self.source { Some(code) } else { None }
     }
 
     /// Reads the shader without translating it, which is quick, but finds fewer problems.
@@ -121,7 +117,10 @@ impl Shader {
 
     /// Whether it is made from text, and not stored as SPIR-V.
     pub fn is_text(&self) -> bool {
-        matches!(self.source, Source::Stored(Part::Source(..) | Part::ShaderTest | Part::Wgsl(_)))
+        matches!(
+            self.source,
+            Source::Stored(Locator::Source(..) | Locator::ShaderTest | Locator::Wgsl(_))
+        )
     }
 
     /// The source to give a compiler in place of the file, if the shader has defines, include
@@ -139,7 +138,7 @@ impl Shader {
         }
         // Nothing is known of the directives of an engine's WGSL, or of any other language.
         let has_none = |text: String| !text.contains("include") && !text.contains("import");
-        let is_spirv = matches!(self.source, Source::Stored(Part::Spirv(_)));
+        let is_spirv = matches!(self.source, Source::Stored(Locator::Spirv(_)));
         self.path().filter(|_| !is_spirv).is_none_or(|path| match Format::of(path) {
             None | Some(Format::Wgsl) => files::read_text(path).is_ok_and(has_none),
             Some(_) => true,
@@ -147,7 +146,7 @@ impl Shader {
     }
 
     pub(crate) fn source_shader(&self) -> Option<(&SourceShader, &ShaderFile)> {
-        let Source::Stored(Part::Source(shaders, place)) = &self.source else { return None };
+        let Source::Stored(Locator::Source(shaders, place)) = &self.source else { return None };
         Some((&shaders[*place], self.file.as_deref()?))
     }
 
@@ -155,7 +154,7 @@ impl Shader {
         match (&self.source, self.stage, &self.file) {
             (Source::Refused(problem), ..) => Err(problem.clone()),
             (Source::Starter(variant), ..) => Ok(Input::Wgsl(variant.expand()?, None)),
-            (Source::Stored(part), Some(stage), Some(file)) => part.read(file, stage),
+            (Source::Stored(locator), Some(stage), Some(file)) => locator.read(file, stage),
             (Source::Stored(_), ..) => unreachable!("a stored shader has a stage and a file"),
         }
     }

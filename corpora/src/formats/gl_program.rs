@@ -2,7 +2,7 @@
 
 use shaderstat_common::gl_program::{Context, GlProgram, GlShader};
 
-use super::{ExpandedSource, Part, ShaderFile, Source, shader_test, source::SourceShader};
+use super::{ExpandedSource, Locator, ShaderFile, Source, shader_test, source::SourceShader};
 use crate::{
     Problem,
     glsl::{IfMissing, Version},
@@ -17,8 +17,8 @@ const ONLY_GLSL: &str = "an OpenGL driver takes only GLSL and .shader_test files
 pub(crate) fn read(source: &Source, file: Option<&ShaderFile>) -> Result<GlProgram, Problem> {
     let mut program = match (source, file) {
         (Source::Refused(problem), ..) => return Err(problem.clone()),
-        (Source::Stored(Part::ShaderTest), Some(file)) => shader_test::gl_program(file)?,
-        (Source::Stored(Part::Source(shaders, place)), Some(file)) => {
+        (Source::Stored(Locator::ShaderTest), Some(file)) => shader_test::gl_program(file)?,
+        (Source::Stored(Locator::Source(shaders, place)), Some(file)) => {
             let is_linked = |other: &&SourceShader| other.variant == shaders[*place].variant;
             loose(file, shaders.iter().filter(is_linked))?
         }

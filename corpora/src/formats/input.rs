@@ -12,7 +12,6 @@ pub(crate) enum Input<'a> {
 
 /// What can be told of a shader without translating it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fingerprint {
     /// The size of its source text with all that it includes, or of its SPIR-V module.
     pub bytes: usize,

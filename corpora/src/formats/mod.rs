@@ -57,8 +57,8 @@ impl Format {
 
     pub fn list(self, file: &ShaderFile) -> Result<Listing, Problem> {
         let shaders = match self {
-            Self::Spirv => by_entry_point(spirv::list(&file.path)?, Part::Spirv)?,
-            Self::Wgsl => by_entry_point(wgsl::list(file)?, Part::Wgsl)?,
+            Self::Spirv => by_entry_point(spirv::list(&file.path)?, Locator::Spirv)?,
+            Self::Wgsl => by_entry_point(wgsl::list(file)?, Locator::Wgsl)?,
             Self::Source(shaders) => source::list(&shaders),
             Self::ShaderTest => shader_test::list(file)?,
             Self::Fossil => return fossil::list(&[&file.path]).remove(0),
@@ -88,23 +88,23 @@ pub(crate) struct Listed {
 /// Where a shader's code comes from.
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
-    Stored(Part),
+    Stored(Locator),
     Starter(Variant),
     Refused(Problem),
 }
 
 /// The way to one shader inside its file.
 #[derive(Clone, Debug)]
-pub(crate) enum Part {
+pub(crate) enum Locator {
     Spirv(String),
     Wgsl(String),
-    /// All the shaders of its file, and its place among them.
+    /// All the shaders of the file, and this shader's index among them.
     Source(Arc<[SourceShader]>, usize),
     ShaderTest,
     Fossil(fossil::Code),
 }
 
-impl Part {
+impl Locator {
     pub fn read<'a>(&self, file: &'a ShaderFile, stage: Stage) -> Result<Input<'a>, Problem> {
         Ok(match self {
             Self::Spirv(entry) => Input::Spirv(spirv::read(&file.path, stage, entry)?),
@@ -120,7 +120,7 @@ impl Part {
 
 fn by_entry_point(
     entries: Vec<EntryPoint>,
-    part: fn(String) -> Part,
+    locator: fn(String) -> Locator,
 ) -> Result<Vec<Listed>, Problem> {
     if entries.is_empty() {
         return Err(Problem::unsupported("no entry point"));
@@ -133,7 +133,7 @@ fn by_entry_point(
     let listed = |EntryPoint { stage, name }| Listed {
         suffix: several.then(|| String::clone(&name)),
         stage: Some(stage),
-        source: Source::Stored(part(name)),
+        source: Source::Stored(locator(name)),
     };
     Ok(entries.into_iter().map(listed).collect())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use shaderstat_common::gl_program::{Context, GlProgram, GlShader};
 
-use super::{Listed, Part, Source, gl_program::require};
+use super::{Listed, Locator, Source, gl_program::require};
 use crate::{
     Problem, Stage, files,
     formats::ShaderFile,
@@ -43,7 +43,7 @@ pub(super) fn list(file: &ShaderFile) -> Result<Vec<Listed>, Problem> {
     let listed = |stage| Listed {
         suffix: None,
         stage: Some(stage),
-        source: Source::Stored(Part::ShaderTest),
+        source: Source::Stored(Locator::ShaderTest),
     };
     Ok(stages.into_iter().map(listed).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Input, Listed, Part, ShaderFile, Source};
+use super::{Input, Listed, Locator, ShaderFile, Source};
 use crate::{
     Problem, Stage, files,
     glsl::{self, IfMissing, SearchPath, Sources, Version},
@@ -27,7 +27,6 @@ pub(crate) struct SourceShader {
 
 /// A GLSL or HLSL shader as one text, for a compiler that takes source.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ExpandedSource {
     /// The source with its defines, and with each included file in its place.
     pub text: String,
@@ -44,7 +43,7 @@ pub(super) fn list(shaders: &Arc<[SourceShader]>) -> Vec<Listed> {
         Listed {
             suffix: (!parts.is_empty()).then(|| parts.join(":")),
             stage: Some(shader.stage),
-            source: Source::Stored(Part::Source(shaders.clone(), place)),
+            source: Source::Stored(Locator::Source(shaders.clone(), place)),
         }
     };
     shaders.iter().enumerate().map(listed).collect()

@@ -60,7 +60,7 @@ fn tidy(message: &str) -> String {
     let message = message.trim_start_matches("'' :").trim_start_matches("'#error' :");
     message
         .replace(super::legacy::PREFIX, "")
-        // This is how its parser says that its stack is full.
+        // glslang's parser says this when its stack is full.
         .replace("memory exhausted", "nested too deeply for glslang")
         .split_whitespace()
         .collect::<Vec<_>>()

@@ -142,7 +142,7 @@ impl<'a> Upgrade<'a> {
         for stand_in in self.stand_ins.iter().filter(|stand_in| !is_redeclared(stand_in.name)) {
             _ = writeln!(text, "{}", stand_in.declaration());
         }
-        // These hold if the shader's own definitions are in a branch that is skipped.
+        // These definitions hold if the shader's own definitions are in a branch that is skipped.
         for (name, function) in &self.usage.macros {
             _ = writeln!(text, "#define {PREFIX}{name} {function}");
         }
@@ -204,7 +204,7 @@ impl<'a> Upgrade<'a> {
             "varying" => Some(if self.stage == Stage::Vertex { "out" } else { "in" }.into()),
             "invariant" if self.drops_invariant() && is_word(next) => Some("".into()),
             "layout" if next != "(" && is_variable() => prefixed(),
-            // These three are GL_EXT_gpu_shader4's.
+            // `unsigned int` and `truncate` come from GL_EXT_gpu_shader4.
             "unsigned" if next == "int" => Some("".into()),
             "int" if before.last().is_some_and(|last| last.text == "unsigned") => {
                 Some("uint".into())

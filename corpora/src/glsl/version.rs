@@ -28,7 +28,7 @@ impl Version {
         if self.number < if self.es { 310 } else { 420 } { Api::OpenGl } else { Api::Vulkan }
     }
 
-    /// Its `#version` line.
+    /// The `#version` line that asks for this version.
     pub fn directive(self) -> String {
         format!("#version {}{}", self.number, if self.es && self.number > 100 { " es" } else { "" })
     }

@@ -1,6 +1,6 @@
 //! HLSL to SPIR-V. Its files are gathered as those of GLSL are, but nothing is rewritten.
 
-mod entries;
+mod entry_points;
 
 use crate::{
     Module, Problem, Stage, binary,
@@ -8,7 +8,7 @@ use crate::{
     translate::{Job, Output, Translator},
 };
 
-pub(crate) use entries::{Entry, entries};
+pub(crate) use entry_points::{EntryPoint, entries};
 
 /// One entry point's source.
 pub(crate) struct Program {

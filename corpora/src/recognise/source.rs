@@ -54,7 +54,7 @@ pub(super) fn recognise(
     let is_hlsl = is_hlsl_by_name.unwrap_or_else(|| is_hlsl(&texts));
     let entries = if is_hlsl {
         let found = hlsl::entries(texts[0], &texts[1..]);
-        let entry = |hlsl::Entry { name: entry, stage }: &hlsl::Entry| {
+        let entry = |hlsl::EntryPoint { name: entry, stage }: &hlsl::EntryPoint| {
             let stage = stage.or(stage_in_name(entry)).or(name.stage())?;
             Some(Entry { stage, name: Some(entry.clone()), defines: Vec::new() })
         };

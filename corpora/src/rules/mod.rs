@@ -38,17 +38,17 @@ pub(crate) struct RuleFinder(HashMap<PathBuf, Option<Arc<Rules>>>);
 pub(crate) struct Settings {
     pub defines: Vec<Define>,
     pub include_folders: Vec<PathBuf>,
-    /// For GLSL that names none.
+    /// The version of GLSL that has no `#version`.
     pub version: Option<Version>,
     pub api: Option<Api>,
 }
 
-/// All that is said of one file.
+/// What the rules and the flags say of one file.
 #[derive(Default)]
 pub(crate) struct Instructions {
     pub is_excluded: bool,
     pub language: Option<Language>,
-    /// Empty if the file must show its own.
+    /// The entry points that the rules give. With none, they are looked for in the file.
     pub entries: Vec<EntryTable>,
     pub variants: BTreeMap<String, Vec<Define>>,
     pub settings: Settings,
@@ -167,7 +167,7 @@ impl Instructions {
 }
 
 impl Settings {
-    /// Each replaces any define of the same name.
+    /// Adds defines, in the place of any earlier ones with the same names.
     pub fn define(&mut self, defines: &[Define]) {
         for define in defines {
             self.defines.retain(|earlier| earlier.name != define.name);

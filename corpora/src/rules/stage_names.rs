@@ -2,7 +2,7 @@
 
 use crate::Stage;
 
-/// Beside those of [`Stage`] itself.
+/// Words for stages, beside the names that [`Stage`] itself knows.
 const OTHER_WORDS: [(Stage, &str); 14] = [
     (Stage::Vertex, "vsh vp vsf vtx glslv vshader vertexshader"),
     (Stage::TessellationControl, "hs hull tsc tcsh tessctrl tesscontrol"),

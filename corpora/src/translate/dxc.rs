@@ -44,7 +44,7 @@ pub(super) fn translate(
 ) -> Result<Output, Problem> {
     let (folder, units) = job.write_files()?;
     command.args(flags(job)).args(["-Fo", OUTPUT]).args(units).current_dir(&folder);
-    // Its status for a mistake in the source differs between versions.
+    // DXC's exit status for a mistake in the source differs between versions.
     let finished = run("DXC", command, &[], time, |_| true)?;
     if finished.status.as_ref().is_ok_and(|status| status.success()) {
         let module = files::read_bytes(&folder.path().join(OUTPUT), files::MAX_SPIRV_BYTES);

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{Problem, binary};
 
-/// Its exit statuses for success, a failure to compile and a failure to link.
+/// glslang's exit statuses for success, a failure to compile and a failure to link.
 const STATUSES: [i32; 3] = [0, 2, 3];
 
 /// Vulkan SPIR-V, with the bindings and locations that the source leaves out.
@@ -20,7 +20,7 @@ pub(super) fn flags(job: &Job) -> Vec<String> {
     match &job.hlsl_entry {
         // The relaxed rules allow OpenGL's loose uniforms.
         None => flags.extend(["-R", "-w"]),
-        // It tells of a missing entry point only in a warning.
+        // glslang tells of a missing entry point only in a warning.
         Some(entry) => {
             flags.extend(["-D", "-e", entry, "--hlsl-iomap", "--shift-texture-binding", texture]);
             flags.extend(["--shift-sampler-binding", sampler, "--shift-UAV-binding", uav]);

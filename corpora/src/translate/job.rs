@@ -16,7 +16,7 @@ pub(crate) struct Job {
     /// The entry point, if the source is HLSL and not GLSL.
     pub hlsl_entry: Option<String>,
     pub units: Vec<String>,
-    /// Each is included by the name that [`Job::header_file`] gives it.
+    /// A header is included by the name that [`Job::header_file`] gives it.
     pub headers: Vec<String>,
 }
 

@@ -42,7 +42,7 @@ pub(crate) struct Translator {
     options: Options,
     translations: Cache,
     tool_versions: Cache,
-    /// Each is looked for when the first shader needs it. The error is a note for the user.
+    /// A translator is looked for when the first shader needs it. The error is a note for the user.
     glslang: OnceLock<Result<Tool, String>>,
     dxc: OnceLock<Result<Option<Tool>, String>>,
     naga_version: OnceLock<String>,
@@ -178,8 +178,13 @@ impl Translator {
         let version =
             self.tool_versions.get_or_make(ContentHash::of(&[identity.as_bytes()]), || {
                 let time = self.options.time_limit.max(TIME_TO_START);
-                let finished =
-                    program::run("it", Command::new(path).arg("--version"), &[], time, |_| true)?;
+                let finished = program::run(
+                    "the translator",
+                    Command::new(path).arg("--version"),
+                    &[],
+                    time,
+                    |_| true,
+                )?;
                 match finished.status {
                     Ok(status) if !status.success() => Err(Problem::failed(status)),
                     _ => Ok(finished.stdout),

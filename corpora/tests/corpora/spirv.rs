@@ -1,6 +1,7 @@
 //! SPIR-V files.
 
-use shaderstat_corpora::{ProblemKind, Stage};
+use shaderstat_common::Stage;
+use shaderstat_corpora::ProblemKind;
 
 use crate::fixture::*;
 

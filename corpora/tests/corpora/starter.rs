@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
-use shaderstat_corpora::{Corpus, Stage};
+use shaderstat_common::Stage;
+use shaderstat_corpora::Corpus;
 
 #[test]
 fn every_shader_translates_to_code_of_its_own() {

@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use shaderstat_corpora::{Corpus, Module, ProblemKind, Stage};
+use shaderstat_common::Stage;
+use shaderstat_corpora::{Corpus, Module, ProblemKind};
 use spirv::{Decoration, Op, StorageClass};
 
 use crate::fixture::*;

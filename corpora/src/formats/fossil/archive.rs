@@ -21,7 +21,7 @@ const MAX_OTHER_BYTES: u64 = 8 << 20;
 
 /// Where a payload is, and what its header says of it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct EntryHeader {
     pub tag: u64,
     pub hash: u64,
     offset: u64,
@@ -29,14 +29,14 @@ pub(super) struct Entry {
     size: u32,
     checksum: u32,
     compressed: bool,
-    /// Its stored size runs into the next entry.
+    /// Whether the stored size runs into the next entry.
     overruns: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Index {
     /// The objects, in the order of the file. Of several with one tag and hash, only the first.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<EntryHeader>,
     /// How many entries only name an object.
     markers: usize,
     is_cut_off: bool,
@@ -154,24 +154,24 @@ impl<R: Read + Seek> Scanner<R> {
         }
     }
 
-    fn header_at(&mut self, position: u64) -> io::Result<Option<Entry>> {
+    fn header_at(&mut self, position: u64) -> io::Result<Option<EntryHeader>> {
         let mut header = [0; ENTRY_HEADER_BYTES];
         Ok(if self.read_at(position, &mut header)? {
-            Entry::parse(&header, position)
+            EntryHeader::parse(&header, position)
         } else {
             None
         })
     }
 
     /// The first header at or after a position.
-    fn search(&mut self, mut position: u64) -> io::Result<Option<Entry>> {
+    fn search(&mut self, mut position: u64) -> io::Result<Option<EntryHeader>> {
         let mut block = [0; 4096];
         while position + ENTRY_HEADER_BYTES as u64 <= self.length {
             let block = &mut block[..(self.length - position).min(4096) as usize];
             self.read_at(position, block)?;
             let mut headers = block.array_windows().zip(position..);
             if let Some(entry) =
-                headers.find_map(|(header, position)| Entry::parse(header, position))
+                headers.find_map(|(header, position)| EntryHeader::parse(header, position))
             {
                 return Ok(Some(entry));
             }
@@ -181,7 +181,7 @@ impl<R: Read + Seek> Scanner<R> {
     }
 }
 
-impl Entry {
+impl EntryHeader {
     fn parse(header: &[u8; ENTRY_HEADER_BYTES], position: u64) -> Option<Self> {
         let (digits, numbers) = header.split_at(40);
         let number = |index: usize| u32::from_le_bytes(numbers.as_chunks().0[index]);

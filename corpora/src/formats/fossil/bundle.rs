@@ -26,7 +26,7 @@ pub(super) fn gather(folder: &Arc<Folder>, pipeline: Located) -> Result<Vec<u8>,
 
 struct Bundle<'a> {
     folder: &'a Arc<Folder>,
-    /// Each with its entry points, if it is a module.
+    /// The objects in the bundle. A module has its entry points.
     added: HashMap<Key, Vec<EntryPoint>>,
     bytes: Vec<u8>,
     code_bytes: u64,

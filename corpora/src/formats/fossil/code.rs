@@ -22,7 +22,7 @@ pub(crate) struct Code {
 pub(super) struct Pipeline {
     pub folder: Arc<Folder>,
     pub located: Located,
-    /// It is a library that another pipeline links.
+    /// Whether this is a library that another pipeline links.
     pub is_linked: bool,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Pipeline {
 pub(super) struct StageRecord {
     pub stage: Stage,
     archive: usize,
-    /// Without its specialisation.
+    /// The stage as it was recorded, less its specialisation.
     record: PipelineStage,
     specialization: Result<Vec<(u32, u64)>, Problem>,
 }

@@ -12,7 +12,7 @@ use std::{
 use rayon::prelude::*;
 use shaderstat_common::pipeline::{Key, describe, tag};
 
-use super::archive::{self, Entry, Index};
+use super::archive::{self, EntryHeader, Index};
 use crate::{Problem, files, formats::Listing};
 
 #[derive(Debug)]
@@ -35,11 +35,11 @@ pub(super) struct Archive {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Located {
     pub archive: usize,
-    pub entry: Entry,
+    pub entry: EntryHeader,
 }
 
 impl Folder {
-    /// Also gives its pipelines, in the order of their files, and what to say of each archive.
+    /// Gives the folder, its pipelines in the order of their files, and the remarks on each archive.
     pub fn index(paths: &[&Path]) -> (Self, Vec<Located>, Vec<Result<Listing, Problem>>) {
         let mut indices: Vec<_> =
             paths.par_iter().map(|path| archive::index(files::open(path)?)).collect();

@@ -12,16 +12,16 @@ pub(super) const MAX_LIBRARY_DEPTH: usize = 16;
 const MAX_PARTS: usize = 65_536;
 
 /// A pipeline's own stages, and the libraries that it names.
-pub(super) struct Parts {
+pub(super) struct StagesAndLibraries {
     pub stages: Vec<Arc<StageRecord>>,
     pub libraries: Vec<Located>,
 }
 
-pub(super) type Read = Result<Parts, Problem>;
+pub(super) type Read = Result<StagesAndLibraries, Problem>;
 
 /// The pipelines of a folder.
 pub(super) struct Linker<'a> {
-    /// By archive and key, each with whether another pipeline links it.
+    /// For each archive and key, the pipeline and whether another pipeline links it.
     pipelines: HashMap<(usize, Key), (&'a Read, bool)>,
 }
 

@@ -16,11 +16,11 @@ use rayon::prelude::*;
 
 pub(crate) use code::Code;
 
-use super::{Listed, Listing, Part, Source};
+use super::{Listed, Listing, Locator, Source};
 use crate::{Problem, files};
 use code::{Pipeline, StageRecord};
 use folder::{Folder, Located};
-use link::{Linker, Parts};
+use link::{Linker, StagesAndLibraries};
 
 const MAX_SHADERS: usize = 4_000_000;
 
@@ -31,7 +31,7 @@ pub(crate) fn list(paths: &[&Path]) -> Vec<Result<Listing, Problem>> {
     // A corpus is often one huge archive. Each thread needs a position in it of its own.
     let pipelines: Vec<_> = pipelines
         .into_par_iter()
-        .map_init(|| None, |open, located| (located, read_parts(&folder, located, open)))
+        .map_init(|| None, |open, located| (located, read_pipeline(&folder, located, open)))
         .collect();
     let linker = Linker::new(&pipelines);
     for of_archive in pipelines.chunk_by(|(a, _), (b, _)| a.archive == b.archive) {
@@ -51,7 +51,11 @@ pub(crate) fn list(paths: &[&Path]) -> Vec<Result<Listing, Problem>> {
 }
 
 /// `open` is the archive that this thread read last.
-fn read_parts(folder: &Folder, pipeline: Located, open: &mut Option<(usize, File)>) -> link::Read {
+fn read_pipeline(
+    folder: &Folder,
+    pipeline: Located,
+    open: &mut Option<(usize, File)>,
+) -> link::Read {
     let Located { archive, entry } = pipeline;
     let (_, file) = match open {
         Some(open) if open.0 == archive => open,
@@ -61,7 +65,7 @@ fn read_parts(folder: &Folder, pipeline: Located, open: &mut Option<(usize, File
     let stages =
         record.stages.into_iter().map(|stage| StageRecord::new(stage, archive).map(Arc::new));
     let libraries = record.libraries.iter().map(|hash| folder.find((entry.tag, hash.0), archive));
-    Ok(Parts {
+    Ok(StagesAndLibraries {
         stages: stages.collect::<Result<_, _>>()?,
         libraries: libraries.collect::<Result<_, _>>()?,
     })
@@ -78,7 +82,7 @@ fn shaders(
         let pipeline = Arc::new(Pipeline { folder: folder.clone(), located, is_linked });
         let listed = |stage: &Arc<StageRecord>| {
             let code = Code { pipeline: pipeline.clone(), stage: stage.clone() };
-            (Some(stage.stage), Source::Stored(Part::Fossil(code)))
+            (Some(stage.stage), Source::Stored(Locator::Fossil(code)))
         };
         let stages = match linker.stages(&located) {
             // The stages of a linked library are listed under the pipelines that link it, and one

@@ -25,7 +25,7 @@ pub(super) struct Unpacked {
     pub code_bytes: usize,
     pub references: Vec<Key>,
     pub stages: Vec<PipelineStage>,
-    /// Only a module has any.
+    /// Empty unless the object is a module.
     pub entry_points: Vec<binary::EntryPoint>,
 }
 

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::HumanBytes;
 use rayon::prelude::*;
-use shaderstat_corpora::{ContentHash, Corpus, Fingerprint, Options, Problem, Shader, Stage};
+use shaderstat_common::Stage;
+use shaderstat_corpora::{ContentHash, Corpus, Fingerprint, Options, Problem, Shader};
 use shaderstat_reports::application_names;
 
 use crate::cli::table;

@@ -31,7 +31,7 @@ pub struct Request<'a> {
     /// The stages and entry points that the user's name stands for.
     pub shaders: &'a [&'a Shader],
     pub metric: Option<&'a str>,
-    /// Its extension says whether the SPIR-V or the source is reduced.
+    /// The result's file, whose extension says whether the SPIR-V or the source is reduced.
     pub output: &'a Path,
 }
 

@@ -96,7 +96,7 @@ impl Problem {
         let Self::Worse { metric, regression } = self else {
             return Ok(Some(Self::Faults(faults)));
         };
-        // It is an error if the candidate has lost the metric or the stage.
+        // The comparison fails if the candidate has lost the metric or the stage.
         let found = regressions(tester, &rows, Some(metric)).unwrap_or_default();
         let same = found.into_iter().find(|found| found.stage == regression.stage);
         Ok(same.map(|regression| Self::Worse { metric: metric.clone(), regression }))

@@ -5,7 +5,7 @@ use anyhow::Result;
 
 /// What came of a candidate.
 pub enum Verdict<S> {
-    /// It shows the problem. This may be a tidied form of it.
+    /// The candidate shows the problem. The value may be a tidied form of the candidate.
     Accepted(S),
     Refused,
     OutOfTime,

@@ -20,7 +20,7 @@ pub enum Edit {
 /// Gives the edit of the instruction at a place, if there is one.
 pub type Pass = fn(&Values, usize, &Instruction) -> Option<Edit>;
 
-/// Those that remove most come first.
+/// The kinds of edit, with those that remove most first.
 pub const PASSES: [Pass; 7] = [
     |values, place, instruction| {
         values.has_only_an_effect(instruction).then_some(Edit::Remove(place))

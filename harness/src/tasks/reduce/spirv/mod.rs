@@ -67,7 +67,7 @@ fn clean_up(search: &mut Search, tools: &Tools) -> Result<()> {
 }
 
 fn make_coarse_edits(search: &mut Search, tools: &Tools) -> Result<()> {
-    // They would all fail if the problem is in dead code.
+    // Every candidate would fail if the problem is in dead code.
     let Some(alive) = tools.optimise(search.best(), REMOVE_DEAD_CODE)? else { return Ok(()) };
     if !search.try_candidate(&alive, |module| tools.is_valid(module))? {
         return Ok(());

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::{Stage, tokens};
 
-/// Attributes of a function, the most telling first. Those of `[shader("...")]` are among them.
+/// Attributes of a function, the most telling first. The words of `[shader("...")]` are among them.
 const ATTRIBUTES: [(&str, Stage); 21] = [
     ("vertex", Stage::Vertex),
     ("pixel", Stage::Fragment),
@@ -33,7 +33,7 @@ const ATTRIBUTES: [(&str, Stage); 21] = [
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct EntryPoint {
     pub name: String,
     /// Missing if the source does not show it.
     pub stage: Option<Stage>,
@@ -42,7 +42,7 @@ pub(crate) struct Entry {
 /// The tokens of a function's definition.
 struct Function<'a> {
     name: &'a str,
-    /// Its attributes, then its result's type.
+    /// The function's attributes, then its result's type.
     before: &'a [&'a str],
     parameters: &'a [&'a str],
     /// The semantic of its result.
@@ -51,7 +51,7 @@ struct Function<'a> {
 }
 
 /// The entry points of a file, or if it has none then those of the files that it includes.
-pub(crate) fn entries(unit: &str, headers: &[&str]) -> Vec<Entry> {
+pub(crate) fn entries(unit: &str, headers: &[&str]) -> Vec<EntryPoint> {
     let texts: Vec<_> = [unit].iter().chain(headers).map(|code| words(code)).collect();
     let mut semantics_of_structures = HashMap::<_, Vec<_>>::new();
     let mut functions: Vec<Vec<Function>> = Vec::new();
@@ -87,11 +87,11 @@ pub(crate) fn entries(unit: &str, headers: &[&str]) -> Vec<Entry> {
         let has_marks =
             stage.is_some() || !outputs.is_empty() || !of_types(function.parameters).is_empty();
         let is_entry = function.name == "main" || (has_marks && !used.contains(function.name));
-        is_entry.then(|| Entry { name: function.name.to_owned(), stage })
+        is_entry.then(|| EntryPoint { name: function.name.to_owned(), stage })
     };
     let (own, included) = functions.split_at(1);
-    let mut found: Vec<Entry> = own.iter().flatten().filter_map(entry).collect();
-    let has_main = |found: &[Entry]| found.iter().any(|entry| entry.name == "main");
+    let mut found: Vec<EntryPoint> = own.iter().flatten().filter_map(entry).collect();
+    let has_main = |found: &[EntryPoint]| found.iter().any(|entry| entry.name == "main");
     if !has_main(&found) {
         let included: Vec<_> = included.iter().flatten().filter_map(entry).collect();
         if found.is_empty() || has_main(&included) {
