@@ -5,7 +5,7 @@ use shaderstat_common::gl_program::{Context, GlProgram, GlShader};
 use super::{ExpandedSource, Locator, ShaderFile, Source, shader_test, source::SourceShader};
 use crate::{
     Problem,
-    glsl::{IfMissing, Version},
+    glsl::{self, IfMissing, Version},
 };
 
 /// The newest GLSL that shader-db's runner compiles in a compatibility context.
@@ -40,26 +40,30 @@ fn loose<'a>(
         if extension == "hlsl" {
             return Err(Problem::unsupported(ONLY_GLSL));
         }
-        require(&mut program, Version::declared_in(&source).unwrap_or(Version::OLDEST));
-        // The expansion starts with any `#version` line.
-        if source.lines().next().is_some_and(|line| line.ends_with("compatibility")) {
-            program.context = Context::Compatibility;
-        }
-        program.shaders.push(GlShader {
-            stage: shader.stage.name().to_owned(),
-            assembly: false,
-            source,
-        });
+        let stage = shader.stage.name().to_owned();
+        program.shaders.push(GlShader { stage, assembly: false, source });
     }
+    let version = newest_version(&program).unwrap_or(Version::OLDEST);
+    require(&mut program, version);
     Ok(program)
 }
 
-/// Chooses the context for a version of GLSL.
+fn glsl_sources(program: &GlProgram) -> impl Iterator<Item = &str> {
+    program.shaders.iter().filter(|shader| !shader.assembly).map(|shader| shader.source.as_str())
+}
+
+/// The highest version that a shader of the program declares.
+pub(super) fn newest_version(program: &GlProgram) -> Option<Version> {
+    glsl_sources(program).filter_map(Version::declared_in).max_by_key(|version| version.number)
+}
+
+/// Chooses the context for the program's shaders, given the version of GLSL that it requires.
 pub(super) fn require(program: &mut GlProgram, version: Version) {
-    program.glsl_version = version.number;
     program.context = match version {
         Version { es: true, .. } => Context::Es,
         Version { number: ..=NEWEST_COMPATIBILITY_GLSL, .. } => Context::Compatibility,
+        _ if glsl_sources(program).any(glsl::needs_compatibility_profile) => Context::Compatibility,
         _ => Context::Core,
     };
+    program.glsl_version = version.number;
 }

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use super::Version;
-use crate::Stage;
+use crate::{
+    Stage,
+    tokens::{self, Token},
+};
 
 /// Starts the name of everything that is renamed. Names that start with `gl_` are reserved.
 pub(super) const PREFIX: &str = "legacy_";
@@ -18,6 +21,33 @@ impl StandIn {
     pub fn declaration(&self) -> String {
         self.declaration.replace('@', &format!("{PREFIX}{}", self.name))
     }
+}
+
+/// The starts of the names in `legacy.glsl` that a core context has too.
+const IN_CORE_CONTEXT: [&str; 6] = [
+    "gl_FragColor",
+    "gl_FragData",
+    "gl_SecondaryFragColorEXT",
+    "gl_LastFrag",
+    "gl_NumSamples",
+    "gl_DepthRange",
+];
+
+/// Whether desktop GLSL asks for the compatibility profile, or has fixed-function state where no
+/// `#version` line names a profile: in GLSL 1.40, or in a shader that has no such line.
+pub(crate) fn needs_compatibility_profile(code: &str) -> bool {
+    let names_profile = |line: Vec<Token>| matches!(tokens::directive(&line), Some(("version", [_, it])) if it.text == "compatibility");
+    if Version::declared_in(code).is_some_and(|version| version.number != 140) {
+        return tokens::lines(code).any(names_profile);
+    }
+    let words = tokens::tokens(code).map(|token| token.text);
+    let words: HashSet<_> =
+        words.filter(|it| it.starts_with("gl_") || *it == "ftransform").collect();
+    let is_fixed_function =
+        |name: &str| words.contains(name) && !IN_CORE_CONTEXT.iter().any(|it| name.starts_with(it));
+    [Stage::Vertex, Stage::Fragment]
+        .into_iter()
+        .any(|it| !stand_ins(it, is_fixed_function).is_empty())
 }
 
 /// The stand-ins for some names and those that they need in turn, in an order fit to declare them.
@@ -37,8 +67,7 @@ pub(super) fn stand_ins(stage: Stage, is_used: impl Fn(&str) -> bool) -> Vec<Sta
         );
         if applies && (is_used(name) || needed.contains(name)) {
             needed.extend(
-                crate::tokens::tokens(declaration)
-                    .filter_map(|token| token.text.strip_prefix(PREFIX)),
+                tokens::tokens(declaration).filter_map(|token| token.text.strip_prefix(PREFIX)),
             );
             stand_ins.push(StandIn { name, declaration });
         }

@@ -13,6 +13,7 @@ use crate::{
 };
 
 pub(crate) use includes::{IfMissing, SearchPath, Sources};
+pub(crate) use legacy::needs_compatibility_profile;
 pub(crate) use version::{Api, Version};
 
 /// Source text, and where the user will find it.

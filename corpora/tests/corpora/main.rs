@@ -5,6 +5,7 @@ mod fixture;
 mod fossil;
 mod fossil_damage;
 mod fossil_folders;
+mod gl_program;
 mod glsl;
 mod hlsl;
 mod includes;

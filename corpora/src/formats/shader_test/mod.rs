@@ -1,15 +1,18 @@
 //! The `.shader_test` files of shader-db and piglit: one program, in sections under `[headings]`.
 
+mod requirements;
+
 use std::collections::BTreeSet;
 
-use shaderstat_common::gl_program::{Context, GlProgram, GlShader};
+use shaderstat_common::gl_program::{GlProgram, GlShader};
 
-use super::{Listed, Locator, Source, gl_program::require};
+use super::{Listed, Locator, Source};
 use crate::{
     Problem, Stage, files,
     formats::ShaderFile,
     glsl::{Api, Program, Text, Version},
 };
+use requirements::{Requirements, required_version};
 
 const ARB_ASSEMBLY: &str = "ARB assembly";
 
@@ -77,70 +80,32 @@ pub(super) fn read(file: &ShaderFile, stage: Stage) -> Result<Program, Problem> 
     }
 }
 
-/// All of its sections, for an OpenGL driver.
+/// All the sections of a file, for an OpenGL driver.
 pub(super) fn gl_program(file: &ShaderFile) -> Result<GlProgram, Problem> {
     let text = files::read_text(&file.path)?;
-    let mut program = GlProgram::default();
+    let (mut program, mut requirements) = (GlProgram::default(), Requirements::default());
     for Section { heading, lines_before, body } in sections(&text) {
         let (stage, assembly, source) = match heading {
-            Heading::Glsl(stage) => (stage, false, body),
-            Heading::Passthrough => (Stage::Vertex, false, PASSTHROUGH),
-            Heading::Foreign(stage, ARB_ASSEMBLY) => (stage, true, body),
+            Heading::Glsl(stage) => (stage, false, body.to_owned()),
+            Heading::Passthrough if requirements.version().number >= 130 => {
+                (Stage::Vertex, false, PASSTHROUGH.replace("attribute", "in"))
+            }
+            Heading::Passthrough => (Stage::Vertex, false, PASSTHROUGH.to_owned()),
+            Heading::Foreign(stage, ARB_ASSEMBLY) => (stage, true, body.to_owned()),
             Heading::Foreign(_, language) => return Err(Problem::unsupported(language)),
             Heading::Other => continue,
             Heading::Require => {
                 let fault = |(line, why)| {
                     Problem::failed(format!("{}:{}: {why}", file.name, lines_before + line))
                 };
-                read_requirements(body, &mut program).map_err(fault)?;
+                requirements.read(body, &mut program).map_err(fault)?;
                 continue;
             }
         };
-        program.shaders.push(GlShader {
-            stage: stage.name().into(),
-            assembly,
-            source: source.into(),
-        });
+        program.shaders.push(GlShader { stage: stage.name().into(), assembly, source });
     }
+    requirements.apply(&mut program);
     Ok(program)
-}
-
-/// Lines that only matter for drawing, such as the size of piglit's window, are passed over.
-fn read_requirements(body: &str, program: &mut GlProgram) -> Result<(), (usize, &'static str)> {
-    let mut context = None;
-    for (line, number) in body.lines().zip(1..) {
-        let words: Vec<_> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
-        let api = words.join(" ").to_ascii_uppercase();
-        match words[..] {
-            _ if api == "SSO ENABLED" => program.separable = true,
-            [extension] if extension.starts_with("GL_") => {
-                program.extensions.push(extension.into())
-            }
-            [first, ref rest @ ..] if first.eq_ignore_ascii_case("BindAttribLoc") => {
-                let location = rest.get(1).and_then(|location| location.parse().ok());
-                let location =
-                    location.ok_or((number, "BindAttribLoc needs a name and a location"))?;
-                program.attributes.push((rest[0].into(), location));
-            }
-            _ => {}
-        }
-        if let Some(version) = required_version(line) {
-            require(program, version);
-        } else if let Some((api, version)) = api.split_once(">=") {
-            context = match api.trim() {
-                "GL" => context,
-                "GL COMPAT" => Some(Context::Compatibility),
-                "GL CORE" => Some(Context::Core),
-                "GL ES" => Some(Context::Es),
-                _ => continue,
-            };
-            let version: f64 =
-                version.trim().parse().map_err(|_| (number, "the version is not a number"))?;
-            program.api_version = (version * 10.0).round() as u32;
-        }
-    }
-    program.context = context.unwrap_or(program.context);
-    Ok(())
 }
 
 fn sections(text: &str) -> Vec<Section<'_>> {
@@ -191,16 +156,4 @@ impl Heading {
             Self::Require | Self::Other => None,
         }
     }
-}
-
-/// Reads `GLSL >= 1.30` or `GLSL ES >= 3.00`.
-fn required_version(line: &str) -> Option<Version> {
-    let line = line.split('#').next()?.split_whitespace().collect::<String>().to_ascii_uppercase();
-    let (language, number) = line.split_once(">=").or(line.split_once("=="))?;
-    let es = match language {
-        "GLSL" => false,
-        "GLSLES" => true,
-        _ => return None,
-    };
-    Some(Version { number: (number.parse::<f64>().ok()? * 100.0).round() as u32, es })
 }
