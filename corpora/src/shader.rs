@@ -11,6 +11,7 @@ use crate::{
         Format, Input, Locator, ShaderFile, Source, fossil, gl_program, source::SourceShader,
     },
     glsl::IfMissing,
+    rules::OWN_RULES,
 };
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.
@@ -128,6 +129,21 @@ impl Shader {
     pub fn expanded_source(&self) -> Option<Result<ExpandedSource, Problem>> {
         let (shader, file) = self.source_shader().filter(|(shader, _)| shader.has_settings())?;
         Some(shader.expand(file, IfMissing::Keep))
+    }
+
+    /// Source that is the same shader in any folder, under any name with its file's extension.
+    /// SPIR-V, and the starter corpus, have none.
+    pub fn standalone_source(&self) -> Option<Result<String, Problem>> {
+        if let Some((shader, file)) = self.source_shader() {
+            return Some(shader.standalone(file));
+        }
+        let is_binary =
+            matches!(self.source, Source::Stored(Locator::Spirv(_) | Locator::Fossil(_)));
+        let path = self.path().filter(|_| !is_binary)?;
+        let needs_language =
+            matches!(self.source, Source::Stored(Locator::Wgsl(_))) && Format::of(path).is_none();
+        let rules = needs_language.then(|| format!("{OWN_RULES} language = \"wgsl\"\n"));
+        Some(files::read_text(path).map(|text| rules.unwrap_or_default() + &text))
     }
 
     /// Whether the [fingerprint](Self::fingerprint) covers all that an outside compiler reads for

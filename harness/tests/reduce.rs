@@ -179,3 +179,21 @@ fn what_cannot_be_reduced_is_explained_and_writes_nothing() {
     }
     assert!(!folder.0.path().join("b.wgsl").exists());
 }
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn source_keeps_the_stage_and_defines_that_its_corpus_gives_it() {
+    let folder = Folder::new();
+    let corpus = folder.0.path().join("shaders");
+    let rules = "version = 1\n[[shaders]]\nfiles = '*.glsl'\n\
+        entries = [{ stage = 'fragment', defines = ['WAVE=sin(v * v.x)'] }, { stage = 'vertex', defines = ['WAVE=v'] }]";
+    let code = "#version 450\nlayout(location = 0) in vec4 v;\nlayout(location = 0) out vec4 o;\n\
+        void main() { o = WAVE + cos(v.y) * WAVE; }\n";
+    fs::create_dir(&corpus).unwrap();
+    fs::write(corpus.join("shaderstat-corpus.toml"), rules).unwrap();
+    fs::write(corpus.join("blur.glsl"), code).unwrap();
+    let shown =
+        folder.reduce_and_show("blur.glsl shaders --after cse=off -m inst -o b.glsl --budget 5", 0);
+    assert!(shown.lines().any(|line| line.starts_with("  inst") && line.contains('+')), "{shown}");
+    assert!(folder.words("b.glsl").contains("stage = \"fragment\""));
+}

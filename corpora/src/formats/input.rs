@@ -39,15 +39,20 @@ impl Input<'_> {
                 let texts =
                     program.units.iter().chain(&program.headers).map(|text| text.code.trim_end());
                 let api = program.api.map(|api| format!(" {api:?}")).unwrap_or_default();
-                (format!("{} {:?}{api}", program.stage, program.version), texts.collect())
-            }
-            Self::Hlsl(program, _) => {
-                let texts = [&program.unit].into_iter().chain(&program.headers);
                 (
-                    format!("{} {}", program.stage, program.entry),
-                    texts.map(|text| text.code.trim_end()).collect(),
+                    format!(
+                        "{} {:?}{api}{}",
+                        program.stage,
+                        program.version,
+                        program.flags.as_keys()
+                    ),
+                    texts.collect(),
                 )
             }
+            Self::Hlsl(program, _) => (
+                format!("{} {}{}", program.stage, program.entry, program.flags.as_keys()),
+                program.texts().map(|text| text.code.trim_end()).collect(),
+            ),
         };
         let fields: Vec<&[u8]> =
             texts.iter().map(|text| text.as_bytes()).chain([kind.as_bytes()]).collect();

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{Input, Listed, Locator, ShaderFile, Source};
 use crate::{
     Problem, Stage, files,
-    glsl::{self, IfMissing, SearchPath, Sources, Version},
+    glsl::{self, IfMissing, SearchPath, Sources, Version, godot},
     hlsl,
-    rules::Settings,
+    rules::{OWN_RULES, Settings},
     tokens,
 };
 
@@ -21,6 +21,8 @@ pub(crate) struct SourceShader {
     pub entry: Option<String>,
     /// Whether the entry point is part of the shader's name.
     pub is_named_for_entry: bool,
+    /// Whether the shader is one section of a file of Godot's.
+    pub is_section: bool,
     pub variant: Option<String>,
     pub settings: Settings,
 }
@@ -74,24 +76,41 @@ impl SourceShader {
         let sources = self.sources(file)?;
         let (stage, texts) = (self.stage, sources.texts());
         let (unit, headers) = sources.numbered(&self.settings.defines);
-        if !self.is_hlsl.unwrap_or_else(|| is_hlsl(&texts)) {
+        let flags = self.settings.flags.clone();
+        let Some(entry) = self.hlsl_entry(&texts) else {
             let Settings { version, api, .. } = self.settings;
             let version = version.unwrap_or(Version::OLDEST);
-            let program = glsl::Program { stage, version, api, units: vec![unit], headers };
+            let program = glsl::Program { stage, version, api, units: vec![unit], headers, flags };
             return Ok(Input::Glsl(program, &file.translator));
-        }
-        let entry = self.entry.clone().unwrap_or_else(|| {
-            let found = hlsl::entries(texts[0], &texts[1..]);
-            let of_stage = found.iter().find(|entry| entry.stage == Some(stage));
-            of_stage.or(found.first()).map_or("main", |entry| &entry.name).to_owned()
-        });
-        Ok(Input::Hlsl(hlsl::Program { stage, entry, unit, headers }, &file.translator))
+        };
+        Ok(Input::Hlsl(hlsl::Program { stage, entry, unit, headers, flags }, &file.translator))
+    }
+
+    /// The entry point, if the shader is HLSL.
+    fn hlsl_entry(&self, texts: &[&str]) -> Option<String> {
+        let found = || hlsl::entry_point_for(self.stage, &hlsl::entry_points(texts)).to_owned();
+        let is_hlsl = self.is_hlsl.unwrap_or_else(|| is_hlsl(texts));
+        is_hlsl.then(|| self.entry.clone().unwrap_or_else(found))
+    }
+
+    /// The expansion, with a comment that gives the rules which cannot be written as code.
+    pub fn standalone(&self, file: &ShaderFile) -> Result<String, Problem> {
+        let mut keys = match self.hlsl_entry(&self.sources(file)?.texts()) {
+            Some(entry) => format!("language = \"hlsl\", entry = {entry:?}"),
+            None => "language = \"glsl\"".to_owned(),
+        };
+        keys += &format!(", stage = {:?}{}", self.stage.name(), self.settings.flags.as_keys());
+        keys.extend(self.settings.api.map(|api| format!(", api = \"{api:?}\"").to_lowercase()));
+        // GLSL ES wants its `#version` on the first line.
+        let text = self.expand(file, IfMissing::Keep)?.text;
+        Ok(text.replacen('\n', &format!("\n{OWN_RULES} {keys}\n"), 1))
     }
 
     /// Whether the file alone is not the shader.
     pub fn has_settings(&self) -> bool {
         let Settings { defines, include_folders, version, .. } = &self.settings;
         self.variant.is_some()
+            || self.is_section
             || !defines.is_empty()
             || !include_folders.is_empty()
             || version.is_some()
@@ -121,6 +140,7 @@ impl SourceShader {
 
     fn sources(&self, file: &ShaderFile) -> Result<Sources, Problem> {
         let search = SearchPath::new(&file.path, file.depth, &self.settings.include_folders);
-        Sources::read(&file.name, &file.path, files::read_text(&file.path)?, &search)
+        let code = godot::only_stage(files::read_text(&file.path)?, self.stage);
+        Sources::read(&file.name, &file.path, code, &search)
     }
 }

@@ -1,6 +1,7 @@
 //! GLSL to SPIR-V: gather what a shader includes, bring it up to date, and run glslang on it.
 
 pub(crate) mod diagnostics;
+pub(crate) mod godot;
 mod includes;
 mod legacy;
 pub(crate) mod numbering;
@@ -9,7 +10,7 @@ mod version;
 
 use crate::{
     Module, Problem, Stage,
-    translate::{Job, Output, Translator},
+    translate::{ExtraFlags, Job, Output, Translator},
 };
 
 pub(crate) use includes::{IfMissing, SearchPath, Sources};
@@ -43,19 +44,27 @@ pub(crate) struct Program {
     pub units: Vec<Text>,
     /// What the units include, as [`Sources::numbered`] leaves it.
     pub headers: Vec<Text>,
+    pub flags: ExtraFlags,
 }
 
 impl Program {
     pub fn translate(&self, translator: &Translator) -> Result<Module, Problem> {
         match translator.glsl(&self.job())? {
             Output::Spirv(spirv) => Ok(Module::new(self.stage, "main", spirv)),
-            Output::Refusal(log) => Err(diagnostics::explain(&log, &self.units, &self.headers)),
+            Output::Refusal(log) => {
+                Err(diagnostics::explain(&log, "main", &self.units, &self.headers))
+            }
         }
     }
 
     fn job(&self) -> Job {
-        let mut job =
-            Job { stage: self.stage, hlsl_entry: None, units: Vec::new(), headers: Vec::new() };
+        let mut job = Job {
+            stage: self.stage,
+            hlsl_entry: None,
+            flags: self.flags.clone(),
+            units: Vec::new(),
+            headers: Vec::new(),
+        };
         for unit in &self.units {
             let upgrade = upgrade::Upgrade::plan(self, unit);
             job.units.push(upgrade.preamble() + &upgrade.rewrite(&unit.code));

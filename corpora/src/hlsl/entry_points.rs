@@ -50,9 +50,17 @@ struct Function<'a> {
     body: &'a [&'a str],
 }
 
-/// The entry points of a file, or if it has none then those of the files that it includes.
-pub(crate) fn entries(unit: &str, headers: &[&str]) -> Vec<EntryPoint> {
-    let texts: Vec<_> = [unit].iter().chain(headers).map(|code| words(code)).collect();
+/// The entry point of a shader whose stage is all that is known.
+pub(crate) fn entry_point_for(stage: Stage, found: &[EntryPoint]) -> &str {
+    let main = found.iter().find(|it| it.name == "main");
+    let of_stage = found.iter().find(|it| it.stage == Some(stage));
+    main.or(of_stage).or(found.first()).map_or("main", |it| &it.name)
+}
+
+/// The entry points of the first text, and a `main` of the others, which are its headers. If that
+/// text has no entry point, all those of its headers count.
+pub(crate) fn entry_points(texts: &[&str]) -> Vec<EntryPoint> {
+    let texts: Vec<_> = texts.iter().map(|code| words(code)).collect();
     let mut semantics_of_structures = HashMap::<_, Vec<_>>::new();
     let mut functions: Vec<Vec<Function>> = Vec::new();
     for words in &texts {
@@ -91,16 +99,15 @@ pub(crate) fn entries(unit: &str, headers: &[&str]) -> Vec<EntryPoint> {
     };
     let (own, included) = functions.split_at(1);
     let mut found: Vec<EntryPoint> = own.iter().flatten().filter_map(entry).collect();
-    let has_main = |found: &[EntryPoint]| found.iter().any(|entry| entry.name == "main");
-    if !has_main(&found) {
-        let included: Vec<_> = included.iter().flatten().filter_map(entry).collect();
-        if found.is_empty() || has_main(&included) {
-            found = included;
-        }
+    let mut included: Vec<_> = included.iter().flatten().filter_map(entry).collect();
+    let is_main = |entry: &EntryPoint| entry.name == "main";
+    if !found.is_empty() {
+        included.retain(|entry| is_main(entry) && !found.iter().any(is_main));
     }
+    found.append(&mut included);
     // The branches of a condition may each define it.
-    let (only_main, mut seen) = (has_main(&found), HashSet::new());
-    found.retain(|entry| (!only_main || entry.name == "main") && seen.insert(entry.name.clone()));
+    let mut seen = HashSet::new();
+    found.retain(|entry| seen.insert((entry.name.clone(), entry.stage)));
     found
 }
 

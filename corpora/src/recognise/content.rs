@@ -3,7 +3,7 @@
 use std::{collections::HashSet, io::Read, path::Path};
 
 use super::Reason;
-use crate::{Problem, Stage, files, tokens};
+use crate::{Problem, Stage, files, rules::OWN_RULES, tokens};
 
 const START_BYTES: u64 = 8192;
 
@@ -28,6 +28,14 @@ fn start(path: &Path) -> Result<Vec<u8>, Problem> {
     let mut start = Vec::new();
     files::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
     Ok(start)
+}
+
+/// The number of the line, among the first two, where a file gives its own rules, and their keys.
+pub(super) fn own_rules(path: &Path) -> Option<(usize, String)> {
+    let text = files::decode(&start(path).ok()?);
+    (1..=2)
+        .zip(text.lines())
+        .find_map(|(at, line)| Some((at, line.strip_prefix(OWN_RULES)?.into())))
 }
 
 /// Why a file is passed over, if its name says nothing and its text shows a shader.

@@ -146,6 +146,20 @@ pub(crate) fn argument(file: &mut Candidate, instructions: &Instructions) -> Jud
 
 fn recognise(file: &mut Candidate, instructions: &Instructions) -> Judgement {
     let name = Name::of(&file.path);
+    let can_have_rules = !matches!(name, Name::Format(_) | Name::PassedOver(Reason::Backup));
+    let Some((line, keys)) = can_have_rules.then(|| content::own_rules(&file.path)).flatten()
+    else {
+        return judge(file, name, instructions);
+    };
+    match instructions.with_own(&keys, &file.path) {
+        Ok(instructions) => judge(file, name, &instructions),
+        Err(why) => {
+            Verdict::Refused(Problem::failed(format!("{}:{line}: {why}", file.name))).into()
+        }
+    }
+}
+
+fn judge(file: &mut Candidate, name: Name, instructions: &Instructions) -> Judgement {
     let as_source = |file: &Candidate| {
         let judgement = source::recognise(file, &name, instructions);
         judgement.unwrap_or_else(|problem| Verdict::Refused(problem).into())

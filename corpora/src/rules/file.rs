@@ -5,17 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Deserializer, de::Error as _};
+use serde::Deserialize;
 use shaderstat_common::{
     glob::NameGlob,
     versioned::{self, IfMissing},
 };
 
-use super::stage_names;
+use super::values::{
+    Flag, HlslVersion, Identifier, StageName, VariantName, glsl_version, patterns,
+};
 use crate::{
-    Define, Error, Stage,
-    define::is_identifier,
-    files,
+    Define, Error, files,
     glsl::{Api, Version},
 };
 
@@ -32,6 +32,11 @@ pub(super) struct Contents {
     pub include: Vec<PathBuf>,
     #[serde(default, deserialize_with = "patterns")]
     pub exclude: Vec<NameGlob>,
+    pub hlsl_version: Option<HlslVersion>,
+    #[serde(default)]
+    pub dxc_flags: Vec<Flag>,
+    #[serde(default)]
+    pub glslang_flags: Vec<Flag>,
     #[serde(default)]
     pub shaders: Vec<Table>,
 }
@@ -56,6 +61,11 @@ pub(super) struct Table {
     #[serde(default, deserialize_with = "glsl_version")]
     pub glsl_version: Option<Version>,
     pub api: Option<Api>,
+    pub hlsl_version: Option<HlslVersion>,
+    #[serde(default)]
+    pub dxc_flags: Vec<Flag>,
+    #[serde(default)]
+    pub glslang_flags: Vec<Flag>,
 }
 
 /// One of the shaders of a file that has several.
@@ -77,81 +87,13 @@ pub(crate) enum Language {
     Wgsl,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub(crate) struct StageName(pub Stage);
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub(crate) struct Identifier(pub String);
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct VariantName(pub String);
-
-impl TryFrom<String> for StageName {
-    type Error = String;
-
-    fn try_from(word: String) -> Result<Self, String> {
-        let stage = stage_names::stage_of_word(&word).map(Self);
-        stage.ok_or_else(|| {
-            format!("`{word}` is no stage; give one such as vertex, fragment or compute")
-        })
+impl Table {
+    /// Reads the keys that a source file gives for itself, as those of an inline table.
+    pub fn inline(keys: &str) -> Result<Self, String> {
+        let text = format!("{{ files = [], {keys} }}");
+        let value = toml::de::ValueDeserializer::parse(&text);
+        value.and_then(Self::deserialize).map_err(|error| error.message().to_owned())
     }
-}
-
-impl TryFrom<String> for Identifier {
-    type Error = String;
-
-    fn try_from(word: String) -> Result<Self, String> {
-        if is_identifier(&word) {
-            Ok(Self(word))
-        } else {
-            Err(format!("`{word}` is no name of a function"))
-        }
-    }
-}
-
-impl TryFrom<String> for VariantName {
-    type Error = &'static str;
-
-    fn try_from(name: String) -> Result<Self, Self::Error> {
-        let is_allowed =
-            |character: char| character.is_alphanumeric() || "_-+.".contains(character);
-        let is_valid = !name.is_empty() && name.chars().all(is_allowed);
-        is_valid
-            .then_some(Self(name))
-            .ok_or("a variant's name has letters, digits and the marks _ - + .")
-    }
-}
-
-fn patterns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<NameGlob>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "a pattern, or a list of patterns")]
-    enum Patterns {
-        One(String),
-        Several(Vec<String>),
-    }
-    let texts = match Patterns::deserialize(deserializer)? {
-        Patterns::One(text) => vec![text],
-        Patterns::Several(texts) => texts,
-    };
-    let parse = |text: &String| {
-        text.replace('\\', "/").trim_start_matches("./").parse().map_err(D::Error::custom)
-    };
-    texts.iter().map(parse).collect()
-}
-
-fn glsl_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Version>, D::Error> {
-    let text = match toml::Value::deserialize(deserializer)? {
-        toml::Value::Integer(number) => number.to_string(),
-        other => other.as_str().unwrap_or_default().to_owned(),
-    };
-    let version =
-        Version::declared_in(&format!("#version {text}")).filter(|version| version.number >= 100);
-    version
-        .map(Some)
-        .ok_or_else(|| D::Error::custom("give it as `#version` does, such as 330 or \"300 es\""))
 }
 
 impl Contents {

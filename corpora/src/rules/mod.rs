@@ -2,6 +2,7 @@
 
 mod file;
 pub(crate) mod stage_names;
+mod values;
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -16,11 +17,15 @@ use crate::{
     Define, Error, Options,
     files::is_tool_folder,
     glsl::{Api, Version},
+    translate::ExtraFlags,
 };
-use file::Contents;
+use file::{Contents, Table};
 pub(crate) use file::{EntryTable, Language};
+use values::{Flag, HlslVersion};
 
 pub(crate) const FILE: &str = "shaderstat-corpus.toml";
+/// Starts a comment in which a source file gives keys of `[[shaders]]` for itself.
+pub(crate) const OWN_RULES: &str = "// shaderstat-corpus:";
 
 /// One `shaderstat-corpus.toml`.
 #[derive(Debug)]
@@ -41,10 +46,11 @@ pub(crate) struct Settings {
     /// The version of GLSL that has no `#version`.
     pub version: Option<Version>,
     pub api: Option<Api>,
+    pub flags: ExtraFlags,
 }
 
 /// What the rules and the flags say of one file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Instructions {
     pub is_excluded: bool,
     pub language: Option<Language>,
@@ -125,35 +131,56 @@ impl Rules {
     }
 
     fn apply(&self, file: &Path, to: &mut Instructions) {
-        let Contents { defines, include, exclude, shaders, .. } = &self.contents;
+        let Contents {
+            defines,
+            include,
+            exclude,
+            shaders,
+            hlsl_version,
+            dxc_flags,
+            glslang_flags,
+            ..
+        } = &self.contents;
         let tables: Vec<_> =
             shaders.iter().filter(|table| self.matches(&table.files, file)).collect();
         let folders = tables.iter().rev().flat_map(|table| &table.include).chain(include);
         to.settings.include_folders.extend(folders.map(|folder| self.folder.join(folder)));
         to.settings.define(defines);
         to.is_excluded = self.matches(exclude, file);
-        for table in tables {
-            to.language = table.language.or(to.language);
-            to.settings.version = table.glsl_version.or(to.settings.version);
-            to.settings.api = table.api.or(to.settings.api);
-            to.settings.define(&table.defines);
-            to.variants.extend(
-                table.variants.iter().map(|(name, defines)| (name.0.clone(), defines.clone())),
-            );
-            if !table.entries.is_empty() {
-                to.entries.clone_from(&table.entries);
-            } else if table.stage.is_some() || table.entry.is_some() {
-                let earlier = to.entries.pop().filter(|_| to.entries.is_empty());
-                let (stage, entry) =
-                    earlier.map_or((None, None), |earlier| (earlier.stage, earlier.entry));
-                let (stage, entry) = (table.stage.or(stage), table.entry.clone().or(entry));
-                to.entries = vec![EntryTable { stage, entry, defines: Vec::new() }];
-            }
-        }
+        to.settings.add_flags(*hlsl_version, dxc_flags, glslang_flags);
+        tables.into_iter().for_each(|table| to.add(table));
     }
 }
 
 impl Instructions {
+    /// Applies all of a table but its include folders.
+    fn add(&mut self, table: &Table) {
+        self.language = table.language.or(self.language);
+        self.settings.version = table.glsl_version.or(self.settings.version);
+        self.settings.api = table.api.or(self.settings.api);
+        self.settings.define(&table.defines);
+        self.settings.add_flags(table.hlsl_version, &table.dxc_flags, &table.glslang_flags);
+        let variants = table.variants.iter();
+        self.variants.extend(variants.map(|(name, defines)| (name.0.clone(), defines.clone())));
+        if !table.entries.is_empty() {
+            self.entries.clone_from(&table.entries);
+        } else if table.stage.is_some() || table.entry.is_some() {
+            let earlier = self.entries.pop().filter(|_| self.entries.is_empty());
+            let (stage, entry) = earlier.map_or((None, None), |it| (it.stage, it.entry));
+            let (stage, entry) = (table.stage.or(stage), table.entry.clone().or(entry));
+            self.entries = vec![EntryTable { stage, entry, defines: Vec::new() }];
+        }
+    }
+
+    /// Adds the keys of an [`OWN_RULES`] comment in the file at `path`, which override all others.
+    pub fn with_own(&self, keys: &str, path: &Path) -> Result<Self, String> {
+        let (table, mut instructions) = (Table::inline(keys)?, self.clone());
+        let folders = table.include.iter().map(|folder| path.with_file_name(folder));
+        instructions.settings.include_folders.splice(..0, folders);
+        instructions.add(&table);
+        Ok(instructions)
+    }
+
     /// Later tables override earlier ones, and the options override them all.
     pub fn for_file(file: &Path, rules: Option<&Rules>, options: &Options) -> Self {
         let mut instructions = Self::default();
@@ -167,6 +194,15 @@ impl Instructions {
 }
 
 impl Settings {
+    /// Of two flags that disagree, a translator obeys the later.
+    fn add_flags(&mut self, hlsl_version: Option<HlslVersion>, dxc: &[Flag], glslang: &[Flag]) {
+        if let Some(HlslVersion(year)) = hlsl_version {
+            self.flags.dxc.extend(["-HV".to_owned(), year.to_string()]);
+        }
+        self.flags.dxc.extend(dxc.iter().map(|flag| flag.0.clone()));
+        self.flags.glslang.extend(glslang.iter().map(|flag| flag.0.clone()));
+    }
+
     /// Adds defines, in the place of any earlier ones with the same names.
     pub fn define(&mut self, defines: &[Define]) {
         for define in defines {

@@ -33,7 +33,7 @@ pub(super) fn flags(job: &Job) -> Vec<String> {
     {
         flags.extend([flag, first, "all"]);
     }
-    flags.into_iter().map(str::to_owned).collect()
+    flags.into_iter().map(str::to_owned).chain(job.flags.dxc.clone()).collect()
 }
 
 /// A refusal holds DXC's log.

@@ -26,7 +26,7 @@ pub(super) fn flags(job: &Job) -> Vec<String> {
             flags.extend(["--shift-sampler-binding", sampler, "--shift-UAV-binding", uav]);
         }
     }
-    flags.into_iter().map(str::to_owned).collect()
+    flags.into_iter().map(str::to_owned).chain(job.flags.glslang.clone()).collect()
 }
 
 /// A refusal holds glslang's log.

@@ -10,11 +10,28 @@ use crate::{ContentHash, Problem, Stage};
 /// first bindings of the `t`, `s` and `u` registers; the `b` registers start at zero.
 pub(super) const FIRST_BINDINGS: [&str; 3] = ["128", "256", "384"];
 
+/// The flags that a corpus adds to those of each translator.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ExtraFlags {
+    pub dxc: Vec<String>,
+    pub glslang: Vec<String>,
+}
+
+impl ExtraFlags {
+    /// The keys of `shaderstat-corpus.toml` that give these flags, each after a comma.
+    pub fn as_keys(&self) -> String {
+        let keys = [("dxc_flags", &self.dxc), ("glslang_flags", &self.glslang)].into_iter();
+        let keys = keys.filter(|(_, flags)| !flags.is_empty());
+        keys.map(|(key, flags)| format!(", {key} = {flags:?}")).collect()
+    }
+}
+
 /// One shader's source. It holds no path or line offset, so equal sources share a translation.
 pub(crate) struct Job {
     pub stage: Stage,
     /// The entry point, if the source is HLSL and not GLSL.
     pub hlsl_entry: Option<String>,
+    pub flags: ExtraFlags,
     pub units: Vec<String>,
     /// A header is included by the name that [`Job::header_file`] gives it.
     pub headers: Vec<String>,

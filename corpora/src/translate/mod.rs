@@ -21,12 +21,12 @@ use shaderstat_common::system::digest::{digest, short};
 
 use crate::{ContentHash, Options, Problem, Stage};
 use cache::Cache;
-pub(crate) use job::Job;
+pub(crate) use job::{ExtraFlags, Job};
 
 const GLSL_NEEDS: &str = "GLSL needs the glslangValidator program";
 const HLSL_NEEDS: &str = "HLSL needs the dxc or glslangValidator program";
 const ADVICE: &str = "install it, on Debian or Ubuntu with `apt-get install glslang-tools`, or give its path in SHADERSTAT_GLSLANG";
-const WITHOUT_DXC: &str = "HLSL is translated by glslang, which lacks much of Shader Model 6; install dxc, or give its path in SHADERSTAT_DXC";
+const WITHOUT_DXC: &str = "HLSL is translated by glslang, which lacks much of Shader Model 6 and takes no `hlsl_version` or `dxc_flags`; install dxc, or give its path in SHADERSTAT_DXC";
 
 /// A short limit is meant for shaders, and must not keep a translator from telling its version.
 const TIME_TO_START: Duration = Duration::from_secs(5);
@@ -46,7 +46,7 @@ pub(crate) struct Translator {
     glslang: OnceLock<Result<Tool, String>>,
     dxc: OnceLock<Result<Option<Tool>, String>>,
     naga_version: OnceLock<String>,
-    /// A note for the user, once HLSL has failed that DXC might translate.
+    /// A note for the user, once glslang has had HLSL that is better left to DXC.
     wants_dxc: OnceLock<String>,
 }
 
@@ -113,7 +113,7 @@ impl Translator {
                     ))
                     .transient()),
                 };
-                if !matches!(output, Ok(Output::Spirv(_))) {
+                if !matches!(output, Ok(Output::Spirv(_))) || !job.flags.dxc.is_empty() {
                     self.wants_dxc.get_or_init(|| WITHOUT_DXC.to_owned());
                 }
                 output

@@ -113,5 +113,75 @@ fn dxc_is_used_if_it_is_there() {
     fixture.options.dxc = Some(fixture.path("gone"));
     let corpus = fixture.open();
     assert_eq!(corpus.shaders()[0].load().unwrap_err().kind(), ProblemKind::Unsupported);
-    assert_says(&corpus.notes()[0], "SHADERSTAT_DXC names");
+    assert_says(corpus.notes().last().unwrap(), "SHADERSTAT_DXC names");
+}
+
+#[test]
+fn entry_points_beside_a_main_have_rows_and_doubtful_ones_a_note() {
+    let code = "float4 VSMain() : SV_Position { } float4 main() : SV_Target { }
+        [numthreads(1, 1, 1)] void Clear() { } void Spare(float4 at : AT) { }";
+    let fixture = Fixture::with("a.hlsl", code);
+    assert_eq!(
+        fixture.listing(),
+        ["a.hlsl:VSMain vertex", "a.hlsl fragment", "a.hlsl:Clear compute"]
+    );
+    assert!(fixture.open().notes()[0].ends_with("): shaders/a.hlsl:Spare"));
+
+    let fixture = Fixture::with("a.frag.hlsl", code);
+    assert_eq!(fixture.listing(), ["a.frag.hlsl fragment"]);
+    assert_says(&fixture.open().notes()[0], "passed over 3 functions");
+
+    let both =
+        "#if V\nfloat4 main() : SV_Position { }\n#else\nfloat4 main() : SV_Target { }\n#endif";
+    assert_says(&Fixture::with("a.hlsl", both).open().notes()[0], "shaders/a.hlsl:main");
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn an_entry_point_that_a_condition_leaves_out_says_so() {
+    for (name, code, expected) in [
+        (
+            "a.hlsl",
+            "#ifdef V\nfloat4 Go() : SV_Position { return 0; }\n#endif\nfloat a() { return 0; }",
+            "a.hlsl:2: the entry point `Go` is left out by `#ifdef V`",
+        ),
+        (
+            "a.frag",
+            "#version 330\n#if 1\n#else\nvoid main() {}\n#endif",
+            "a.frag:4: the entry point `main` is left out by `#else` of `#if 1`",
+        ),
+    ] {
+        assert_says(Fixture::with(name, code).problem(), expected);
+    }
+}
+
+/// The arguments of each run of a DXC that refuses the word `wanted` without 16-bit types.
+fn dxc_runs(rules: &str, code: &str) -> Vec<String> {
+    let mut fixture = Fixture::with("a.hlsl", format!("float4 main() : SV_Target {{ {code} }}"));
+    fixture.write("shaderstat-corpus.toml", format!("version = 1\n{rules}"));
+    let (log, answer) =
+        (fixture.path("../log"), fixture.write("../answer", module(&[(FRAGMENT, "main")])));
+    let body = format!(
+        "[ $1 = --version ] && exit
+         echo \"$@\" >> {log:?}
+         case \"$*\" in *-enable-16bit-types*) ;; *) grep -q wanted 0.hlsl && echo 'error: type' && exit 5; esac
+         cp {answer:?} module.spv"
+    );
+    fixture.options.dxc = Some(fixture.script("dxc", &body));
+    fixture.modules();
+    fs::read_to_string(log).unwrap().lines().map(String::from).collect()
+}
+
+#[test]
+fn sixteen_bit_types_are_enabled_only_where_they_are_needed() {
+    let has_flag =
+        |code| Vec::from_iter(dxc_runs("", code).iter().map(|run| run.contains("16bit")));
+    assert_eq!(has_flag("uint16_t2 wanted;"), [false, true]);
+    assert_eq!(has_flag("\n#if 0\nfloat16_t spare;\n#endif\n"), [false]);
+}
+
+#[test]
+fn a_corpus_gives_the_version_and_other_flags() {
+    let rules = "hlsl_version = 2018\n[[shaders]]\nfiles = '*'\ndxc_flags = ['-Zpr']";
+    assert_says(&dxc_runs(rules, "")[0], " all -HV 2018 -Zpr -Fo ");
 }

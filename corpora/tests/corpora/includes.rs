@@ -72,3 +72,41 @@ fn too_many_files_are_refused() {
     }
     assert_says(fixture.problem(), "more than the limit of 1024 files");
 }
+
+/// The text that `#include "PATH"` brings into `pack/day/a.frag`, where each file holds its name.
+fn found(path: &str, files: &[&str]) -> String {
+    let fixture = Fixture::with("pack/day/a.frag", format!("#include \"{path}\""));
+    for name in files {
+        fixture.write(name, format!("file {name}"));
+    }
+    let program = fixture.open().shaders()[0].load_gl_program().unwrap();
+    program.shaders[0].source.lines().find(|line| !line.starts_with("#line")).unwrap().to_owned()
+}
+
+#[test]
+fn another_letter_case_or_a_path_from_the_root_is_taken_where_one_file_can_be_meant() {
+    for (path, files, expected) in [
+        ("Tone.h", &["pack/day/TONE.h"][..], "file pack/day/TONE.h"),
+        ("..\\LIB\\tone.H", &["pack/Lib/Tone.h"], "file pack/Lib/Tone.h"),
+        ("Tone.h", &["pack/day/TONE.h", "Tone.h"], "file Tone.h"),
+        ("Tone.h", &["pack/day/TONE.h", "pack/day/tone.h"], "#error the include Tone.h may be "),
+        ("/lib/x.h", &["lib/x.h", "pack/day/lib/x.h"], "file lib/x.h"),
+        ("/lib/x.h", &["pack/lib/x.h"], "file pack/lib/x.h"),
+        ("/Lib/X.h", &["pack/lib/x.h"], "file pack/lib/x.h"),
+        ("res://lib/x.h", &["lib/x.h"], "file lib/x.h"),
+        ("/x.h", &["pack/x.h", "pack/day/x.h"], "#error the include /x.h may be "),
+        ("/x.h", &["other/x.h"], "#error the included file was not found: /x.h"),
+    ] {
+        assert_says(found(path, files), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn a_missing_include_is_named_even_if_it_holds_the_entry_point() {
+    for name in ["a.frag", "a.fsh", "a.glsl", "a.hlsl", "DepthPS.hlsl"] {
+        let problem = Fixture::with(name, "#define A\n#include \"lib/sky_2.inc\"").problem();
+        let expected = format!("shaders/{name}:2: the included file was not found: lib/sky_2.inc");
+        assert_eq!(problem.reason(), expected);
+    }
+}

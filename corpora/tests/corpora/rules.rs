@@ -130,6 +130,9 @@ fn a_mistake_is_named_with_its_line() {
         (table("defines = ['-DA']"), ":4: a define is NAME or NAME=VALUE"),
         (table("entry = '-o x'"), ":4: `-o x` is no name of a function"),
         (table("variants = { 'a:b' = [] }"), ":4: a variant's name"),
+        (table("hlsl_version = 6"), ":4: a version of HLSL is a year"),
+        (table("dxc_flags = ['-HV 2018']"), ":4: the flag `-HV 2018` must be one word"),
+        (table("glslang_flags = ['-o', '/a']"), ":4: the flag `/a` names a path"),
         (table("glsl_version = 3.3"), ":4: give it as `#version` does"),
         (table("stage = 'vs'\nentries = [{}]"), ": [[shaders]] number 1 has `entries`"),
     ] {
@@ -140,6 +143,48 @@ fn a_mistake_is_named_with_its_line() {
     for define in ["", "=1", "1A", "A B", "A=1 // one", "A=1\n#error", "A=\\"] {
         assert!(define.parse::<Define>().is_err(), "{define}");
     }
+}
+
+#[test]
+fn a_pattern_is_checked_against_all_the_files_that_follow_its_rules() {
+    let fixture = Fixture::with("post/a.frag", "");
+    fixture.write("../tools/b.frag", "");
+    fixture.write("own/c.frag", "");
+    fixture.write(&format!("own/{RULES}"), "version = 1");
+    for (pattern, notes) in
+        [("post/*", 1), ("shaders/own/*", 1), ("*c.frag", 1), ("shaders/post/*", 0), ("*b.frag", 0)]
+    {
+        let rules = format!("version = 1\n[[shaders]]\nfiles = '{pattern}'");
+        fixture.write(&format!("../{RULES}"), rules);
+        for argument in ["", "post/a.frag"] {
+            let corpus = Corpus::open(&[fixture.path(argument)], &fixture.options).unwrap();
+            assert_eq!(corpus.notes().len(), notes, "{pattern} for `{argument}`");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn standalone_source_is_the_same_shader_with_no_rules_beside_it() {
+    for shader in project().open().shaders() {
+        let name = format!("alone.{}", shader.path().unwrap().extension().unwrap().display());
+        let alone = Fixture::with(&name, shader.standalone_source().unwrap().unwrap());
+        let code = |module: &_| instructions(module, spirv::Op::Constant);
+        let ([own], original) = (&alone.modules()[..], shader.load().unwrap()) else { panic!() };
+        assert_eq!((own.stage(), own.entry()), (original.stage(), original.entry()));
+        assert_eq!(code(own), code(&original));
+    }
+}
+
+#[test]
+#[ignore = "needs glslang-tools"]
+fn a_file_s_own_rules_are_obeyed_or_refused() {
+    let file = |keys: &str| {
+        let code = "out float colour; void main() { colour = LEVEL; }";
+        Fixture::with("a.glsl", format!("#version 330\n// shaderstat-corpus: {keys}\n{code}"))
+    };
+    assert!(has_constant(&file("stage = 'fs', glslang_flags = ['-DLEVEL=0.5']").modules()[0], 0.5));
+    assert_says(file("stag = 'fs'").problem(), "a.glsl:2: unknown field `stag`");
 }
 
 proptest! {

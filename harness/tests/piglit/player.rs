@@ -1,7 +1,7 @@
 //! Carries out a test's commands, with as much of OpenGL's state as they need.
 
-use shaderstat_compiler::{Options, simulator::Bound};
 use shaderstat_common::Stage as Kind;
+use shaderstat_compiler::{Options, simulator::Bound};
 use shaderstat_corpora::Module;
 
 use crate::{

@@ -59,6 +59,7 @@ pub(super) fn read(file: &ShaderFile, stage: Stage) -> Result<Program, Problem> 
         api: Some(Api::OpenGl),
         units: Vec::new(),
         headers: Vec::new(),
+        flags: Default::default(),
     };
     let mut language = "";
     for Section { heading, lines_before, body } in sections(&text) {

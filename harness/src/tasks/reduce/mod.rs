@@ -10,7 +10,6 @@ mod source;
 mod spirv;
 mod tester;
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -22,9 +21,6 @@ pub use tester::Compilers;
 
 use search::Search;
 use tester::Tester;
-
-/// Editing a larger source would take too long to get anywhere.
-const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
 /// What the user asks for.
 pub struct Request<'a> {
@@ -40,8 +36,7 @@ pub fn reduce(request: &Request, compilers: Compilers, deadline: &Deadline) -> R
     let is_spirv = extension == "spv";
     let mut tester = Tester::new(compilers, &extension, deadline)?;
     let mut first_error = None;
-    let originals =
-        if is_spirv { spirv::originals(request.shaders)? } else { vec![source_of(request)?] };
+    let originals = if is_spirv { spirv::originals(request.shaders)? } else { sources(request)? };
     // Of a program's stages, only some may show the problem.
     for original in originals {
         match Problem::find(&mut tester, &original, request.metric) {
@@ -60,24 +55,23 @@ pub fn reduce(request: &Request, compilers: Compilers, deadline: &Deadline) -> R
     Err(first_error.unwrap_or_else(|| anyhow!("there is no shader to reduce")))
 }
 
-fn source_of(Request { shaders, output, .. }: &Request) -> Result<Vec<u8>> {
+/// The source of each shader, with its includes and its rules written in.
+fn sources(Request { shaders, output, .. }: &Request) -> Result<Vec<Vec<u8>>> {
     let path =
         shaders[0].path().context("a built-in shader has no file, so give -o a .spv file")?;
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    ensure!(extension != "spv" && extension != "foz", "it has no source, so give -o a .spv file");
+    let mut sources = Vec::new();
+    for shader in *shaders {
+        let source =
+            shader.standalone_source().filter(|_| extension != "spv" && extension != "foz");
+        sources.push(source.context("it has no source, so give -o a .spv file")??.into_bytes());
+    }
+    // The stages of a `.shader_test`, and the entry points of WGSL, share one source.
+    sources.dedup();
     ensure!(
         output.extension().is_some_and(|wanted| wanted.eq_ignore_ascii_case(&extension)),
         "give -o a .{} file to reduce the source, or a .spv file to reduce the SPIR-V",
         extension.display()
     );
-    let bytes = path.metadata()?.len();
-    ensure!(bytes <= MAX_SOURCE_BYTES, "the source has over {} MiB", MAX_SOURCE_BYTES >> 20);
-    // An include would not be found from the candidates' folder. Each is in place here.
-    if extension != "shader_test"
-        && let Ok(mut program) = shaders[0].load_gl_program()
-        && let Some(only) = program.shaders.pop()
-    {
-        return Ok(only.source.into_bytes());
-    }
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    Ok(sources)
 }
