@@ -33,9 +33,11 @@ fn start(path: &Path) -> Result<Vec<u8>, Problem> {
 /// The number of the line, among the first two, where a file gives its own rules, and their keys.
 pub(super) fn own_rules(path: &Path) -> Option<(usize, String)> {
     let text = files::decode(&start(path).ok()?);
-    (1..=2)
-        .zip(text.lines())
-        .find_map(|(at, line)| Some((at, line.strip_prefix(OWN_RULES)?.into())))
+    let keys = |line: &str| {
+        let comment = line.trim_start().strip_prefix("//")?.trim_start();
+        comment.strip_prefix(OWN_RULES.trim_start_matches(['/', ' '])).map(str::to_owned)
+    };
+    (1..=2).zip(text.lines()).find_map(|(number, line)| Some((number, keys(line)?)))
 }
 
 /// Why a file is passed over, if its name says nothing and its text shows a shader.

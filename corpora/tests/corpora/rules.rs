@@ -181,7 +181,7 @@ fn standalone_source_is_the_same_shader_with_no_rules_beside_it() {
 fn a_file_s_own_rules_are_obeyed_or_refused() {
     let file = |keys: &str| {
         let code = "out float colour; void main() { colour = LEVEL; }";
-        Fixture::with("a.glsl", format!("#version 330\n// shaderstat-corpus: {keys}\n{code}"))
+        Fixture::with("a.glsl", format!("#version 330\n  //shaderstat-corpus: {keys}\n{code}"))
     };
     assert!(has_constant(&file("stage = 'fs', glslang_flags = ['-DLEVEL=0.5']").modules()[0], 0.5));
     assert_says(file("stag = 'fs'").problem(), "a.glsl:2: unknown field `stag`");

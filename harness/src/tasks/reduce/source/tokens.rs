@@ -158,3 +158,18 @@ impl<'a> Tokens<'a> {
         line.trim_start().split(|c: char| !c.is_ascii_alphabetic()).next()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_operators_directives_and_headings_are_one_token_each() {
+        let tokens = Tokens::new("[vertex shader]\n#if A \\\n && B // c\n[i] a<<=.5e-3f- -b.x;");
+        let texts = Vec::from_iter((0..tokens.all.len()).map(|index| tokens.text(index)));
+        assert_eq!(
+            texts.join("|"),
+            "[vertex shader]|#if A \\\n && B|[|i|]|a|<<=|.5e-3f|-|-|b|.|x|;"
+        );
+    }
+}
