@@ -164,14 +164,15 @@ fn judge(file: &mut Candidate, name: Name, instructions: &Instructions) -> Judge
         let judgement = source::recognise(file, &name, instructions);
         judgement.unwrap_or_else(|problem| Verdict::Refused(problem).into())
     };
-    let perhaps_header = |reason| Verdict::PassedOver(reason).unless(HeaderIf::IncludedOrNamed);
     let settled = |verdict: Verdict| verdict.into();
     let judgement = match (&name, instructions.language) {
         (Name::Format(format), _) => return settled(Verdict::Listed(format.clone())),
         (_, Some(Language::Spirv)) => return settled(Verdict::Listed(Format::Spirv)),
         (_, Some(Language::Wgsl)) => return settled(Verdict::Listed(Format::Wgsl)),
         _ if !instructions.entries.is_empty() => as_source(file),
-        (Name::Header, _) => perhaps_header(Reason::UnusedHeader),
+        (Name::Header, _) => {
+            Verdict::PassedOver(Reason::UnusedHeader).unless(HeaderIf::IncludedOrNamed)
+        }
         (Name::Stage(..) | Name::Language(..), _) | (_, Some(_)) => as_source(file),
         (Name::PerhapsStage(stage), _) if content::may_be_source(&file.path, *stage) => {
             as_source(file)
@@ -181,7 +182,7 @@ fn judge(file: &mut Candidate, name: Name, instructions: &Instructions) -> Judge
         }
         (Name::PassedOver(reason), _) => return settled(Verdict::PassedOver(*reason)),
         _ => match content::sign_of_shader(&file.path) {
-            Some(reason) => perhaps_header(reason),
+            Some(reason) => Verdict::PassedOver(reason).unless(HeaderIf::Included),
             None => return settled(Verdict::NoShader),
         },
     };

@@ -88,15 +88,16 @@ pub(super) fn recognise(
         return plan.judgement(instructions, header_if);
     }
     // The entry point may be in a file that was not found.
-    let verdict = match (sources.first_missing(), name.stage()) {
-        (None, _) => Verdict::PassedOver(Reason::NoEntryPoint),
-        (Some(missing), None) => Verdict::Refused(Problem::failed(missing)),
+    match (sources.first_missing(), name.stage()) {
+        (None, _) => {
+            Ok(Verdict::PassedOver(Reason::NoEntryPoint).unless(HeaderIf::IncludedOrNamed))
+        }
+        (Some(why), None) => Ok(Verdict::Refused(Problem::failed(why)).unless(HeaderIf::Included)),
         (Some(_), Some(stage)) => {
             plan.entry_points.push(EntryPoint::unnamed(stage));
-            return plan.judgement(instructions, HeaderIf::IncludedOrNamed);
+            plan.judgement(instructions, HeaderIf::Included)
         }
-    };
-    Ok(verdict.unless(HeaderIf::IncludedOrNamed))
+    }
 }
 
 fn given_entry_point(table: &EntryTable, file_name: &Name) -> Option<EntryPoint> {
