@@ -30,8 +30,12 @@ mod recognise;
 mod rules;
 mod shader;
 mod starter;
+pub mod tokens;
 mod translate;
+mod unread;
 mod walk;
+
+use shaderstat_common::Stage;
 
 pub use corpus::Corpus;
 pub use define::Define;
@@ -41,5 +45,5 @@ pub use formats::{ExpandedSource, Fingerprint};
 pub use module::{ContentHash, Module};
 pub use options::{Options, default_cache_folder};
 pub use shader::{Partner, Shader};
-pub use shaderstat_common::Stage;
 pub use translate::naga::serve_translation;
+pub use unread::{Unread, UnreadKind};

@@ -18,7 +18,7 @@ const LAYERS: [(&str, &str); 6] = [
     (
         "corpora",
         "corpus fetch listing walk starter shader recognise formats rules hlsl glsl translate preprocess options define binary \
-         files module error",
+         tokens files module unread error",
     ),
     (
         "reports",

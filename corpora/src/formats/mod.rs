@@ -57,13 +57,13 @@ impl Format {
 
     pub fn list(self, file: &ShaderFile) -> Result<Listing, Problem> {
         let shaders = match self {
-            Self::Spirv => by_entry_point(spirv::list(&file.path)?, Part::Spirv)?,
-            Self::Wgsl => by_entry_point(wgsl::list(file)?, Part::Wgsl)?,
+            Self::Spirv => by_entry_point(spirv::list(&file.path)?, Locator::Spirv)?,
+            Self::Wgsl => by_entry_point(wgsl::list(file)?, Locator::Wgsl)?,
             Self::Source(shaders) => source::list(&shaders),
             Self::ShaderTest => shader_test::list(file)?,
             Self::Fossil => return fossil::list(&[&file.path]).remove(0),
         };
-        Ok(Listing { shaders, notes: Vec::new() })
+        Ok(Listing { shaders, ..Listing::default() })
     }
 }
 
@@ -73,6 +73,8 @@ pub(crate) struct Listing {
     pub shaders: Vec<Listed>,
     /// What the user should know about the file.
     pub notes: Vec<String>,
+    /// Why an archive may have held more pipelines than are listed.
+    pub loss: Option<String>,
 }
 
 /// One shader of a file.
@@ -86,23 +88,23 @@ pub(crate) struct Listed {
 /// Where a shader's code comes from.
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
-    Stored(Part),
+    Stored(Locator),
     Starter(Variant),
     Refused(Problem),
 }
 
 /// The way to one shader inside its file.
 #[derive(Clone, Debug)]
-pub(crate) enum Part {
+pub(crate) enum Locator {
     Spirv(String),
     Wgsl(String),
-    /// All the shaders of its file, and its place among them.
+    /// All the shaders of the file, and this shader's index among them.
     Source(Arc<[SourceShader]>, usize),
     ShaderTest,
     Fossil(fossil::Code),
 }
 
-impl Part {
+impl Locator {
     pub fn read<'a>(&self, file: &'a ShaderFile, stage: Stage) -> Result<Input<'a>, Problem> {
         Ok(match self {
             Self::Spirv(entry) => Input::Spirv(spirv::read(&file.path, stage, entry)?),
@@ -118,7 +120,7 @@ impl Part {
 
 fn by_entry_point(
     entries: Vec<EntryPoint>,
-    part: fn(String) -> Part,
+    locator: fn(String) -> Locator,
 ) -> Result<Vec<Listed>, Problem> {
     if entries.is_empty() {
         return Err(Problem::unsupported("no entry point"));
@@ -131,7 +133,7 @@ fn by_entry_point(
     let listed = |EntryPoint { stage, name }| Listed {
         suffix: several.then(|| String::clone(&name)),
         stage: Some(stage),
-        source: Source::Stored(part(name)),
+        source: Source::Stored(locator(name)),
     };
     Ok(entries.into_iter().map(listed).collect())
 }

@@ -1,13 +1,14 @@
 //! GLSL and HLSL files. Each gives a shader for every entry point and every set of defines.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
-use super::{Input, Listed, Part, ShaderFile, Source};
+use super::{Input, Listed, Locator, ShaderFile, Source};
 use crate::{
     Problem, Stage, files,
-    glsl::{self, Flattened, Gathered, Includes, Text, Version, numbering::BREAK, tokens},
+    glsl::{self, IfMissing, SearchPath, Sources, Version, godot},
     hlsl,
-    rules::Settings,
+    rules::{OWN_RULES, Settings},
+    tokens,
 };
 
 /// One shader of a source file.
@@ -20,13 +21,14 @@ pub(crate) struct SourceShader {
     pub entry: Option<String>,
     /// Whether the entry point is part of the shader's name.
     pub is_named_for_entry: bool,
+    /// Whether the shader is one section of a file of Godot's.
+    pub is_section: bool,
     pub variant: Option<String>,
     pub settings: Settings,
 }
 
 /// A GLSL or HLSL shader as one text, for a compiler that takes source.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ExpandedSource {
     /// The source with its defines, and with each included file in its place.
     pub text: String,
@@ -43,32 +45,10 @@ pub(super) fn list(shaders: &Arc<[SourceShader]>) -> Vec<Listed> {
         Listed {
             suffix: (!parts.is_empty()).then(|| parts.join(":")),
             stage: Some(shader.stage),
-            source: Source::Stored(Part::Source(shaders.clone(), place)),
+            source: Source::Stored(Locator::Source(shaders.clone(), place)),
         }
     };
     shaders.iter().enumerate().map(listed).collect()
-}
-
-/// Where an `#include` looks after its own file's folder: the folders that were given, then those
-/// that hold the shader, `depth` of which belong to the corpus.
-fn search_path<'a>(path: &'a Path, depth: usize, settings: &'a Settings) -> Vec<&'a Path> {
-    let given = settings.include_folders.iter().map(AsRef::as_ref);
-    given.chain(path.ancestors().skip(1).take(depth)).collect()
-}
-
-/// Reads a file and all that it includes. The defines share its first line.
-pub(crate) fn gather(
-    name: &str,
-    path: &Path,
-    depth: usize,
-    settings: &Settings,
-) -> Result<(Text, Gathered), Problem> {
-    let defines: String =
-        settings.defines.iter().map(|define| format!("{define}{BREAK}")).collect();
-    let mut unit =
-        Text { name: name.to_owned(), lines_before: 0, code: defines + &files::read_text(path)? };
-    let gathered = Includes::gather(&mut unit, path, &search_path(path, depth, settings))?;
-    Ok((unit, gathered))
 }
 
 /// Projects keep HLSL under GLSL's extensions too. Text that could be either is GLSL.
@@ -91,44 +71,58 @@ pub(crate) fn is_hlsl(texts: &[&str]) -> bool {
     (has_semantic || has_attribute) && !is_glsl
 }
 
-/// The code of a file, then that of each header.
-pub(crate) fn texts<'a>(unit: &'a Text, gathered: &'a Gathered) -> Vec<&'a str> {
-    [unit].into_iter().chain(&gathered.headers).map(|text| text.code.as_str()).collect()
-}
-
 impl SourceShader {
     pub(super) fn read<'a>(&self, file: &'a ShaderFile) -> Result<Input<'a>, Problem> {
-        let (unit, gathered) = gather(&file.name, &file.path, file.depth, &self.settings)?;
-        let (stage, texts) = (self.stage, texts(&unit, &gathered));
-        if !self.is_hlsl.unwrap_or_else(|| is_hlsl(&texts)) {
+        let sources = self.sources(file)?;
+        let (stage, texts) = (self.stage, sources.texts());
+        let (unit, headers) = sources.numbered(&self.settings.defines);
+        let flags = self.settings.flags.clone();
+        let Some(entry) = self.hlsl_entry(&texts) else {
             let Settings { version, api, .. } = self.settings;
             let version = version.unwrap_or(Version::OLDEST);
-            let program =
-                glsl::Program { stage, version, api, units: vec![unit], headers: gathered.headers };
+            let program = glsl::Program { stage, version, api, units: vec![unit], headers, flags };
             return Ok(Input::Glsl(program, &file.translator));
-        }
-        let entry = self.entry.clone().unwrap_or_else(|| {
-            let found = hlsl::entries(texts[0], &texts[1..]);
-            let of_stage = found.iter().find(|entry| entry.stage == Some(stage));
-            of_stage.or(found.first()).map_or("main", |entry| &entry.name).to_owned()
-        });
-        Ok(Input::Hlsl(
-            hlsl::Program { stage, entry, unit, headers: gathered.headers },
-            &file.translator,
-        ))
+        };
+        Ok(Input::Hlsl(hlsl::Program { stage, entry, unit, headers, flags }, &file.translator))
+    }
+
+    /// The entry point, if the shader is HLSL.
+    fn hlsl_entry(&self, texts: &[&str]) -> Option<String> {
+        let found = || hlsl::entry_point_for(self.stage, &hlsl::entry_points(texts)).to_owned();
+        let is_hlsl = self.is_hlsl.unwrap_or_else(|| is_hlsl(texts));
+        is_hlsl.then(|| self.entry.clone().unwrap_or_else(found))
+    }
+
+    /// The expansion, with a comment that gives the rules which cannot be written as code.
+    pub fn standalone(&self, file: &ShaderFile) -> Result<String, Problem> {
+        let mut keys = match self.hlsl_entry(&self.sources(file)?.texts()) {
+            Some(entry) => format!("language = \"hlsl\", entry = {entry:?}"),
+            None => "language = \"glsl\"".to_owned(),
+        };
+        keys += &format!(", stage = {:?}{}", self.stage.name(), self.settings.flags.as_keys());
+        keys.extend(self.settings.api.map(|api| format!(", api = \"{api:?}\"").to_lowercase()));
+        // GLSL ES wants its `#version` on the first line.
+        let text = self.expand(file, IfMissing::Keep)?.text;
+        Ok(text.replacen('\n', &format!("\n{OWN_RULES} {keys}\n"), 1))
     }
 
     /// Whether the file alone is not the shader.
     pub fn has_settings(&self) -> bool {
         let Settings { defines, include_folders, version, .. } = &self.settings;
         self.variant.is_some()
+            || self.is_section
             || !defines.is_empty()
             || !include_folders.is_empty()
             || version.is_some()
     }
 
-    pub fn expand(&self, file: &ShaderFile) -> Result<ExpandedSource, Problem> {
-        let Flattened { text, .. } = self.flatten(file)?;
+    pub fn expand(
+        &self,
+        file: &ShaderFile,
+        if_missing: IfMissing,
+    ) -> Result<ExpandedSource, Problem> {
+        let version = self.settings.version.filter(|_| self.is_hlsl != Some(true));
+        let text = self.sources(file)?.flatten(&self.settings.defines, version, if_missing)?;
         let is_hlsl = self.is_hlsl.unwrap_or_else(|| is_hlsl(&[&text]));
         let extension = if is_hlsl { "hlsl" } else { self.stage.glslang_extension() };
         Ok(ExpandedSource { text, extension, variant: self.variant.clone() })
@@ -137,20 +131,16 @@ impl SourceShader {
     /// Whether a compiler that is given the file, or its expansion if it has settings, can read
     /// only files that were found here too.
     pub fn has_only_known_includes(&self, file: &ShaderFile) -> Result<bool, Problem> {
+        let sources = self.sources(file)?;
         Ok(match self.has_settings() {
-            true => self.flatten(file)?.is_complete,
-            false => gather(&file.name, &file.path, file.depth, &self.settings)?.1.are_all_beside,
+            true => sources.first_missing().is_none(),
+            false => sources.are_all_beside(),
         })
     }
 
-    fn flatten(&self, file: &ShaderFile) -> Result<Flattened, Problem> {
-        let Settings { defines, version, .. } = &self.settings;
-        let version = version.filter(|_| self.is_hlsl != Some(true));
-        glsl::flatten(
-            &file.path,
-            &search_path(&file.path, file.depth, &self.settings),
-            defines,
-            version,
-        )
+    fn sources(&self, file: &ShaderFile) -> Result<Sources, Problem> {
+        let search = SearchPath::new(&file.path, file.depth, &self.settings.include_folders);
+        let code = godot::only_stage(files::read_text(&file.path)?, self.stage);
+        Sources::read(&file.name, &file.path, code, &search)
     }
 }

@@ -1,21 +1,20 @@
 //! GLSL to SPIR-V: gather what a shader includes, bring it up to date, and run glslang on it.
 
 pub(crate) mod diagnostics;
-mod flatten;
+pub(crate) mod godot;
 mod includes;
 mod legacy;
 pub(crate) mod numbering;
-pub(crate) mod tokens;
 mod upgrade;
 mod version;
 
 use crate::{
     Module, Problem, Stage,
-    translate::{Job, Output, Translator},
+    translate::{ExtraFlags, Job, Output, Translator},
 };
 
-pub(crate) use flatten::{Flattened, flatten};
-pub(crate) use includes::{Gathered, Includes, included_path};
+pub(crate) use includes::{IfMissing, SearchPath, Sources};
+pub(crate) use legacy::needs_compatibility_profile;
 pub(crate) use version::{Api, Version};
 
 /// Source text, and where the user will find it.
@@ -24,6 +23,14 @@ pub(crate) struct Text {
     /// The lines of its file that come before it.
     pub lines_before: usize,
     pub code: String,
+    /// The line of each `#include` that has no file, and why it has none.
+    pub missing_includes: Vec<(usize, String)>,
+}
+
+impl Text {
+    pub fn new(name: &str, code: String) -> Self {
+        Self { name: name.to_owned(), lines_before: 0, code, missing_includes: Vec::new() }
+    }
 }
 
 /// One stage's source.
@@ -35,21 +42,29 @@ pub(crate) struct Program {
     pub api: Option<Api>,
     /// Compiled apart, then linked.
     pub units: Vec<Text>,
-    /// What the units include, as [`Includes::gather`] leaves it.
+    /// What the units include, as [`Sources::numbered`] leaves it.
     pub headers: Vec<Text>,
+    pub flags: ExtraFlags,
 }
 
 impl Program {
     pub fn translate(&self, translator: &Translator) -> Result<Module, Problem> {
         match translator.glsl(&self.job())? {
             Output::Spirv(spirv) => Ok(Module::new(self.stage, "main", spirv)),
-            Output::Refusal(log) => Err(diagnostics::explain(&log, &self.units, &self.headers)),
+            Output::Refusal(log) => {
+                Err(diagnostics::explain(&log, "main", &self.units, &self.headers))
+            }
         }
     }
 
     fn job(&self) -> Job {
-        let mut job =
-            Job { stage: self.stage, hlsl_entry: None, units: Vec::new(), headers: Vec::new() };
+        let mut job = Job {
+            stage: self.stage,
+            hlsl_entry: None,
+            flags: self.flags.clone(),
+            units: Vec::new(),
+            headers: Vec::new(),
+        };
         for unit in &self.units {
             let upgrade = upgrade::Upgrade::plan(self, unit);
             job.units.push(upgrade.preamble() + &upgrade.rewrite(&unit.code));
