@@ -22,7 +22,7 @@ pub(crate) const COMPACTED: &str = "compacted bytes";
 /// The kind, direction, aliases and display name of each known metric.
 #[derive(Clone, Debug)]
 pub struct Catalogue {
-    entries: Vec<Entry>,
+    entries: Vec<MetricInfo>,
     /// The index in `entries` of every name and alias, in lower case.
     index: HashMap<String, usize>,
 }
@@ -52,7 +52,7 @@ pub(crate) enum Better {
 
 /// What the catalogue knows of one metric.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entry {
+pub(crate) struct MetricInfo {
     /// The name that all aliases lead to, in lower case.
     pub id: String,
     pub kind: Kind,
@@ -72,7 +72,7 @@ impl Kind {
     }
 }
 
-impl Entry {
+impl MetricInfo {
     /// Sets `display` for results that have the metrics whose ids `has` accepts.
     pub fn choose_display(&mut self, catalogue: &Catalogue, has: impl Fn(&str) -> bool) {
         let has = |metric: &String| has(&catalogue.entry(metric).id);
@@ -156,7 +156,7 @@ impl Catalogue {
         Ok(())
     }
 
-    pub(crate) fn find(&self, name: &str) -> Option<&Entry> {
+    pub(crate) fn find(&self, name: &str) -> Option<&MetricInfo> {
         self.index.get(&name.to_lowercase()).map(|&rank| &self.entries[rank])
     }
 
@@ -167,13 +167,13 @@ impl Catalogue {
     }
 
     /// A metric's entry. An unknown metric is a count, or a hash if its name says so.
-    pub(crate) fn entry(&self, name: &str) -> Entry {
+    pub(crate) fn entry(&self, name: &str) -> MetricInfo {
         self.find(name).cloned().unwrap_or_else(|| {
             // Text formats escape control characters, and a metric must pair across formats.
             let id = printable(name).to_lowercase();
             // Fossilize recognises a hash by the same suffix.
             let kind = if id.ends_with(" hash") { Kind::Hash } else { Kind::Count };
-            Entry { id, kind, rank: self.entries.len(), ..Entry::default() }
+            MetricInfo { id, kind, rank: self.entries.len(), ..MetricInfo::default() }
         })
     }
 }

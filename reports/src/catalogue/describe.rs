@@ -1,6 +1,6 @@
 //! The catalogue, for listing it.
 
-use super::{Better, Catalogue, Entry, Kind};
+use super::{Better, Catalogue, Kind, MetricInfo};
 
 /// One known metric.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct MetricDescription {
 impl Catalogue {
     /// Every known metric, in order of name.
     pub fn describe(&self) -> Vec<MetricDescription> {
-        let describe = |entry: &Entry| {
+        let describe = |entry: &MetricInfo| {
             let names =
                 self.index.iter().filter(|&(name, &rank)| rank == entry.rank && *name != entry.id);
             let mut aliases: Vec<String> = names.map(|(name, _)| name.clone()).collect();

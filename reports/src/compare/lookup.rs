@@ -2,7 +2,7 @@
 
 use super::{AFTER, BEFORE, Comparison, Metric};
 use crate::Error;
-use crate::catalogue::{Catalogue, Entry, Kind};
+use crate::catalogue::{Catalogue, Kind, MetricInfo};
 
 /// Finds a metric by its spelling, its display name or an alias. `describe` gives an item's
 /// spelling and entry.
@@ -10,10 +10,11 @@ pub fn find<'a, T>(
     items: &'a [T],
     name: &str,
     catalogue: &Catalogue,
-    describe: impl Fn(&T) -> (&str, &Entry),
+    describe: impl Fn(&T) -> (&str, &MetricInfo),
 ) -> Option<&'a T> {
     let id = catalogue.entry(name).id;
-    let by = |test: &dyn Fn((&str, &Entry)) -> bool| items.iter().find(|item| test(describe(item)));
+    let by =
+        |test: &dyn Fn((&str, &MetricInfo)) -> bool| items.iter().find(|item| test(describe(item)));
     by(&|(spelling, _)| spelling == name)
         .or_else(|| by(&|(_, entry)| entry.id == id))
         .or_else(|| by(&|(spelling, entry)| entry.display_or(spelling).eq_ignore_ascii_case(name)))

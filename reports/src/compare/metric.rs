@@ -1,7 +1,7 @@
 //! Matches the columns of two tables by what they measure.
 
 use super::Pair;
-use crate::catalogue::{Better, Catalogue, Entry, Kind};
+use crate::catalogue::{Better, Catalogue, Kind, MetricInfo};
 use crate::number::{Number, Totals};
 use crate::table::{Cell, Column, GAP, Table};
 use crate::text::printable;
@@ -12,7 +12,7 @@ use std::borrow::Cow;
 pub struct Series<'a> {
     /// As the table spells it.
     pub name: &'a str,
-    pub entry: Entry,
+    pub entry: MetricInfo,
     pub column: Cow<'a, Column>,
 }
 
@@ -65,7 +65,7 @@ pub fn same_code<'a>(
 pub struct Metric<'a> {
     /// As the before side spells it.
     pub name: &'a str,
-    pub entry: Entry,
+    pub entry: MetricInfo,
     pub before: Cow<'a, Column>,
     pub after: Cow<'a, Column>,
 }

@@ -4,7 +4,7 @@ use super::blocks::lines;
 use super::fields::{self, Field, Fields};
 use super::interrupted::{LineShape, find_message};
 use super::messages::{fail, read_message};
-use super::{Finding, Parser, Part};
+use super::{Finding, ParsedText, Parser};
 use crate::table::Table;
 use crate::text::excerpt;
 use crate::{Catalogue, Error, Outcome, stage};
@@ -30,7 +30,12 @@ pub struct Log {
 }
 
 impl Parser for Log {
-    fn parse(&mut self, text: &str, part: &mut Part, catalogue: &Catalogue) -> Result<(), Error> {
+    fn parse(
+        &mut self,
+        text: &str,
+        part: &mut ParsedText,
+        catalogue: &Catalogue,
+    ) -> Result<(), Error> {
         let mut fields = Fields::new();
         let has_messages = find_message(text).is_some();
         for mut line in lines(text) {
@@ -64,7 +69,7 @@ impl Parser for Log {
         Ok(())
     }
 
-    fn finish(mut self, whole: &mut Part) -> Result<(), Error> {
+    fn finish(mut self, whole: &mut ParsedText) -> Result<(), Error> {
         self.report_unjoined(whole);
         // A game run with `V3D_DEBUG=shaderdb` prints debug lines and no others.
         if !whole.debug_rows.is_empty() {
@@ -82,7 +87,7 @@ impl Log {
         &mut self,
         indented: &'a str,
         fields: &mut Fields<'a>,
-        part: &mut Part,
+        part: &mut ParsedText,
         catalogue: &Catalogue,
     ) -> Result<(), Error> {
         let line = indented.trim_ascii().trim_start_matches('\u{feff}');
@@ -132,7 +137,7 @@ impl Log {
     fn rejoin(
         &mut self,
         rest: &str,
-        part: &mut Part,
+        part: &mut ParsedText,
         catalogue: &Catalogue,
     ) -> Result<bool, Error> {
         let (Some(head), Some(shape)) = (&self.interrupted, &self.shape) else {
@@ -153,7 +158,7 @@ impl Log {
     }
 
     #[inline]
-    fn report_unjoined(&mut self, part: &mut Part) {
+    fn report_unjoined(&mut self, part: &mut ParsedText) {
         // `PATH - ERROR: ...` may be a driver's whole message rather than an interrupted line.
         let was_statistics = |head: &String| head.contains(" shader:") || !head.ends_with(' ');
         if let Some(head) = self.interrupted.take().filter(was_statistics) {

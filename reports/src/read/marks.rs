@@ -3,7 +3,7 @@
 //! In a log each is a comment line, and in a CSV file the heading of an empty column. Mesa's scripts
 //! pass over both.
 
-use super::{Finding, Part};
+use super::{Finding, ParsedText};
 use crate::Table;
 use std::collections::BTreeSet;
 
@@ -19,7 +19,7 @@ pub fn of(table: &Table) -> Vec<String> {
 }
 
 /// Applies the marks that a whole file had. Files of all the shards, joined, are a whole run.
-pub(super) fn apply(whole: &mut Part) {
+pub(super) fn apply(whole: &mut ParsedText) {
     if whole.marks.contains(INCOMPLETE) {
         whole.note(Finding::Unfinished, Finding::SAVED_INCOMPLETE);
     }

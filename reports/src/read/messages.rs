@@ -1,11 +1,11 @@
 //! The lines of a log that are about the run, or about a shader that gave no statistics.
 
-use super::{Finding, Part, marks};
+use super::{Finding, ParsedText, marks};
 use crate::Outcome;
 use crate::table::Cell;
 
 /// Reads such a line. False if it is of another kind.
-pub fn read_message(line: &str, part: &mut Part) -> bool {
+pub fn read_message(line: &str, part: &mut ParsedText) -> bool {
     if let Some(seconds) = thread_seconds(line) {
         part.table.thread_seconds.push(seconds);
         part.table.run_ends.push(part.table.len() as u32);
@@ -42,7 +42,7 @@ fn thread_seconds(line: &str) -> Option<f64> {
 }
 
 /// Adds a row for a shader that did not compile.
-pub fn fail(part: &mut Part, shader: &str, outcome: Outcome, reason: &str) {
+pub fn fail(part: &mut ParsedText, shader: &str, outcome: Outcome, reason: &str) {
     part.table.add_row(shader, "", "");
     part.table.fail_last_row(outcome, reason);
 }

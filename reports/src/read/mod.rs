@@ -22,15 +22,20 @@ use std::path::Path;
 /// A parser of one file format. Its value is the state that it carries from line to line.
 trait Parser: Clone + PartialEq + Send + Sync {
     /// Parses the lines of `text` into `part`. An error is about line `part.line`, and is fatal.
-    fn parse(&mut self, text: &str, part: &mut Part, catalogue: &Catalogue) -> Result<(), Error>;
+    fn parse(
+        &mut self,
+        text: &str,
+        part: &mut ParsedText,
+        catalogue: &Catalogue,
+    ) -> Result<(), Error>;
 
     /// Checks the whole file after its last line.
-    fn finish(self, whole: &mut Part) -> Result<(), Error>;
+    fn finish(self, whole: &mut ParsedText) -> Result<(), Error>;
 }
 
 /// The rows and findings of some consecutive lines.
 #[derive(Default)]
-struct Part {
+struct ParsedText {
     table: Table,
     /// The rows of a driver's debug lines, kept only while `table` has no statistics.
     debug_rows: Table,
@@ -41,7 +46,7 @@ struct Part {
     line: u64,
 }
 
-impl Part {
+impl ParsedText {
     /// Adds the lines that come next.
     fn append(&mut self, next: Self) -> Result<(), Error> {
         self.findings.append(next.findings, self.line);
@@ -144,11 +149,11 @@ impl Input<'_> {
             message: error.to_string(),
         };
         let parse_block = |mut parser: P, block: &[u8]| {
-            let mut part = Part::default();
+            let mut part = ParsedText::default();
             let result = parser.parse(&plain_text(block), &mut part, catalogue);
             (parser, part, result)
         };
-        let mut whole = Part::default();
+        let mut whole = ParsedText::default();
         while !batch.is_empty() {
             // All blocks of a batch start from the same parser state, so they can run in parallel.
             // If an earlier block did change the state, which is rare, later ones are parsed again.
@@ -169,7 +174,7 @@ impl Input<'_> {
         }
         parser.finish(&mut whole).map_err(|error| at(whole.line, error))?;
         marks::apply(&mut whole);
-        let Part { mut table, findings, .. } = whole;
+        let ParsedText { mut table, findings, .. } = whole;
         table.incomplete |= findings.lose_rows();
         table.anonymous_warnings = findings.anonymous_warnings();
         table.warnings.splice(..0, findings.warnings(file));

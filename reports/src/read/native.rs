@@ -1,7 +1,7 @@
 //! The native format: a header, a [`Row`] on each line, and an end marker, all in JSON.
 
 use super::blocks::lines;
-use super::{Finding, Parser, Part};
+use super::{Finding, ParsedText, Parser};
 use crate::{Catalogue, Error, Provenance, Row};
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +51,7 @@ pub struct Native {
 }
 
 impl Parser for Native {
-    fn parse(&mut self, text: &str, part: &mut Part, _: &Catalogue) -> Result<(), Error> {
+    fn parse(&mut self, text: &str, part: &mut ParsedText, _: &Catalogue) -> Result<(), Error> {
         for line in lines(text) {
             part.line += 1;
             // Titles and code fences may stand around the results, but not among them.
@@ -76,7 +76,7 @@ impl Parser for Native {
         Ok(())
     }
 
-    fn finish(self, whole: &mut Part) -> Result<(), Error> {
+    fn finish(self, whole: &mut ParsedText) -> Result<(), Error> {
         whole.table.provenance = self.header.map(|header| header.provenance).unwrap_or_default();
         let rows = whole.table.len();
         let loss = match self.end {

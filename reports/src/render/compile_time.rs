@@ -1,7 +1,7 @@
 //! The change in compile time as plain text, which follows Mesa's formats.
 
 use crate::text::{on_platform, padded};
-use crate::timing::{CompileTime, Part, Unit};
+use crate::timing::{CompileTime, NamedEstimate, Unit};
 
 /// Without `has_details`, only the totals.
 pub fn render(platform: &str, time: &CompileTime, has_details: bool) -> String {
@@ -20,7 +20,7 @@ pub fn render(platform: &str, time: &CompileTime, has_details: bool) -> String {
     text
 }
 
-fn list(title: &str, unit: Unit, parts: &[Part]) -> String {
+fn list(title: &str, unit: Unit, parts: &[NamedEstimate]) -> String {
     let Some(width) = parts.iter().map(|part| part.name.chars().count()).max() else {
         return String::new();
     };

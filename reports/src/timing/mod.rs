@@ -36,9 +36,9 @@ pub struct Measure {
     #[serde(skip)]
     pub unit: Unit,
     pub total: Estimate,
-    pub applications: Vec<Part>,
+    pub applications: Vec<NamedEstimate>,
     /// Of the jobs whose intervals exclude zero, those that are furthest from it.
-    pub moved_most: Vec<Part>,
+    pub moved_most: Vec<NamedEstimate>,
 }
 
 /// What a measure counts, with the name that a policy gives it.
@@ -63,7 +63,7 @@ pub struct Estimate {
 
 /// An application or a job.
 #[derive(Clone, Debug, Serialize)]
-pub struct Part {
+pub struct NamedEstimate {
     pub name: String,
     #[serde(flatten)]
     pub estimate: Estimate,
@@ -115,9 +115,9 @@ impl CompileTime {
     }
 }
 
-fn parts(sums: Vec<(impl AsRef<str>, PairedSum)>) -> Vec<Part> {
+fn parts(sums: Vec<(impl AsRef<str>, PairedSum)>) -> Vec<NamedEstimate> {
     let threshold = discovery_threshold(sums.iter().map(|(_, sum)| sum.p_value()));
-    let part = |(name, sum): &(_, PairedSum)| Part {
+    let part = |(name, sum): &(_, PairedSum)| NamedEstimate {
         name: printable(AsRef::as_ref(name)).into(),
         estimate: (*sum).into(),
         beyond_chance: threshold.is_some_and(|threshold| sum.p_value() <= threshold),
@@ -125,7 +125,7 @@ fn parts(sums: Vec<(impl AsRef<str>, PairedSum)>) -> Vec<Part> {
     sums.iter().map(part).collect()
 }
 
-fn moved_most(mut jobs: Vec<Part>) -> Vec<Part> {
+fn moved_most(mut jobs: Vec<NamedEstimate>) -> Vec<NamedEstimate> {
     jobs.retain(|job| job.estimate.least_change() > 0.0);
     jobs.sort_by(|a, b| {
         let by_size = b.estimate.least_change().total_cmp(&a.estimate.least_change());

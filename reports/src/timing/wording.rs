@@ -1,6 +1,6 @@
 //! A change in compile time, in the words that every format and the gate use.
 
-use super::{CompileTime, Estimate, Measure, Part, Unit};
+use super::{CompileTime, Estimate, Measure, NamedEstimate, Unit};
 use crate::text::counted;
 
 impl Unit {
@@ -79,7 +79,7 @@ impl Estimate {
     }
 }
 
-impl Part {
+impl NamedEstimate {
     /// Of many parts, one in twenty has an interval that misses zero by chance.
     pub fn result(&self) -> &'static str {
         match self.estimate.least_change() > 0.0 && !self.beyond_chance {

@@ -3,7 +3,7 @@
 use super::Key;
 use super::layout::{Layout, Role};
 use crate::Error;
-use crate::read::Part;
+use crate::read::ParsedText;
 use crate::read::value::leading_digits;
 use crate::table::{CONTENT_HASH, Table};
 
@@ -52,7 +52,7 @@ impl FastReader {
     }
 
     /// Adds rows from the start of `text` until a line is unusual, and gives the text from there.
-    pub fn rows<'a>(&mut self, mut text: &'a str, part: &mut Part) -> &'a str {
+    pub fn rows<'a>(&mut self, mut text: &'a str, part: &mut ParsedText) -> &'a str {
         /// Few enough rows that their numbers stay in the nearest cache.
         const BATCH: usize = 64;
         let width = self.columns.len();

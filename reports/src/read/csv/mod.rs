@@ -7,7 +7,7 @@ pub mod layout;
 
 use super::blocks::lines;
 use super::fields::{Field, Fields};
-use super::{Finding, Parser, Part};
+use super::{Finding, ParsedText, Parser};
 use crate::spreadsheet::unescape_cell;
 use crate::table::Table;
 use crate::text::excerpt;
@@ -50,7 +50,7 @@ impl Parser for Csv {
     fn parse(
         &mut self,
         mut text: &str,
-        part: &mut Part,
+        part: &mut ParsedText,
         catalogue: &Catalogue,
     ) -> Result<(), Error> {
         let mut splitter = Splitter::default();
@@ -88,7 +88,7 @@ impl Parser for Csv {
         }
     }
 
-    fn finish(self, whole: &mut Part) -> Result<(), Error> {
+    fn finish(self, whole: &mut ParsedText) -> Result<(), Error> {
         whole.table.is_csv = true;
         whole.table.lacks_end_marker = true;
         Ok(())
@@ -98,7 +98,7 @@ impl Parser for Csv {
 fn general_row(
     cells: &[&str],
     layout: &Layout,
-    part: &mut Part,
+    part: &mut ParsedText,
     catalogue: &Catalogue,
 ) -> Result<(), Error> {
     // Titles, empty rows and stray messages are not statistics.
@@ -159,7 +159,7 @@ fn general_row(
 }
 
 /// The hash as Fossilize wrote it. A damaged one is noted in `part`, and gives `None`.
-fn pipeline_hash(cell: &str, part: &mut Part) -> Option<String> {
+fn pipeline_hash(cell: &str, part: &mut ParsedText) -> Option<String> {
     if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         // A spreadsheet drops the leading zeros of a hash that has no letter.
         let width = if cell.bytes().all(|byte| byte.is_ascii_digit()) { 16 } else { 0 };

@@ -6,7 +6,7 @@ mod extremes;
 pub use changes::changes;
 pub use extremes::extremes;
 
-use crate::catalogue::Entry;
+use crate::catalogue::MetricInfo;
 use crate::compare::{Comparison, Tally};
 use crate::statistics::least;
 use crate::{Error, Options};
@@ -27,7 +27,7 @@ const ANV_ORDER: [&str; 8] = [
 ];
 
 /// Sorts metrics as the fossil-db format shows them: those with a display name, then the rest.
-fn sort<T>(metrics: &mut [T], entry: impl Fn(&T) -> &Entry) {
+fn sort<T>(metrics: &mut [T], entry: impl Fn(&T) -> &MetricInfo) {
     let is_anv = metrics.iter().any(|metric| entry(metric).id == "sends");
     metrics.sort_by_key(|metric| {
         let entry = entry(metric);

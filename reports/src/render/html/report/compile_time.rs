@@ -1,12 +1,12 @@
 //! The tables of the change in compile time.
 
 use crate::render::html::engine::first;
-use crate::timing::{CompileTime, Estimate, Measure, Part, Unit};
+use crate::timing::{CompileTime, Estimate, Measure, NamedEstimate, Unit};
 use minijinja::{Value, context};
 
 pub fn context(time: &CompileTime, most_applications: usize) -> Value {
     let measure = |Measure { unit, total, applications, moved_most }: &Measure| {
-        let part = |part: &Part| row(*unit, &part.name, &part.estimate, part.result());
+        let part = |part: &NamedEstimate| row(*unit, &part.name, &part.estimate, part.result());
         context! {
             name => unit.name(),
             total => row(*unit, "total", total, total.result()),
