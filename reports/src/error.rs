@@ -6,7 +6,6 @@
 pub enum Error {
     /// A file could not be opened or read.
     #[error("cannot read {file}")]
-    #[non_exhaustive]
     Io {
         /// The file's name.
         file: String,
@@ -15,7 +14,6 @@ pub enum Error {
     },
     /// A line of a file cannot be accepted.
     #[error("{file}:{line}: {message}")]
-    #[non_exhaustive]
     Line {
         /// The file's name.
         file: String,

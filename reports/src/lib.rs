@@ -3,6 +3,9 @@
 //! Every input format is read into a [`Table`], two tables become a comparison, and a [`Report`]
 //! renders it.
 //!
+//! Only the items that `examples/comment.rs` uses are stable. The rest serve the `shaderstat`
+//! program, and may change in any release.
+//!
 //! ```
 //! use shaderstat_reports::{Catalogue, Options, Report, Row, Table};
 //!

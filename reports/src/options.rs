@@ -6,11 +6,11 @@ use crate::naming::Naming;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// As Mesa's `report.py` prints.
+    /// The text of Mesa's `report.py`.
     ShaderDb,
-    /// As Mesa's `report-fossil.py` prints.
+    /// The text of Mesa's `report-fossil.py`.
     FossilDb,
-    /// As Mesa's `nv-report.py` prints.
+    /// The text of Mesa's `nv-report.py`.
     Nv,
     /// Tables for a merge request's comment.
     Markdown,
@@ -63,7 +63,6 @@ impl Format {
 
 /// How much the shader-db format says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Style {
     /// Everything that Mesa's `report.py` prints.
     #[default]
@@ -96,13 +95,13 @@ pub struct Options {
     pub applications: Vec<String>,
     /// Lists the largest relative changes of these metrics or, if it is empty, of all.
     pub relative_changes: Option<Vec<String>>,
-    /// Likewise, the largest absolute changes.
+    /// Lists the largest absolute changes of these metrics or, if it is empty, of all.
     pub absolute_changes: Option<Vec<String>>,
-    /// Likewise, the largest relative changes for the size of the code.
+    /// Lists the largest relative changes per size of code, of these metrics or of all.
     pub small_relative_changes: Option<Vec<String>>,
-    /// Likewise, the worst shaders of the before side.
+    /// Lists the worst shaders of the before side, by these metrics or by all.
     pub worst: Option<Vec<String>>,
-    /// Likewise, its best shaders.
+    /// Lists the best shaders of the before side, by these metrics or by all.
     pub best: Option<Vec<String>>,
     /// Lists the smallest affected shaders.
     pub affected: bool,
@@ -134,7 +133,7 @@ impl Options {
         formats.any(|&format| !format.is_mesa() && format != Format::Verdict)
     }
 
-    /// The same options for every row, if these choose only some.
+    /// A copy that chooses every row; `None` if these options already do.
     pub(crate) fn unfiltered(&self) -> Option<Self> {
         (self.stage.is_some() || !self.applications.is_empty()).then(|| Self {
             stage: None,

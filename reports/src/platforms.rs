@@ -10,7 +10,7 @@ use std::io::{self, Write};
 
 /// Two relative changes are similar if they differ by at most this.
 const NEGLIGIBLE: f64 = 0.001;
-/// They are also similar if one is at most this many times the other.
+/// Larger relative changes are similar if one is at most this many times the other.
 const LARGEST_RATIO: f64 = 2.0;
 
 /// What changed on a platform, as far as it decides whether two platforms are similar.

@@ -7,7 +7,6 @@ use std::cmp::Reverse;
 
 /// One metric of one row, which is worse after the change.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Regression {
     /// The metric's name.
     pub metric: String,
@@ -18,7 +17,7 @@ pub struct Regression {
 }
 
 impl Regression {
-    /// Those of the metric named, or else of every count. Each metric's worst comes first.
+    /// The regressions of the named metric, or else of every count. Each metric's worst is first.
     pub fn find(
         tables: [&Table; 2],
         metric: Option<&str>,

@@ -7,7 +7,6 @@ pub use shaderstat_common::row::{Outcome, Value};
 
 /// What a compiler made of one stage of one shader.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Row {
     /// The shader's name.
     pub shader: String,

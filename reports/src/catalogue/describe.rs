@@ -4,13 +4,12 @@ use super::{Better, Catalogue, Kind, MetricInfo};
 
 /// One known metric.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MetricDescription {
     /// The name that all its aliases lead to.
     pub name: String,
-    /// Its kind and direction, in a few words.
+    /// The metric's kind and direction, in a few words.
     pub meaning: &'static str,
-    /// Its other names, in lower case and in order.
+    /// The metric's other names, in lower case and in order.
     pub aliases: Vec<String>,
 }
 

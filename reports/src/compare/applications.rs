@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 
 /// The applications of two tables.
 pub struct Applications {
-    /// As they are shown, in alphabetical order.
+    /// The names that reports show, in alphabetical order.
     pub names: Vec<String>,
     /// For each side, the index in `names` of each of its shaders.
     of_shader: [Vec<u32>; 2],

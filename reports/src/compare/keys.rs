@@ -21,7 +21,7 @@ impl<'a> Keys<'a> {
         Self { tables, shaders, stages: stages(tables) }
     }
 
-    /// Also gives one key to the names that a log or CSV file would write alike.
+    /// Gives one key to all the names that a log or CSV file would write alike.
     pub fn match_names_as_text(&mut self) {
         let [before, after] = self.tables.map(|table| {
             let mut names = Strings::default();

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 /// A metric of one table.
 #[derive(Clone)]
 pub struct Series<'a> {
-    /// As the table spells it.
+    /// The table's spelling.
     pub name: &'a str,
     pub entry: MetricInfo,
     pub column: Cow<'a, Column>,
@@ -63,7 +63,7 @@ pub fn same_code<'a>(
 /// A metric that both tables have.
 #[derive(Clone)]
 pub struct Metric<'a> {
-    /// As the before side spells it.
+    /// The before side's spelling.
     pub name: &'a str,
     pub entry: MetricInfo,
     pub before: Cow<'a, Column>,

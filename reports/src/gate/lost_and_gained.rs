@@ -20,7 +20,7 @@ pub struct LostAndGained<'a> {
     pub lost_widths: Vec<LostRow<'a>>,
     /// Rows of the after side that are at least as wide as any that their shader had.
     pub gained_widths: Vec<u32>,
-    /// Those of `gained_widths` whose shader has no width on both sides, and so is in no total.
+    /// The `gained_widths` whose shader has no width on both sides, and so is in no total.
     pub replaced_widths: Vec<u32>,
     /// By side, the executables that a driver adds to a shader, or its further variants of one.
     pub driver_executables: [Vec<u32>; 2],

@@ -40,11 +40,11 @@ pub struct Coverage {
     pub compared: usize,
     pub lost: usize,
     pub gained: usize,
-    /// Those that compiled on neither side.
+    /// The rows that compiled on neither side.
     pub not_compiled: usize,
     /// The rows of the after side that `--verify` checked, if it ran.
     pub verified: Option<usize>,
-    /// Those that it could not check.
+    /// The rows of the after side that `--verify` could not check.
     pub not_verified: Option<usize>,
     /// The GPU and driver that answered.
     pub device: Option<String>,

@@ -38,7 +38,7 @@ impl Waiver {
 /// How a waiver was used, over all platforms.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WaiverUse {
-    /// It names a shader and a metric that exist.
+    /// Whether the waiver names a shader and a metric that exist.
     pub matched: bool,
     pub rows: usize,
 }

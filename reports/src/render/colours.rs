@@ -2,6 +2,7 @@
 
 use crate::compare::Metric;
 use crate::number::{Number, Totals};
+use anstyle::{AnsiColor, Style};
 
 /// Adds terminal colours to text, if they are wanted.
 #[derive(Clone, Copy)]
@@ -10,20 +11,22 @@ pub struct Colours {
 }
 
 impl Colours {
-    fn with(self, code: &str, text: &str) -> String {
-        if self.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+    fn with(self, style: Style, text: &str) -> String {
+        if self.colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
     }
 
     pub fn heading(self, text: &str) -> String {
-        self.with("1;33", text)
+        self.with(AnsiColor::Yellow.on_default().bold(), text)
     }
 
     /// Green if the change helps, red if it hurts.
     pub fn change(self, metric: &Metric, totals: Totals, text: &str) -> String {
         match totals.moved() {
             false => text.to_owned(),
-            true if metric.helps(totals.before, totals.after) => self.with("1;32", text),
-            true => self.with("31", text),
+            true if metric.helps(totals.before, totals.after) => {
+                self.with(AnsiColor::Green.on_default().bold(), text)
+            }
+            true => self.with(AnsiColor::Red.on_default(), text),
         }
     }
 }

@@ -35,7 +35,7 @@ pub fn change(before: Number, after: Number) -> String {
     }
 }
 
-/// As [`change`], but with enough digits to bear out the percentage: three of each time, and more if
+/// A change of time, with enough digits to bear out the percentage: three of each time, and more if
 /// they would look equal. The times in shader-db's logs are whole hundredths, and print as in Mesa's
 /// script.
 pub fn change_of_seconds(before: f64, after: f64) -> String {

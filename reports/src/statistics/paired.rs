@@ -88,7 +88,7 @@ impl PairedSum {
         }
     }
 
-    /// As a fraction of `before`.
+    /// The change as a fraction of `before`.
     pub fn change(&self) -> f64 {
         self.after / self.before - 1.0
     }

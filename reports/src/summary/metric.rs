@@ -59,7 +59,7 @@ pub enum Conclusion {
 }
 
 impl MetricSummary {
-    /// Also gives the figures for each application and each stage.
+    /// Summarises a metric, and returns its figures for each application and each stage.
     pub(super) fn new(
         comparison: &Comparison,
         metric: &Metric,

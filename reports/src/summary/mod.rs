@@ -70,7 +70,7 @@ pub struct Summary {
 pub struct Rows {
     pub shared: usize,
     pub affected: usize,
-    /// Those whose code changed although no count did.
+    /// The rows whose code changed although no count did.
     pub code_only: usize,
     pub lost: usize,
     pub gained: usize,

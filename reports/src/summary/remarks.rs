@@ -65,8 +65,14 @@ pub fn few_shaders(total: Figures, rows: impl Iterator<Item = Totals> + Clone) -
 /// few, the platform's overview says so instead.
 pub fn few_applications(metric: &MetricSummary, each: &[Figures]) -> Option<String> {
     let usable = metric.geometric_mean.as_ref()?.applications;
-    (metric.conclusion == Conclusion::NoInterval && applications(each) >= FEWEST_CLUSTERS)
-        .then(|| format!("too few applications for an interval: it is above zero in {usable}"))
+    (metric.conclusion == Conclusion::NoInterval && applications(each) >= FEWEST_CLUSTERS).then(
+        || {
+            format!(
+                "too few applications for an interval, which needs {FEWEST_CLUSTERS}: \
+             only {usable} had shaders where this metric is not zero"
+            )
+        },
+    )
 }
 
 pub fn no_ratio(rows: usize) -> Option<String> {

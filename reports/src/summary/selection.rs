@@ -6,7 +6,7 @@ use crate::compare::Comparison;
 use crate::text::{counted, some_of};
 
 impl Summary {
-    /// A sentence for each such option. `whole` compares every row.
+    /// A sentence for each option that leaves something out. `whole` compares every row.
     pub fn describe_selection(&self, whole: &Comparison, options: &Options) -> Vec<String> {
         let quoted = |name: &str| format!("`{name}`");
         let mut sentences = Vec::new();

@@ -19,7 +19,7 @@ const FULL_PLATFORMS: usize = 3;
 #[derive(Debug, Default)]
 pub struct ShaderRows {
     pub columns: Vec<MetricColumn>,
-    /// Any start of it has the largest changes of every metric.
+    /// Any prefix has the largest changes of every metric.
     pub listed: Vec<ShaderRow>,
     /// The rows that the gate blames, whether or not the options choose them.
     pub failing: Vec<ShaderRow>,
@@ -73,7 +73,8 @@ impl ShaderRows {
         self.listed.shrink_to_fit();
     }
 
-    /// `whole` compares every row, while `shown` may be of only some. It gives up its `largest`.
+    /// Moves `largest` out of each of `shown`. `whole` compares every row, while `shown` may cover
+    /// only some.
     pub fn new(
         whole: &Comparison,
         shown: &mut [MetricSummary],

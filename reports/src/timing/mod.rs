@@ -56,7 +56,7 @@ pub enum Unit {
 pub struct Estimate {
     pub before: f64,
     pub after: f64,
-    /// As a fraction, like the ends of its 95% interval.
+    /// The change as a fraction. The ends of its 95% interval are fractions too.
     pub change: f64,
     pub interval: Interval,
 }

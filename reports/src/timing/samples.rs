@@ -6,7 +6,6 @@ use crate::statistics::PairedSample;
 
 /// What one compile cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct CompileCost {
     /// The compiler's CPU time.
     pub cpu_ns: u64,

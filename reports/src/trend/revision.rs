@@ -11,7 +11,6 @@ const SHORT_DIGITS: usize = 10;
 
 /// A commit in a [`History`](crate::History).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Revision {
     /// The commit's hash or, for results that record none, the name of their file.
     pub id: String,
@@ -27,7 +26,7 @@ impl Revision {
         Self { id: id.into(), subject: None, time: None }
     }
 
-    /// As a report shows the revision with this index. A subject or a file may name a shader.
+    /// The revision at this index, less any subject or file name if the report is anonymous.
     pub(crate) fn shown(self, index: usize, naming: Naming) -> Self {
         let id = match naming.is_anonymous() && self.hash().is_none() {
             true => format!("revision {}", index + 1),

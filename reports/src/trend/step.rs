@@ -17,7 +17,7 @@ pub struct Step {
     pub since: usize,
     /// How many rows were compared.
     pub rows: usize,
-    /// Those that changed in any row.
+    /// The metrics that changed in any row.
     pub metrics: Vec<MetricStep>,
     pub lost: UnpairedRows,
     pub gained: UnpairedRows,
@@ -26,7 +26,7 @@ pub struct Step {
 /// One metric's part of a step.
 #[derive(Debug, Serialize)]
 pub struct MetricStep {
-    /// Its id.
+    /// The metric's id.
     pub metric: String,
     #[serde(flatten)]
     pub totals: Totals,

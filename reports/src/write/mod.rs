@@ -10,7 +10,6 @@ use std::path::Path;
 
 /// A format in which results are saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ResultFormat {
     /// `.txt`: shader-db lines for the rows that compiled, then the CPU time.
     ShaderDb,

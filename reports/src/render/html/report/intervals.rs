@@ -37,7 +37,7 @@ impl Axis {
         (WIDTH / 2.0 + Self::stretch(growth) / self.reach * (WIDTH / 2.0 - MARGIN)).round()
     }
 
-    /// Those that are in range and leave room for their labels.
+    /// The ticks that are in range and leave room for their labels.
     fn ticks(&self) -> Vec<f64> {
         let mut ticks = vec![0.0];
         for tick in TICKS {

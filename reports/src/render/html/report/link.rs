@@ -34,7 +34,7 @@ impl Link {
 }
 
 impl From<Link> for Value {
-    /// It is marked safe so that it is never clipped. The encoding leaves only `&` to escape.
+    /// A link is marked safe so that it is never clipped. The encoding leaves only `&` to escape.
     fn from(link: Link) -> Self {
         Self::from_safe_string(format!("#{}", link.0.replace('&', "&amp;")))
     }

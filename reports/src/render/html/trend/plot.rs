@@ -111,7 +111,7 @@ pub fn context(trend: &Trend, track: &Track, id: &str, events: &Events) -> Value
         width => WIDTH,
         height => HEIGHT,
         ticks => ticks.iter().map(|&tick| context! { y => y(tick), label => levels.tick_label(tick), is_zero => tick == 0.0 }).collect::<Value>(),
-        // It has only numbers, and must not be clipped.
+        // The path has only numbers, so it is safe, and must not be clipped.
         line => Value::from_safe_string(line),
         marks => Value::from_iter(marks),
         breaks => Value::from_iter(breaks),
