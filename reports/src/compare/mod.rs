@@ -10,6 +10,7 @@ mod mismatch;
 mod notes;
 mod origin;
 mod pairing;
+mod repeats;
 mod tally;
 
 pub use applications::application_names;
@@ -64,11 +65,6 @@ impl<'a> Comparison<'a> {
         if rows.pairs.is_empty() {
             return Err(mismatch::explain(tables, &rows));
         }
-        for side in [BEFORE, AFTER] {
-            if !rows.repeats[side].is_empty() {
-                rows.remove_copies(side, metric::same_code(tables[side], catalogue));
-            }
-        }
         let [before, mut after] = tables.map(|table| metric::series(table, catalogue));
         let (mut metrics, mut before_only) = (Vec::new(), Vec::new());
         for old in before {
@@ -87,6 +83,12 @@ impl<'a> Comparison<'a> {
             } else {
                 before_only.push(old);
                 after.insert(index, new);
+            }
+        }
+        rows.pair_repeats(tables, &metrics);
+        for side in [BEFORE, AFTER] {
+            if !rows.repeats[side].is_empty() {
+                rows.remove_copies(side, metric::same_code(tables[side], catalogue));
             }
         }
         let unshared = [before_only, after].map(|mut side| {

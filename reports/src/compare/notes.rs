@@ -87,7 +87,7 @@ impl<'a> Comparison<'a> {
         let repeats = self.rows.repeats[side].len() - copies;
         if repeats > 0 {
             notes.push(format!(
-                "{name} repeats a shader and stage in {}; repeats are paired in order",
+                "{name} repeats a shader and stage in {}; equal repeats pair first, the rest in order",
                 counted(repeats, "row")
             ));
         }

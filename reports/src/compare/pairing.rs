@@ -1,4 +1,4 @@
-//! Pairs rows by shader, stage, variant and occurrence.
+//! Pairs rows by shader, stage, variant and occurrence. `repeats` then corrects the occurrences.
 
 use super::keys::{Keys, as_text};
 use super::{AFTER, BEFORE};
@@ -11,6 +11,12 @@ use rayon::prelude::*;
 pub struct Pair {
     pub before: u32,
     pub after: u32,
+}
+
+impl Pair {
+    pub fn row(self, side: usize) -> u32 {
+        [self.before, self.after][side]
+    }
 }
 
 /// The chosen rows that compiled, as paired, lost or gained. Each list is in file order.
@@ -30,23 +36,6 @@ impl Pairing {
     /// The rows that only this side has.
     pub fn unpaired(&self, side: usize) -> &[u32] {
         [&self.lost, &self.gained][side]
-    }
-
-    /// Takes out a side's unpaired rows that only say again what its paired rows say, as when a
-    /// pipeline was replayed twice. `is_same` compares the values of two of its rows.
-    pub fn remove_copies(&mut self, side: usize, is_same: impl Fn(u32, u32) -> bool) {
-        let mut copies = Vec::new();
-        for rows in &self.repeated_keys {
-            let (own, paired) = (&rows[side], rows[1 - side].len());
-            let extra = own.get(paired..).filter(|_| paired > 0).unwrap_or_default();
-            if extra.iter().zip(own).all(|(&again, &first)| is_same(first, again)) {
-                copies.extend_from_slice(extra);
-            }
-        }
-        copies.sort_unstable();
-        let unpaired = if side == BEFORE { &mut self.lost } else { &mut self.gained };
-        unpaired.retain(|row| copies.binary_search(row).is_err());
-        self.copies[side] = copies.len();
     }
 }
 

@@ -94,7 +94,7 @@ struct Classifier<'a> {
     compiled: HashMap<(u32, &'a str), Compiled>,
     /// For each shader's name, whether any of its rows pairs.
     has_pair: Vec<bool>,
-    /// The side and index of each row past those that the other side has under the same key.
+    /// The side and index of each row of a repeated key that both sides have.
     extra_repeats: HashSet<(usize, u32)>,
     driver_repeats: bool,
 }
@@ -127,8 +127,7 @@ impl<'a> Classifier<'a> {
         let mut extra_repeats = HashSet::default();
         for sides in rows.repeated_keys.iter().filter(|sides| !sides.contains(&Vec::new())) {
             for side in [BEFORE, AFTER] {
-                let extra = sides[side].iter().skip(sides[1 - side].len());
-                extra_repeats.extend(extra.map(|&row| (side, row)));
+                extra_repeats.extend(sides[side].iter().map(|&row| (side, row)));
             }
         }
         let driver_repeats = driver_repeats(comparison);

@@ -1,6 +1,6 @@
 //! Finds the repeated rows that come from another run, as when a log was saved with `>>`.
 //!
-//! Rows of one key pair in order, so the gate would judge an old run, or the sum of two.
+//! The gate would otherwise judge an old run, or the sum of two.
 
 use super::event::Event;
 use super::findings::{Findings, count_and_name};

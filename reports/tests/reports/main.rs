@@ -15,6 +15,7 @@ mod native;
 mod page;
 mod platforms;
 mod properties;
+mod repeats;
 mod shader_db;
 mod summary;
 mod tables;

@@ -1,0 +1,189 @@
+//! Pairs the rows that repeat one shader and stage, as a driver's variants do.
+//!
+//! Such rows have no names of their own. Their order alone would pair unlike variants whenever one
+//! comes or goes, and so report a change that never happened. Their values decide first.
+
+use super::{AFTER, BEFORE, Metric, Pair, Pairing};
+use crate::Table;
+use crate::catalogue::Kind;
+use crate::table::Cell;
+use foldhash::{HashMap, HashSet, quality::FixedState};
+use rayon::prelude::*;
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+/// The most candidate pairs of one key that are weighed. Past it, changed rows pair in order.
+const MAX_CANDIDATES: usize = 1 << 12;
+
+/// The metrics by which two rows are found equal or alike.
+struct Values<'a> {
+    tables: [&'a Table; 2],
+    counts: Vec<&'a Metric<'a>>,
+    counts_and_code: Vec<&'a Metric<'a>>,
+}
+
+/// A row that has no equal on the other side.
+#[derive(Clone, Copy)]
+struct Unmatched {
+    row: u32,
+    /// How many of its key's rows before it have an equal.
+    equals_before: usize,
+}
+
+impl Pairing {
+    /// Pairs the rows of each repeated key again: equal rows first, then the rest in order.
+    pub(super) fn pair_repeats(&mut self, tables: [&Table; 2], metrics: &[Metric]) {
+        let of_kinds = |kinds: &[Kind]| {
+            Vec::from_iter(metrics.iter().filter(|metric| kinds.contains(&metric.entry.kind)))
+        };
+        let (counts, counts_and_code) =
+            (of_kinds(&[Kind::Count]), of_kinds(&[Kind::Count, Kind::CodeHash]));
+        let values = Values { tables, counts, counts_and_code };
+        let changed = self.repeated_keys.par_iter().filter_map(|rows| {
+            let pairs = values.pair(rows)?;
+            let is_in_order = pairs.iter().copied().eq(in_order(&rows[BEFORE], &rows[AFTER]));
+            (!is_in_order).then_some((rows, pairs))
+        });
+        let changed: Vec<_> = changed.collect();
+        if changed.is_empty() {
+            return;
+        }
+        let new_pairs = || changed.iter().flat_map(|(_, pairs)| pairs);
+        for (side, unpaired) in [(BEFORE, &mut self.lost), (AFTER, &mut self.gained)] {
+            let all: HashSet<u32> = changed.iter().flat_map(|key| &key.0[side]).copied().collect();
+            let paired: HashSet<u32> = new_pairs().map(|pair| pair.row(side)).collect();
+            self.pairs.retain(|pair| !all.contains(&pair.row(side)));
+            unpaired.retain(|row| !all.contains(row));
+            unpaired.extend(all.difference(&paired));
+            unpaired.sort_unstable();
+        }
+        self.pairs.extend(new_pairs());
+        self.pairs.par_sort_by_key(|pair| pair.before);
+    }
+
+    /// Takes out a side's unpaired rows that only say again what its paired rows say, as when a
+    /// pipeline was replayed twice. `is_same` compares the values of two of its rows.
+    pub(super) fn remove_copies(&mut self, side: usize, is_same: impl Fn(u32, u32) -> bool) {
+        let unpaired = if side == BEFORE { &mut self.lost } else { &mut self.gained };
+        let mut copies = Vec::new();
+        for rows in self.repeated_keys.iter().filter(|rows| rows[side].len() > rows[1 - side].len())
+        {
+            let (extra, paired): (Vec<u32>, Vec<u32>) =
+                rows[side].iter().partition(|row| unpaired.binary_search(row).is_ok());
+            let mut with_first = extra.iter().zip(paired.iter().cycle());
+            if !paired.is_empty() && with_first.all(|(&again, &first)| is_same(first, again)) {
+                copies.extend(extra);
+            }
+        }
+        copies.sort_unstable();
+        unpaired.retain(|row| copies.binary_search(row).is_err());
+        self.copies[side] = copies.len();
+    }
+}
+
+fn in_order(before: &[u32], after: &[u32]) -> impl Iterator<Item = Pair> {
+    before.iter().zip(after).map(|(&before, &after)| Pair { before, after })
+}
+
+impl Values<'_> {
+    /// The pairs of one key, by their rows on the before side. `None` keeps them in order.
+    fn pair(&self, rows: &[Vec<u32>; 2]) -> Option<Vec<Pair>> {
+        let digest = |side, row| self.digest(&self.counts_and_code, side, row);
+        let is_equal = |pair: Pair| digest(BEFORE, pair.before) == digest(AFTER, pair.after);
+        if in_order(&rows[BEFORE], &rows[AFTER]).all(is_equal) {
+            return None;
+        }
+        let mut left = rows.clone();
+        let mut pairs = self.take_equal(&self.counts_and_code, &mut left);
+        pairs.extend(self.take_equal(&self.counts, &mut left));
+
+        let long = usize::from(rows[AFTER].len() > rows[BEFORE].len());
+        let (own, others) = (&rows[long], rows[1 - long].len());
+        // This holds if the sides have as many rows, or the longer one only starts over.
+        let has_no_other_variant =
+            own[others..].iter().zip(own).all(|(&a, &b)| digest(long, a) == digest(long, b));
+        if has_no_other_variant || left[BEFORE].len() * left[AFTER].len() > MAX_CANDIDATES {
+            pairs.extend(in_order(&left[BEFORE], &left[AFTER]));
+        } else {
+            let unmatched = [BEFORE, AFTER].map(|side| {
+                let unmatched = |(place, &row): (usize, &u32)| {
+                    let equals_before = rows[side].partition_point(|&other| other < row) - place;
+                    Unmatched { row, equals_before }
+                };
+                Vec::from_iter(left[side].iter().enumerate().map(unmatched))
+            });
+            pairs.extend(self.most_alike(&unmatched, long));
+        }
+        pairs.sort_unstable_by_key(|pair| pair.before);
+        Some(pairs)
+    }
+
+    /// Removes the rows that are equal in `metrics` from both lists, and pairs them.
+    fn take_equal(&self, metrics: &[&Metric], [before, after]: &mut [Vec<u32>; 2]) -> Vec<Pair> {
+        let mut waiting: HashMap<u64, VecDeque<u32>> = HashMap::default();
+        for row in after.drain(..) {
+            waiting.entry(self.digest(metrics, AFTER, row)).or_default().push_back(row);
+        }
+        let mut pairs = Vec::new();
+        before.retain(|&row| {
+            let equals = waiting.get_mut(&self.digest(metrics, BEFORE, row));
+            let partner = equals.and_then(VecDeque::pop_front);
+            pairs.extend(partner.map(|after| Pair { before: row, after }));
+            partner.is_none()
+        });
+        after.extend(waiting.into_values().flatten());
+        after.sort_unstable();
+        pairs
+    }
+
+    /// Gives each row of the shorter side a partner on the `long` side, keeping the order of both,
+    /// so that the pairs differ as little as they can.
+    fn most_alike(&self, sides: &[Vec<Unmatched>; 2], long: usize) -> Vec<Pair> {
+        let (few, many) = (&sides[1 - long], &sides[long]);
+        let pair = |i: usize, j: usize| match long {
+            BEFORE => Pair { before: many[j].row, after: few[i].row },
+            _ => Pair { before: few[i].row, after: many[j].row },
+        };
+        // `least[i][j]` is the least cost of pairing the first `i` of `few` among `j` of `many`.
+        let mut least = vec![vec![f64::INFINITY; many.len() + 1]; few.len() + 1];
+        least[0].fill(0.0);
+        for i in 0..few.len() {
+            for j in i..many.len() {
+                // Crossing a pair of equal rows costs as much as the largest difference.
+                let crosses = few[i].equals_before != many[j].equals_before;
+                let cost = self.difference(pair(i, j)) + f64::from(crosses);
+                least[i + 1][j + 1] = least[i + 1][j].min(least[i][j] + cost);
+            }
+        }
+        let (mut pairs, mut i) = (Vec::new(), few.len());
+        for j in (0..many.len()).rev() {
+            if least[i][j + 1] < least[i][j] {
+                i -= 1;
+                pairs.push(pair(i, j));
+            }
+        }
+        pairs
+    }
+
+    /// The mean relative difference of a pair's counts, from 0 to 1.
+    fn difference(&self, pair: Pair) -> f64 {
+        let values = self.counts.iter().filter_map(|metric| metric.values(pair));
+        let shares = values.map(|(old, new)| {
+            let (old, new) = (old.to_f64(), new.to_f64());
+            (new - old).abs() / (old.abs() + new.abs()).max(f64::MIN_POSITIVE)
+        });
+        shares.sum::<f64>() / self.counts.len().max(1) as f64
+    }
+
+    /// A hash that is the same on both sides for the same values.
+    fn digest(&self, metrics: &[&Metric], side: usize, row: u32) -> u64 {
+        let mut hasher = FixedState::default().build_hasher();
+        for metric in metrics {
+            match [&metric.before, &metric.after][side].get(row) {
+                Cell::Label(id) => self.tables[side].labels.get(id).hash(&mut hasher),
+                cell => cell.number().map(|number| number.to_f64().to_bits()).hash(&mut hasher),
+            }
+        }
+        hasher.finish()
+    }
+}
