@@ -56,6 +56,7 @@ pub use history::History;
 pub use options::{Format, Options, Style};
 pub use provenance::{Provenance, RunDetails, VerificationSummary};
 pub use regression::Regression;
+pub use render::commit_heading;
 pub use report::Report;
 pub use row::{Outcome, Row, Value};
 pub use table::Table;

@@ -61,15 +61,15 @@ impl Format {
     }
 }
 
-/// How much the shader-db format says.
+/// How much the shader-db and fossil-db formats say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
-    /// Everything that Mesa's `report.py` prints.
+    /// Everything that Mesa's scripts print.
     #[default]
     Full,
-    /// Four lines for each metric that changed.
+    /// Four lines for each metric that changed or, for fossils, a heading and the affected totals.
     Brief,
-    /// Three lines for each metric that changed.
+    /// Three lines for each metric that changed or, for fossils, both blocks of totals.
     Compact,
 }
 
@@ -79,7 +79,7 @@ pub enum Style {
 pub struct Options {
     /// The format, if not the one that suits the input.
     pub format: Option<Format>,
-    /// How much the shader-db format says.
+    /// How much the shader-db and fossil-db formats say.
     pub style: Style,
     /// Only these metrics, by any of their names.
     pub metrics: Vec<String>,

@@ -1,53 +1,26 @@
 //! Groups the platforms on which a change had similar results.
 
+mod profile;
+
+pub use profile::{Caveat, ChangeProfile};
+
 use crate::Error;
-use crate::compare::Comparison;
-use crate::number::Totals;
 use crate::spool::{Spool, Spooled};
 use crate::text::printable;
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-/// Two relative changes are similar if they differ by at most this.
-const NEGLIGIBLE: f64 = 0.001;
-/// Larger relative changes are similar if one is at most this many times the other.
-const LARGEST_RATIO: f64 = 2.0;
-
-/// What changed on a platform, as far as it decides whether two platforms are similar.
-#[derive(Debug)]
-pub struct ChangeProfile {
-    /// The change of each total that moved, as a fraction; infinite from zero.
-    growth: BTreeMap<String, f64>,
-    lost_any: bool,
-    gained_any: bool,
+/// The report on one platform.
+pub struct PlatformReport {
+    pub text: String,
+    /// `None` for one side shown alone, which is never grouped.
+    pub profile: Option<ChangeProfile>,
+    /// Whether the text has a heading of its own that names the platform.
+    pub has_heading: bool,
 }
 
-impl ChangeProfile {
-    pub fn new<'a>(
-        comparison: &Comparison,
-        totals: impl Iterator<Item = (&'a str, Totals)>,
-    ) -> Self {
-        let growth = totals
-            .filter(|(_, totals)| totals.moved())
-            .map(|(metric, totals)| (metric.to_owned(), totals.growth()));
-        let rows = &comparison.rows;
-        Self {
-            growth: growth.collect(),
-            lost_any: !rows.lost.is_empty(),
-            gained_any: !rows.gained.is_empty(),
-        }
-    }
-
-    fn is_like(&self, other: &Self) -> bool {
-        let alike = |metric| {
-            let [a, b] = [self, other].map(|side| side.growth.get(metric).copied().unwrap_or(0.0));
-            let opposite = a.min(b) < 0.0 && a.max(b) > 0.0;
-            let (small, large) = (a.abs().min(b.abs()), a.abs().max(b.abs()));
-            !opposite && (large <= small * LARGEST_RATIO || large - small <= NEGLIGIBLE)
-        };
-        (self.lost_any, self.gained_any) == (other.lost_any, other.gained_any)
-            && self.growth.is_empty() == other.growth.is_empty()
-            && self.growth.keys().chain(other.growth.keys()).all(alike)
+impl PlatformReport {
+    pub fn new(text: String, profile: Option<ChangeProfile>) -> Self {
+        Self { text, profile, has_heading: false }
     }
 }
 
@@ -67,6 +40,7 @@ struct Group {
     profiles: Vec<ChangeProfile>,
     /// The report on the first platform. No other is shown, so no other is kept.
     text: Spooled,
+    has_heading: bool,
 }
 
 impl Platforms {
@@ -74,8 +48,7 @@ impl Platforms {
     pub fn add(
         &mut self,
         (name, is_csv): (&str, bool),
-        text: String,
-        profile: Option<ChangeProfile>,
+        PlatformReport { text, profile, has_heading }: PlatformReport,
         spool: &mut Spool,
     ) -> Result<(), Error> {
         let name = printable(name).into_owned();
@@ -90,7 +63,7 @@ impl Platforms {
             group.profiles.extend(profile);
         } else {
             let (profiles, text) = (Vec::from_iter(profile), spool.store(text)?);
-            self.groups.push(Group { is_csv, names: vec![name], profiles, text });
+            self.groups.push(Group { is_csv, names: vec![name], profiles, text, has_heading });
         }
         Ok(())
     }
@@ -115,8 +88,11 @@ impl Platforms {
                     separator = "\n";
                 }
                 for group in groups {
-                    let (heading, text) = (heading(&group.names), group.text.read()?);
-                    writeln!(to, "{separator}{heading}\n{}", text.trim_end_matches('\n'))?;
+                    write!(to, "{separator}")?;
+                    if !group.has_heading || group.names.len() > 1 {
+                        writeln!(to, "{}", heading(&group.names))?;
+                    }
+                    writeln!(to, "{}", group.text.read()?.trim_end_matches('\n'))?;
                     separator = "\n";
                 }
             }

@@ -2,7 +2,7 @@
 
 use crate::compare::Comparison;
 use crate::gate::Gate;
-use crate::platforms::Platforms;
+use crate::platforms::{PlatformReport, Platforms};
 use crate::render::{compile_time, csv, html, json, junit, markdown, verdict};
 use crate::spool::Spool;
 use crate::summary::{ShaderRows, Summary};
@@ -109,9 +109,8 @@ impl Report {
         let usual = if before.is_csv { Format::FossilDb } else { Format::ShaderDb };
         let format = options.format.unwrap_or(usual);
         if format.is_mesa() {
-            let body = render::render(&comparison, format, options, &mut notes)?;
-            let platform = (platform, before.is_csv);
-            self.platforms.add(platform, body.text, Some(body.profile), &mut self.spool)?;
+            let body = render::render(platform, &comparison, format, options, &mut notes)?;
+            self.platforms.add((platform, before.is_csv), body, &mut self.spool)?;
         } else if options.lists_changes() || options.worst.is_some() || options.best.is_some() {
             notes.push("left out the lists: only the formats of Mesa's scripts have them".into());
         }
@@ -132,7 +131,8 @@ impl Report {
         let comparison = Comparison::new([results; 2], options, &self.catalogue)?;
         let mut notes = comparison.notes();
         let text = render::extremes(&comparison, options, &mut notes)?;
-        self.platforms.add((platform, results.is_csv), text, None, &mut self.spool)?;
+        let body = PlatformReport::new(text, None);
+        self.platforms.add((platform, results.is_csv), body, &mut self.spool)?;
         self.note(platform, &notes);
         Ok(())
     }

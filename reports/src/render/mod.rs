@@ -9,6 +9,7 @@ macro_rules! say {
 }
 
 mod colours;
+mod commit;
 pub mod compile_time;
 pub mod csv;
 pub mod figures;
@@ -24,20 +25,16 @@ mod shader_db;
 pub mod trend_csv;
 pub mod verdict;
 
+pub use commit::commit_heading;
 pub use lists::extremes;
 
-use crate::compare::Comparison;
-use crate::platforms::ChangeProfile;
+use crate::compare::{Comparison, different_devices, different_targets};
+use crate::platforms::{Caveat, PlatformReport};
 use crate::{Error, Format, Options};
-
-/// The report on one platform.
-pub struct PlatformReport {
-    pub text: String,
-    pub profile: ChangeProfile,
-}
 
 /// Renders one of Mesa's formats.
 pub fn render(
+    platform: &str,
     comparison: &Comparison,
     format: Format,
     options: &Options,
@@ -48,7 +45,7 @@ pub fn render(
         comparison.note_metrics(notes);
     }
     let mut body = match format {
-        Format::FossilDb => fossil_db::render(comparison, options, notes)?,
+        Format::FossilDb => fossil_db::render(platform, comparison, options, notes)?,
         Format::Nv => nv::render(comparison, options, notes),
         _ => shader_db::render(comparison, options, notes)?,
     };
@@ -58,13 +55,24 @@ pub fn render(
         lists = lists::changes(comparison, &tally, options, notes)?;
     }
     lists += &extremes(comparison, options, notes)?;
-    if format != Format::FossilDb && !lists.is_empty() {
+    if !lists.is_empty() && !body.text.ends_with("\n\n") {
         body.text.push('\n');
     }
     body.text += &lists;
-    // Such a report inflates percentages. The note goes in its text, which is what gets pasted.
-    if let Some(partial) = comparison.partial().filter(|_| comparison.is_only_affected()) {
-        body.text.insert_str(0, &format!("Note: {partial}.\n\n"));
+    if let Some(profile) = &mut body.profile {
+        profile.caveats.splice(..0, caveats(comparison));
+        // Stderr has these too, but only the text is pasted into a commit message.
+        let note = |caveat: &Caveat| format!("Note: {}.\n\n", caveat.sentence());
+        body.text.insert_str(0, &String::from_iter(profile.caveats.iter().map(note)));
     }
     Ok(body)
+}
+
+/// The caveats that apply to every format.
+fn caveats(comparison: &Comparison) -> impl Iterator<Item = Caveat> {
+    // A report on only the affected shaders inflates its percentages.
+    let partial = comparison.partial().filter(|_| comparison.is_only_affected());
+    let gpus =
+        different_targets(comparison.tables).or_else(|| different_devices(comparison.tables));
+    partial.map(Caveat::Partial).into_iter().chain(gpus.map(Caveat::DifferentGpus))
 }

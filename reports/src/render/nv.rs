@@ -57,7 +57,7 @@ pub fn render(
     say!(text, "{}", row("helped", |column| column.helped.to_string()));
     say!(text, "{}", row("hurt", |column| column.hurt.to_string()));
     let totals = columns.iter().map(|column| (column.name, column.totals));
-    PlatformReport { text, profile: ChangeProfile::new(comparison, totals) }
+    PlatformReport::new(text, Some(ChangeProfile::new(comparison, totals)))
 }
 
 fn column(comparison: &Comparison, sides: &[Vec<Series>; 2], name: &'static str) -> Column {

@@ -3,6 +3,7 @@
 mod anonymous;
 mod browser;
 mod catalogue;
+mod commit_message;
 mod compile_time;
 mod csv;
 mod damage;

@@ -1,41 +1,78 @@
-//! The format of Mesa's `report-fossil.py`.
+//! The format of Mesa's `report-fossil.py`, and the short forms of it that commits quote.
 
 mod table;
 
 use super::colours::{Colours, signed_percent};
 use super::figures::total;
 use super::{PlatformReport, lists};
-use crate::compare::{AFTER, BEFORE, Comparison, MetricTally};
+use crate::compare::{AFTER, BEFORE, Comparison, MetricTally, Tally};
 use crate::number::{Number, Totals};
 use crate::platforms::ChangeProfile;
 use crate::text::{printable, some_of};
-use crate::{Error, Options};
+use crate::{Error, Options, Style};
 use std::collections::BTreeSet;
 
 pub fn render(
+    platform: &str,
     comparison: &Comparison,
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<PlatformReport, Error> {
     let tally = lists::tally(comparison, options, notes)?;
-    let colours = Colours { colour: options.colour };
-    let mut text = one_sided(comparison, AFTER, &comparison.rows.gained);
-    text += &one_sided(comparison, BEFORE, &comparison.rows.lost);
+    let (colours, style) = (Colours { colour: options.colour }, options.style);
+    let has_heading = style == Style::Brief;
+    let mut text = if has_heading { heading(platform, comparison) } else { String::new() };
+    let rows = &comparison.rows;
+    text += &one_sided(comparison, AFTER, &rows.gained);
+    text += &one_sided(comparison, BEFORE, &rows.lost);
 
-    say!(text, "Totals:");
-    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.all, colours)));
-    let (affected, shared) = (tally.affected_count, comparison.rows.pairs.len());
-    let share = affected as f64 / shared as f64 * 100.0;
-    say!(text, "\nTotals from {affected} ({share:.2}% of {shared}) affected shaders:");
-    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.affected, colours)));
-    text.push('\n');
+    if style == Style::Full || tally.affected_count > 0 {
+        text += &totals(&tally, style, colours);
+    } else if rows.lost.is_empty() && rows.gained.is_empty() {
+        say!(text, "No changes.");
+    } else {
+        say!(text, "No changes in the other shaders.");
+    }
 
-    text += &lists::changes(comparison, &tally, options, notes)?;
-    if !options.hide_table {
+    let lists = lists::changes(comparison, &tally, options, notes)?;
+    if style == Style::Full || !lists.is_empty() {
+        text.push('\n');
+    }
+    text += &lists;
+    if style == Style::Full && !options.hide_table {
         text += &table::render(comparison, &tally, colours);
     }
     let totals = tally.metrics.iter().map(|tally| (tally.metric.entry.id.as_str(), tally.all));
-    Ok(PlatformReport { text, profile: ChangeProfile::new(comparison, totals) })
+    Ok(PlatformReport { text, profile: Some(ChangeProfile::new(comparison, totals)), has_heading })
+}
+
+/// `Foz-DB Navi31:`. A lone platform has no name, and goes by the target of its results.
+fn heading(platform: &str, comparison: &Comparison) -> String {
+    let target = comparison.tables[AFTER].provenance.target.as_deref();
+    let name = printable(target.filter(|_| platform.is_empty()).unwrap_or(platform));
+    // A file of results has a hyphen where its target has a colon.
+    let amd_gpu = ["radv:", "radv-"].into_iter().find_map(|driver| name.strip_prefix(driver));
+    let name = match amd_gpu.and_then(|gpu| gpu.split_at_checked(1)) {
+        Some(("g", rest)) if rest.starts_with("fx") => format!("G{}", rest.to_uppercase()),
+        Some((first, rest)) => first.to_uppercase() + rest,
+        None => name.replace(':', " "),
+    };
+    format!("Foz-DB {name}").trim_end().to_owned() + ":\n"
+}
+
+/// The totals over all shaders, unless the style is brief, then over the affected ones.
+fn totals(tally: &Tally, style: Style, colours: Colours) -> String {
+    let mut text = String::new();
+    if style != Style::Brief {
+        say!(text, "Totals:");
+        text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.all, colours)));
+        text.push('\n');
+    }
+    let (affected, shared) = (tally.affected_count, tally.affected.len());
+    let share = affected as f64 / shared as f64 * 100.0;
+    say!(text, "Totals from {affected} ({share:.2}% of {shared}) affected shaders:");
+    text.extend(tally.metrics.iter().filter_map(|metric| line(metric, metric.affected, colours)));
+    text
 }
 
 /// Names the shaders that only `side` has.

@@ -7,7 +7,7 @@ use super::PlatformReport;
 use super::figures::change_of_seconds;
 use crate::catalogue::{COMPACTED, PROMOTED};
 use crate::compare::{BEFORE, Changes, Comparison, Metric, Pair};
-use crate::platforms::ChangeProfile;
+use crate::platforms::{Caveat, ChangeProfile};
 use crate::table::Cell;
 use crate::text::{counted, printable, some_of};
 use crate::{Error, Options, Style};
@@ -25,7 +25,10 @@ pub fn render(
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<PlatformReport, Error> {
-    let sections = sections(comparison, options, notes)?;
+    let metrics = comparison.chosen(&options.metrics, notes)?;
+    let same_loops =
+        if options.ignore_loops { None } else { pairs_with_same_loops(comparison, notes) };
+    let sections = sections(metrics, same_loops.as_deref(), comparison, options);
     let full = options.style == Style::Full;
     let changes_only = options.changes_only || !full;
     let mut text = String::new();
@@ -57,23 +60,27 @@ pub fn render(
     }
     let totals =
         sections.iter().map(|section| (section.metric.entry.id.as_str(), section.changes.shared));
-    Ok(PlatformReport { text, profile: ChangeProfile::new(comparison, totals) })
+    let mut profile = ChangeProfile::new(comparison, totals);
+    // A paragraph on loops tells the reader of Mesa's format that rows were left out.
+    if !sections.iter().any(|section| section.metric.entry.id == "loops") {
+        let left_out = same_loops.map(|kept| comparison.rows.pairs.len() - kept.len());
+        profile.caveats.extend(left_out.map(Caveat::LoopRows));
+    }
+    Ok(PlatformReport::new(text, Some(profile)))
 }
 
 fn sections<'a>(
-    comparison: &'a Comparison,
+    mut metrics: Vec<&'a Metric<'a>>,
+    same_loops: Option<&[Pair]>,
+    comparison: &Comparison,
     options: &Options,
-    notes: &mut Vec<String>,
-) -> Result<Vec<Section<'a>>, Error> {
-    let mut metrics = comparison.chosen(&options.metrics, notes)?;
+) -> Vec<Section<'a>> {
     if options.metrics.is_empty() {
         metrics.retain(|metric| ![PROMOTED, COMPACTED].contains(&metric.name));
     }
     let all = &comparison.rows.pairs;
-    let same_loops =
-        if options.ignore_loops { None } else { pairs_with_same_loops(comparison, notes) };
     let section = |metric: &'a Metric| {
-        let pairs = same_loops.as_ref().filter(|_| metric.entry.id != "loops").unwrap_or(all);
+        let pairs = same_loops.filter(|_| metric.entry.id != "loops").unwrap_or(all);
         let name = match metric.name {
             "inst" => "instructions",
             PROMOTED => "promoted",
@@ -82,7 +89,7 @@ fn sections<'a>(
         };
         Section { name: printable(name).into(), metric, changes: Changes::of(metric, pairs) }
     };
-    Ok(metrics.into_par_iter().map(section).collect())
+    metrics.into_par_iter().map(section).collect()
 }
 
 /// The pairs whose loop count is the same; `None` if that is all of them.
