@@ -60,6 +60,8 @@ pub(crate) struct MetricInfo {
     pub display: Option<String>,
     /// `display` applies only to results that also have this metric, which identifies a driver.
     pub display_beside: Option<String>,
+    /// Whatever `kind` says, it is a count in results that also have this metric.
+    pub count_beside: Option<String>,
     /// Display names that replace `display`, each after the metric that identifies its driver.
     pub driver_names: Vec<(String, String)>,
     /// The position in the catalogue, by which the fossil-db format sorts.
@@ -73,9 +75,12 @@ impl Kind {
 }
 
 impl MetricInfo {
-    /// Sets `display` for results that have the metrics whose ids `has` accepts.
-    pub fn choose_display(&mut self, catalogue: &Catalogue, has: impl Fn(&str) -> bool) {
+    /// Sets `kind` and `display` for results that have the metrics whose ids `has` accepts.
+    pub fn adapt_to_driver(&mut self, catalogue: &Catalogue, has: impl Fn(&str) -> bool) {
         let has = |metric: &String| has(&catalogue.entry(metric).id);
+        if self.count_beside.iter().any(has) {
+            self.kind = Kind::Count;
+        }
         if let Some((_, name)) = self.driver_names.iter().find(|(metric, _)| has(metric)) {
             self.display = Some(name.clone());
         } else if !self.display_beside.iter().all(has) {
@@ -97,6 +102,7 @@ struct Definition {
     better: Option<Better>,
     display: Option<String>,
     display_beside: Option<String>,
+    count_beside: Option<String>,
     #[serde(default)]
     aliases: Vec<String>,
 }
@@ -146,6 +152,9 @@ impl Catalogue {
             }
             let entry = &mut self.entries[rank];
             entry.kind = definition.kind.unwrap_or(entry.kind);
+            if definition.kind.is_some() || definition.count_beside.is_some() {
+                entry.count_beside = definition.count_beside;
+            }
             entry.better = definition.better.unwrap_or(entry.better);
             if definition.display.is_some() {
                 entry.display = definition.display;

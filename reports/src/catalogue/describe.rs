@@ -22,6 +22,9 @@ impl Catalogue {
             let mut aliases: Vec<String> = names.map(|(name, _)| name.clone()).collect();
             aliases.sort();
             let meaning = match (entry.kind, entry.better) {
+                (Kind::Label, _) if entry.count_beside.is_some() => {
+                    "a label, or a count on some drivers"
+                }
                 (Kind::Count, Better::Lower) => "lower is better",
                 (Kind::Count, Better::Higher) => "higher is better",
                 (Kind::Timing, _) => "a noisy timing",

@@ -25,11 +25,6 @@ pub fn series<'a>(table: &'a Table, catalogue: &Catalogue) -> Vec<Series<'a>> {
             continue;
         }
         let mut entry = catalogue.entry(name);
-        let is_label = |cell: &Cell| matches!(cell, Cell::Label(_));
-        let only_labels = || column.cells().all(|(_, cell)| is_label(&cell));
-        if entry.kind == Kind::Count && only_labels() {
-            entry.kind = Kind::Label;
-        }
         if let Some(first) = all.iter_mut().find(|series| series.entry.id == entry.id) {
             if column.cells().all(|(row, _)| first.column.get(row) == Cell::Missing) {
                 let merged = first.column.to_mut();
@@ -43,8 +38,12 @@ pub fn series<'a>(table: &'a Table, catalogue: &Catalogue) -> Vec<Series<'a>> {
         all.push(Series { name, entry, column: Cow::Borrowed(column) });
     }
     let ids: Vec<String> = all.iter().map(|series| series.entry.id.clone()).collect();
-    for Series { entry, .. } in &mut all {
-        entry.choose_display(catalogue, |id| ids.iter().any(|other| other == id));
+    for Series { entry, column, .. } in &mut all {
+        entry.adapt_to_driver(catalogue, |id| ids.iter().any(|other| other == id));
+        let only_labels = || column.cells().all(|(_, cell)| matches!(cell, Cell::Label(_)));
+        if entry.kind == Kind::Count && only_labels() {
+            entry.kind = Kind::Label;
+        }
     }
     all
 }

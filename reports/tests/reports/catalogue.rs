@@ -80,17 +80,17 @@ fn the_version_is_checked_and_other_tables_are_left_to_their_readers() {
 }
 
 /// The counts that each kind of GPU reports through Vulkan in Mesa 26.1. A `+` marks one for which
-/// higher is better, and `=` gives the display name, which in lower case is the name in GL.
+/// higher is better, and `=` gives the display name, which in lower case is also a name for it.
 const MESA_STATISTICS: &[&str] = &[
     // Adreno
-    "+Max Waves Per Core=MaxWaves, Instruction Count=Inst, Code size, NOPs Count=NOPs, \
-     MOV Count=MOV, COV Count=COV, Registers used=Full, Half-registers used=Half, \
-     Last interpolation instruction=Last-baryf, Last helper instruction=Last-helper, \
+    "+Max Waves Per Core=MaxWaves, Instruction Count=Instrs, Code size=CodeSize, NOPs Count=NOPs, \
+     MOV Count=MOVs, COV Count=COVs, Registers used=Full, Half-registers used=Half, \
+     Last interpolation instruction=Last-baryf, Last helper instruction=Last helper, \
      Instructions with SS sync bit=(ss), Instructions with SY sync bit=(sy), \
      Estimated cycles stalled on SS=(ss)-stall, Estimated cycles stalled on SY=(sy)-stall, \
-     cat0 instructions=cat0, cat1 instructions=cat1, cat2 instructions=cat2, \
-     cat3 instructions=cat3, cat4 instructions=cat4, cat5 instructions=cat5, \
-     cat6 instructions=cat6, cat7 instructions=cat7, Loops, STP Count=STPs, LDP Count=LDPs, \
+     cat0 instructions=Cat0, cat1 instructions=Cat1, cat2 instructions=Cat2, \
+     cat3 instructions=Cat3, cat4 instructions=Cat4, cat5 instructions=Cat5, \
+     cat6 instructions=Cat6, cat7 instructions=Cat7, Loops, STP Count=STPs, LDP Count=LDPs, \
      Preamble Instruction Count=Preamble inst, +Early preamble=Early-preamble, \
      Const file size=Constlen",
     // AGX2
@@ -116,7 +116,8 @@ const MESA_STATISTICS: &[&str] = &[
      SMEM Clause=SClause, Pre-Sched SGPRs=PreSGPRs, Pre-Sched VGPRs=PreVGPRs, VALU, SALU, \
      VMEM, SMEM, +VOPD",
     // GenISA
-    "Instructions=Instrs, Code size, SENDs=Sends, Loops, Cycles, Spills, Fills, \
+    "Instructions=Instrs, Code size=CodeSize, SENDs=Send messages, Loops=Loop count, \
+     Cycles=Cycle count, Spills=Spill count, Fills=Fill count, \
      Scratch Memory Size, GRF registers, +Max dispatch width, Max live registers, \
      Workgroup Memory Size, Non SSA regs after NIR",
     // Rogue

@@ -130,3 +130,18 @@ fn colour_adds_nothing_but_escapes() {
         report(BEFORE, AFTER, |_| {}).text
     );
 }
+
+#[test]
+fn intels_subgroup_size_has_a_total_and_more_is_better() {
+    let side = |other: &str, sizes: [u64; 2], count: u64| {
+        log(sizes
+            .map(|size| format!("{size} Subgroup size, {count} Instructions, {count} {other}")))
+    };
+    assert_has(
+        &fossil(&side("SENDs", [8, 32], 1), &side("SENDs", [16, 16], 2), |_| {}).text,
+        "Totals:\nInstrs: 2 -> 4 (+100.00%)\n\
+         Subgroup size: 40 -> 32 (-20.00%); split: +20.00%, -40.00%\nSend messages: 2 -> 4 ",
+    );
+    let amd = fossil(&side("VGPRs", [64, 64], 1), &side("VGPRs", [32, 64], 2), |_| {}).text;
+    assert_lacks(&amd, "Subgroup size");
+}

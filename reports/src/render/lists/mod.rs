@@ -15,8 +15,9 @@ use crate::{Error, Options};
 const LENGTH: usize = 40;
 
 /// Intel's reports have an order of their own.
-const ANV_ORDER: [&str; 8] = [
+const ANV_ORDER: [&str; 9] = [
     "instructions",
+    "subgroup size",
     "sends",
     "loops",
     "cycles",
