@@ -1,8 +1,10 @@
 //! What metrics mean: their kind, direction and other names.
 
 mod describe;
+mod role;
 
 pub use describe::MetricDescription;
+pub(crate) use role::Role;
 
 use crate::Error;
 use crate::text::printable;
@@ -25,6 +27,8 @@ pub struct Catalogue {
     entries: Vec<MetricInfo>,
     /// The index in `entries` of every name and alias, in lower case.
     index: HashMap<String, usize>,
+    /// For each role, lists of the ids of metrics, in order of preference.
+    roles: HashMap<Role, Vec<Vec<String>>>,
 }
 
 /// What sort of value a metric has.
@@ -113,21 +117,24 @@ struct File {
     metrics: IndexMap<String, Definition>,
 }
 
-/// What only the built-in file has: display names by the metric that identifies a driver.
+/// The tables that only the built-in file has.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-struct DriverNames {
+struct BuiltinTables {
+    roles: HashMap<Role, Vec<Vec<String>>>,
+    /// Display names, by the metric that identifies a driver.
     driver_names: IndexMap<String, IndexMap<String, String>>,
 }
 
 impl Catalogue {
     /// The metrics of Mesa's drivers.
     pub fn builtin() -> Self {
-        let mut catalogue = Self { entries: Vec::new(), index: HashMap::new() };
         let document = include_str!("metrics.toml");
+        let BuiltinTables { roles, driver_names } =
+            toml::from_str(document).expect("the built-in roles and driver names are valid");
+        let mut catalogue = Self { entries: Vec::new(), index: HashMap::new(), roles };
         catalogue.extend(document).expect("the built-in catalogue is valid");
-        let names: DriverNames = toml::from_str(document).expect("its driver names are valid");
-        for (driver, names) in names.driver_names {
+        for (driver, names) in driver_names {
             for (metric, name) in names {
                 let entry = &mut catalogue.entries[catalogue.index[&metric]];
                 entry.driver_names.push((driver.clone(), name));
@@ -169,10 +176,17 @@ impl Catalogue {
         self.index.get(&name.to_lowercase()).map(|&rank| &self.entries[rank])
     }
 
-    /// Whether `name` is any metric's name, alias or display name.
+    /// The lists of metrics that can play a role, in order of preference.
+    pub(crate) fn candidates(&self, role: Role) -> &[Vec<String>] {
+        &self.roles[&role]
+    }
+
+    /// Whether `name` is a role, or any metric's name, alias or display name.
     pub(crate) fn knows(&self, name: &str) -> bool {
         let mut displays = self.entries.iter().filter_map(|entry| entry.display.as_ref());
-        self.find(name).is_some() || displays.any(|display| display.eq_ignore_ascii_case(name))
+        self.find(name).is_some()
+            || Role::named(name).is_some()
+            || displays.any(|display| display.eq_ignore_ascii_case(name))
     }
 
     /// A metric's entry. An unknown metric is a count, or a hash if its name says so.

@@ -1,20 +1,20 @@
 //! The catalogue, for listing it.
 
-use super::{Better, Catalogue, Kind, MetricInfo};
+use super::{Better, Catalogue, Kind, MetricInfo, Role};
 
-/// One known metric.
+/// One known metric or role.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MetricDescription {
     /// The name that all its aliases lead to.
     pub name: String,
     /// The metric's kind and direction, in a few words.
     pub meaning: &'static str,
-    /// The metric's other names, in lower case and in order.
+    /// The metric's other names, in lower case and in order, or the metrics that play the role.
     pub aliases: Vec<String>,
 }
 
 impl Catalogue {
-    /// Every known metric, in order of name.
+    /// The roles, then every known metric in order of name.
     pub fn describe(&self) -> Vec<MetricDescription> {
         let describe = |entry: &MetricInfo| {
             let names =
@@ -36,6 +36,11 @@ impl Catalogue {
         };
         let mut metrics: Vec<_> = self.entries.iter().map(describe).collect();
         metrics.sort_by(|a, b| a.name.cmp(&b.name));
-        metrics
+        let role = |role: Role| MetricDescription {
+            name: role.name().into(),
+            meaning: "a role: the first of these that a driver has",
+            aliases: self.candidates(role).iter().map(|ids| ids.join(" + ")).collect(),
+        };
+        Role::ALL.into_iter().map(role).chain(metrics).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{AFTER, BEFORE, Comparison, Metric};
 use crate::Error;
-use crate::catalogue::{Catalogue, Kind, MetricInfo};
+use crate::catalogue::{Catalogue, Kind, MetricInfo, Role};
 
 /// Finds a metric by its spelling, its display name or an alias. `describe` gives an item's
 /// spelling and entry.
@@ -20,13 +20,43 @@ pub fn find<'a, T>(
         .or_else(|| by(&|(spelling, entry)| entry.display_or(spelling).eq_ignore_ascii_case(name)))
 }
 
+/// The metrics that a user means by a name: the one that [`find`] gives or, if the name is a role,
+/// all that play it here. AMD has two kinds of spills, for one.
+pub fn resolve<'a, T>(
+    items: &'a [T],
+    name: &str,
+    catalogue: &Catalogue,
+    describe: impl Fn(&T) -> (&str, &MetricInfo),
+) -> Vec<&'a T> {
+    let with_id = |id: &String| items.iter().find(|item| describe(item).1.id == *id);
+    let candidates = Role::named(name).into_iter().flat_map(|role| catalogue.candidates(role));
+    let mut by_role = candidates.map(|ids| Vec::from_iter(ids.iter().filter_map(with_id)));
+    match find(items, name, catalogue, &describe) {
+        Some(item) => vec![item],
+        None => by_role.find(|found| !found.is_empty()).unwrap_or_default(),
+    }
+}
+
 impl<'a> Comparison<'a> {
     /// The metrics that are summed unless the user names others.
     pub fn counts(&self) -> impl Iterator<Item = &Metric<'a>> {
         self.metrics.iter().filter(|metric| metric.entry.kind == Kind::Count)
     }
 
-    /// A metric of both sides.
+    /// The metrics of both sides that a user means by a name or a role.
+    pub fn named(&self, name: &str) -> Vec<&Metric<'a>> {
+        resolve(&self.metrics, name, self.catalogue, |metric| (metric.name, &metric.entry))
+    }
+
+    /// The role that a metric plays in these results.
+    pub fn role(&self, metric: &Metric) -> Option<Role> {
+        let plays = |role: &Role| {
+            self.named(role.name()).iter().any(|other| other.entry.id == metric.entry.id)
+        };
+        Role::ALL.into_iter().find(plays)
+    }
+
+    /// One metric of both sides, and never another that plays its role.
     pub fn metric(&self, name: &str) -> Option<&Metric<'a>> {
         find(&self.metrics, name, self.catalogue, |metric| (metric.name, &metric.entry))
     }
@@ -40,27 +70,29 @@ impl<'a> Comparison<'a> {
         if names.is_empty() {
             return Ok(self.counts().collect());
         }
-        let found = names.iter().filter_map(|name| self.summable(name, notes).transpose());
-        let found: Vec<_> = found.collect::<Result<_, _>>()?;
+        let mut found: Vec<&Metric> = Vec::new();
+        for name in names {
+            let mut named = self.summable(name, notes)?;
+            named.retain(|metric| found.iter().all(|other| other.entry.id != metric.entry.id));
+            found.extend(named);
+        }
         if found.is_empty() {
             return Err(self.cannot_sum(&names.join(",")));
         }
         Ok(found)
     }
 
-    /// The named metric. A known one that cannot be summed here gives `None`, and adds a note.
-    pub fn summable(
-        &self,
-        name: &str,
-        notes: &mut Vec<String>,
-    ) -> Result<Option<&Metric<'a>>, Error> {
+    /// The named metrics. A known name that cannot be summed here gives none, and adds a note.
+    pub fn summable(&self, name: &str, notes: &mut Vec<String>) -> Result<Vec<&Metric<'a>>, Error> {
         self.check_known(name)?;
-        match self.metric(name) {
-            Some(metric) if metric.entry.kind.is_summable() => return Ok(Some(metric)),
-            Some(_) => notes.push(format!("left out {name}: hashes and labels are never summed")),
-            None => notes.push(format!("left out {name}: it is not on both sides")),
+        let mut named = self.named(name);
+        if named.is_empty() {
+            notes.push(format!("left out {name}: it is not on both sides"));
+        } else if named.iter().any(|metric| !metric.entry.kind.is_summable()) {
+            notes.push(format!("left out {name}: hashes and labels are never summed"));
+            named.retain(|metric| metric.entry.kind.is_summable());
         }
-        Ok(None)
+        Ok(named)
     }
 
     /// Fails on a name that neither the catalogue nor either side has, which is likely mistyped.

@@ -15,7 +15,7 @@ mod tally;
 
 pub use applications::application_names;
 pub use changes::{Changes, relative};
-pub use lookup::find;
+pub use lookup::{find, resolve};
 pub use metric::{Metric, Series, same_code};
 pub use origin::{different_devices, different_targets};
 pub use pairing::Pair;

@@ -3,10 +3,10 @@
 use super::findings::Findings;
 use super::impossible;
 use super::metrics::MetricCheck;
-use super::policy::Policy;
+use super::policy::{MetricRule, Policy};
 use super::waivers::Waivers;
 use super::widths::WIDTH_METRICS;
-use crate::compare::{AFTER, BEFORE, Comparison, Series, find};
+use crate::compare::{AFTER, BEFORE, Comparison, Series, find, resolve};
 use indexmap::IndexSet;
 
 /// Marks in `is_found` each of the policy's own rules whose metric either side has.
@@ -24,16 +24,22 @@ pub fn apply(
     };
     // Default rules match ids only, because one metric's id can be another's display name.
     let mut rules = policy.default_rules(|name| series.iter().any(|s| s.entry.id == name));
-    rules.retain(|default| {
-        let mut own = policy.rules.iter();
-        !own.any(|rule| rule.scope == default.scope && id(&rule.metric) == id(&default.metric))
-    });
+    let mut own = Vec::new();
     for (rule, is_found) in policy.rules.iter().zip(is_found) {
-        if id(&rule.metric).is_some() {
-            *is_found = true;
-            rules.push(rule.clone());
-        }
+        let named = resolve(&series, &rule.metric, comparison.catalogue, |s| (s.name, &s.entry));
+        *is_found |= !named.is_empty();
+        // A role becomes a rule for each statistic that plays it.
+        let is_role = id(&rule.metric).is_none();
+        own.extend(named.into_iter().map(|series| MetricRule {
+            metric: if is_role { series.name.into() } else { rule.metric.clone() },
+            ..rule.clone()
+        }));
     }
+    rules.retain(|default| {
+        !own.iter()
+            .any(|rule| rule.scope == default.scope && id(&rule.metric) == id(&default.metric))
+    });
+    rules.extend(own);
     if rules.is_empty() {
         let names: Vec<_> = comparison.counts().map(|metric| metric.name).collect();
         let names = names.join(", ");

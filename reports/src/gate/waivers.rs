@@ -51,10 +51,10 @@ pub struct Waivers<'a> {
     patterns: &'a NameGlobSet,
 }
 
-/// A waiver with its metric's id in this comparison.
+/// A waiver with the ids of its metrics in this comparison.
 struct ResolvedWaiver<'a> {
     subject: &'a Subject,
-    metric: Option<&'a str>,
+    metrics: Vec<&'a str>,
     /// The side and index of each row that it was applied to.
     waived_rows: HashSet<(usize, u32)>,
     /// The rows that it was applied to as a whole, without their names.
@@ -75,9 +75,11 @@ impl<'a> Waivers<'a> {
     pub fn new(policy: &'a Policy, comparison: &'a Comparison<'a>) -> Self {
         let resolved = |waiver: &'a Waiver| ResolvedWaiver {
             subject: &waiver.subject,
-            metric: match &waiver.subject {
-                Subject::Metric(name) => comparison.metric(name).map(|m| m.entry.id.as_str()),
-                _ => None,
+            metrics: match &waiver.subject {
+                Subject::Metric(name) => {
+                    comparison.named(name).iter().map(|m| m.entry.id.as_str()).collect()
+                }
+                _ => Vec::new(),
             },
             waived_rows: HashSet::default(),
             waived_count: 0,
@@ -88,7 +90,7 @@ impl<'a> Waivers<'a> {
 
     pub fn waive_metric(&mut self, metric: &Metric, side: usize, row: u32) -> bool {
         self.waive(side, row, |waiver| {
-            matches!(waiver.subject, Subject::Any) || waiver.metric == Some(&metric.entry.id)
+            matches!(waiver.subject, Subject::Any) || waiver.metrics.contains(&&*metric.entry.id)
         })
     }
 
@@ -117,7 +119,7 @@ impl<'a> Waivers<'a> {
         for (index, (waiver, used)) in self.all.iter().zip(&mut *uses).enumerate() {
             used.rows += waiver.waived_rows.len() + waiver.waived_count;
             let has_subject =
-                waiver.metric.is_some() || !matches!(waiver.subject, Subject::Metric(_));
+                !waiver.metrics.is_empty() || !matches!(waiver.subject, Subject::Metric(_));
             unmatched.extend((has_subject && !used.matched).then_some(index));
         }
         let mut names = self.comparison.tables.iter().flat_map(|table| table.shaders.iter());

@@ -103,9 +103,7 @@ impl Summary {
         spool: &mut Spool,
     ) -> Result<Self, Error> {
         comparison.note_metrics(notes);
-        let mut metrics = comparison.chosen(&options.metrics, notes)?;
-        let mut seen = IndexSet::new();
-        metrics.retain(|metric| seen.insert(&metric.entry.id));
+        let metrics = comparison.chosen(&options.metrics, notes)?;
         let marks = affected(comparison, &metrics, options.metrics.is_empty());
         let groupings = [Grouping::applications, Grouping::stages].map(|by| by(comparison, &marks));
         let measure =

@@ -26,7 +26,7 @@ impl Summary {
             ));
         }
         let is_chosen = |id: &str| {
-            let mut named = options.metrics.iter().filter_map(|name| whole.metric(name));
+            let mut named = options.metrics.iter().flat_map(|name| whole.named(name));
             options.metrics.is_empty() || named.any(|metric| metric.entry.id == id)
         };
         let others = whole.counts().filter(|metric| !is_chosen(&metric.entry.id));

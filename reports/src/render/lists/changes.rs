@@ -1,6 +1,6 @@
 //! The shaders and applications that changed most.
 
-use super::{LENGTH, least};
+use super::{LENGTH, least, titled};
 use crate::compare::{BEFORE, Comparison, Metric, MetricTally, Pair, Tally};
 use crate::number::{Number, Totals};
 use crate::render::colours::{Colours, signed_percent};
@@ -89,16 +89,17 @@ fn metrics<'a>(
             .map(|t| (t.metric.display(), Some(t.metric)))
             .collect());
     }
-    let find = |name: &'a String| {
-        let named = comparison.summable(name, notes)?;
-        let tallied =
-            named.filter(|named| tally.metrics.iter().any(|t| t.metric.entry.id == named.entry.id));
-        if named.is_some() && tallied.is_none() {
+    let mut lists = Vec::new();
+    for name in names.unwrap_or_default() {
+        let mut named = comparison.summable(name, notes)?;
+        let is_known = !named.is_empty();
+        named.retain(|named| tally.metrics.iter().any(|t| t.metric.entry.id == named.entry.id));
+        if is_known && named.is_empty() {
             notes.push(format!("{name} is not among the chosen metrics, so its lists are empty"));
         }
-        Ok((name.as_str(), tallied))
-    };
-    names.unwrap_or_default().iter().map(find).collect()
+        lists.extend(titled(name, named, |metric| (metric.name, &metric.entry)));
+    }
+    Ok(lists)
 }
 
 struct Change<'a> {

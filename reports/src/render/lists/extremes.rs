@@ -1,8 +1,8 @@
 //! The worst and best shaders of the before side.
 
-use super::{LENGTH, least, sort};
+use super::{LENGTH, least, sort, titled};
 use crate::catalogue::{Better, Kind};
-use crate::compare::{BEFORE, Comparison, Series, find};
+use crate::compare::{BEFORE, Comparison, Series, resolve};
 use crate::number::Number;
 use crate::render::colours::Colours;
 use crate::render::figures::total;
@@ -20,10 +20,11 @@ pub fn extremes(
     }
     let mut all = comparison.series(BEFORE);
     sort(&mut all, |series| &series.entry);
-    let lookup =
-        |name: &str| find(&all, name, comparison.catalogue, |series| (series.name, &series.entry));
+    let lookup = |name: &str| {
+        resolve(&all, name, comparison.catalogue, |series| (series.name, &series.entry))
+    };
     let chosen = |series: &&Series| {
-        let names = |name: &String| lookup(name).is_some_and(|named| named.name == series.name);
+        let names = |name: &String| lookup(name).iter().any(|named| named.name == series.name);
         options.metrics.is_empty() || options.metrics.iter().any(names)
     };
     for (title, names, worst) in [("WORST", &options.worst, true), ("BEST", &options.best, false)] {
@@ -35,13 +36,13 @@ pub fn extremes(
         }
         for name in names.iter().flatten() {
             comparison.check_known(name)?;
-            let series =
-                lookup(name).filter(chosen).filter(|series| series.entry.kind.is_summable());
-            if series.is_none() {
+            let mut named = lookup(name);
+            named.retain(|series| chosen(series) && series.entry.kind.is_summable());
+            if named.is_empty() {
                 notes
                     .push(format!("there are no numbers to rank for {name}, so its list is empty"));
             }
-            lists.push((name, series));
+            lists.extend(titled(name, named, |series| (series.name, &series.entry)));
         }
         for (name, series) in lists {
             let heading = format!(" {title} SHADERS - {}", printable(name));

@@ -6,7 +6,7 @@ mod extremes;
 pub use changes::changes;
 pub use extremes::extremes;
 
-use crate::catalogue::MetricInfo;
+use crate::catalogue::{MetricInfo, Role};
 use crate::compare::{Comparison, Tally};
 use crate::statistics::least;
 use crate::{Error, Options};
@@ -38,6 +38,24 @@ fn sort<T>(metrics: &mut [T], entry: impl Fn(&T) -> &MetricInfo) {
         };
         place.unwrap_or(usize::MAX)
     });
+}
+
+/// A list's title for each metric that a name stands for, or an empty list's if there is none.
+/// The title is the user's own word, unless that is a role which another statistic plays.
+fn titled<'a, T>(
+    name: &'a str,
+    metrics: Vec<&'a T>,
+    describe: impl Fn(&'a T) -> (&'a str, &'a MetricInfo),
+) -> Vec<(&'a str, Option<&'a T>)> {
+    if metrics.is_empty() {
+        return vec![(name, None)];
+    }
+    let with_title = |metric| {
+        let (spelling, entry) = describe(metric);
+        let is_by_role = Role::named(name).is_some_and(|role| role.name() != entry.id);
+        (if is_by_role { entry.display_or(spelling) } else { name }, Some(metric))
+    };
+    metrics.into_iter().map(with_title).collect()
 }
 
 /// Tallies the chosen metrics.

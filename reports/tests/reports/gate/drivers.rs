@@ -3,7 +3,7 @@
 use super::*;
 
 /// Each row of the manual's table, and the counts that those drivers print in Mesa 26.1.
-const DRIVERS: &[(&str, &str)] = &[
+pub(super) const DRIVERS: &[(&str, &str)] = &[
     (
         "radeonsi",
         "SGPRS, VGPRS, Code Size, LDS, Scratch, Max Waves, Spilled SGPRs, \

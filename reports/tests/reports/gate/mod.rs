@@ -8,6 +8,7 @@ mod drivers;
 mod policies;
 mod properties;
 mod repeats;
+mod roles;
 mod widths;
 
 use crate::*;
