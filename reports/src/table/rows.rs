@@ -40,7 +40,7 @@ impl Table {
         (0..self.len() as u32).map(|index| self.row(index))
     }
 
-    fn row(&self, index: u32) -> Row {
+    pub(crate) fn row(&self, index: u32) -> Row {
         let (stage, variant) = self.stage(index);
         let mut row = Row::new(self.shader(index), stage);
         row.variant = variant.to_owned();

@@ -1,6 +1,7 @@
 //! What a history shows. Its JSON form is the history's `json` format, so no field may be renamed
 //! or removed.
 
+mod missing;
 mod revision;
 mod setup;
 mod step;
@@ -11,10 +12,12 @@ pub use step::{MetricStep, Step};
 use crate::catalogue::Better;
 use crate::compare::{Changes, Comparison};
 use crate::number::Number;
-use crate::text::{printable, some_of};
+use crate::text::{counted, printable, some_of};
 use crate::{Catalogue, Error, Options, Table};
 use indexmap::IndexMap;
+use missing::MissingRows;
 use serde::Serialize;
+use setup::CorpusChange;
 
 /// Every platform's results over a list of revisions.
 #[derive(Debug, Default, Serialize)]
@@ -33,6 +36,8 @@ pub struct Track {
     pub metrics: IndexMap<String, TrackedMetric>,
     pub points: Vec<Point>,
     pub gaps: Vec<Gap>,
+    #[serde(skip)]
+    missing: MissingRows,
 }
 
 #[derive(Debug, Serialize)]
@@ -130,7 +135,7 @@ impl Track {
             notes,
         };
         if let Some((previous, last)) = previous.zip(self.points.last()) {
-            point.compare(last, [previous, results], options, catalogue);
+            point.compare(last, [previous, results], &mut self.missing, options, catalogue);
         }
         point.notes = point.notes.iter().map(|note| printable(note).into()).collect();
         self.points.push(point);
@@ -145,24 +150,60 @@ impl Point {
     fn compare(
         &mut self,
         last: &Self,
-        tables: [&Table; 2],
+        tables @ [previous, results]: [&Table; 2],
+        missing: &mut MissingRows,
         options: &Options,
         catalogue: &Catalogue,
     ) {
         self.device_change = setup::device_change(tables, options.naming());
         if self.device_change.is_some() {
+            *missing = MissingRows::default();
             return;
         }
-        let Ok(comparison) = Comparison::new(tables, options, catalogue) else {
-            self.corpus_change = Some("no shader with a metric is the same as before".into());
-            return;
-        };
-        let corpus = setup::CorpusChange::new(&comparison);
-        self.corpus_change = corpus.describe();
-        self.notes.extend(setup::options_change(tables, options.naming()));
-        comparison.note_metrics(&mut self.notes);
         let is_tracked = |id: &str| self.totals.contains_key(id) && last.totals.contains_key(id);
-        self.step = Step::new(last.revision, &comparison, &corpus, is_tracked, options);
+        let step = |comparison: &Comparison, corpus: &CorpusChange| {
+            Step::new(last.revision, comparison, corpus, is_tracked, options)
+        };
+        let direct = Comparison::new(tables, options, catalogue).ok();
+        if let Some(comparison) = &direct {
+            let corpus = CorpusChange::new(comparison);
+            self.corpus_change = corpus.describe();
+            self.notes.extend(setup::options_change(tables, options.naming()));
+            comparison.note_metrics(&mut self.notes);
+            self.step = step(comparison, &corpus);
+        } else {
+            self.corpus_change = Some("no shader with a metric is the same as before".into());
+        }
+
+        let has_new_rows = direct.as_ref().is_none_or(|direct| !direct.rows.gained.is_empty());
+        let earlier = (has_new_rows && !missing.is_empty()).then(|| missing.appended_to(previous));
+        let with_missing = earlier
+            .iter()
+            .flatten()
+            .find_map(|earlier| Comparison::new([earlier, results], options, catalogue).ok());
+        match (with_missing, direct) {
+            (Some(comparison), _) => {
+                if let Some(wider) = step(&comparison, &CorpusChange::new(&comparison)) {
+                    self.widen_step(wider);
+                }
+                *missing = MissingRows::default();
+                missing.add_lost(&comparison);
+            }
+            (None, Some(direct)) => missing.add_lost(&direct),
+            (None, None) => missing.add_all(previous),
+        }
+    }
+
+    /// Takes the figures of a step that also covers the rows which came back.
+    fn widen_step(&mut self, wider: Step) {
+        let step = self.step.get_or_insert_with(|| Step { since: wider.since, ..Step::default() });
+        if wider.rows > step.rows {
+            let rows = counted(wider.rows - step.rows, "row");
+            self.notes.push(format!(
+                "{rows} came back, and the step compares each with its last results"
+            ));
+            (step.rows, step.metrics) = (wider.rows, wider.metrics);
+        }
     }
 
     /// What happened to a metric since the previous point, if it changed in any row.

@@ -11,7 +11,7 @@ use serde::Serialize;
 const LISTED: usize = 10;
 
 /// The changes in the shaders that two points share.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Step {
     /// The revision of the earlier point.
     pub since: usize,
@@ -37,7 +37,7 @@ pub struct MetricStep {
 }
 
 /// Rows that compile at only one of the two points.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct UnpairedRows {
     pub count: usize,
     pub first: Vec<RowName>,

@@ -6,13 +6,13 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use shaderstat_reports::{History, Provenance, Revision};
 
-fn history(set: impl FnOnce(&mut Options)) -> History {
+pub fn history(set: impl FnOnce(&mut Options)) -> History {
     let mut options = Options::default();
     set(&mut options);
     History::new(options, CATALOGUE.clone())
 }
 
-fn add(history: &mut History, id: &str, subject: &str, results: &str) {
+pub fn add(history: &mut History, id: &str, subject: &str, results: &str) {
     let mut revision = Revision::new(id);
     (revision.subject, revision.time) = (Some(subject.into()), Some(1_700_000_000));
     history.start_revision(revision).unwrap();
@@ -80,6 +80,34 @@ fn an_edited_shader_is_no_step_but_its_neighbours_and_a_lost_one_are() {
     assert_eq!(step["lost"]["first"][0]["shader"], "c");
     assert!(points[2]["corpus_change"].is_string() && points[2]["step"].is_null());
     assert_eq!(points[3]["device_change"], "env.A: not set → 1");
+}
+
+#[test]
+fn a_row_that_comes_back_is_compared_with_its_last_results_unless_it_was_edited() {
+    let steps = |revisions: &[(&str, &[String])]| {
+        let mut history = history(|_| {});
+        for (provenance, rows) in revisions {
+            add(&mut history, "r", "", &native_file(provenance, rows));
+        }
+        let points = document(&history)["platforms"][0]["points"].take();
+        let step = &points[revisions.len() - 1]["step"];
+        json!([step["metrics"][0]["before"], step["metrics"][0]["after"], step["gained"]["count"]])
+    };
+    let (a, b, c) = (row("a", 10, 0, "1"), row("b", 20, 0, "2"), row("c", 5, 0, "3"));
+    let (worse, edited) = ([a.clone(), row("b", 23, 0, "2")], [a.clone(), row("b", 23, 0, "9")]);
+    let (both, lost) = ([a.clone(), b.clone()], [a.clone(), not_compiled("b", "crashed", "")]);
+    assert_eq!(steps(&[("", &both), ("", &lost), ("", &lost), ("", &worse)]), json!([30, 33, 1]));
+    assert_eq!(steps(&[("", &both), ("", &[a, c.clone()]), ("", &worse)]), json!([30, 33, 0]));
+    assert_eq!(steps(&[("", &both), ("", &[c]), ("", &worse)]), json!([30, 33, 0]));
+    // It counts once, and never across an edit or a change of device.
+    let unmoved = |gained: u64| json!([null, null, gained]);
+    assert_eq!(
+        steps(&[("", &both), ("", &lost), ("", &worse), ("", &lost), ("", &worse)]),
+        unmoved(1)
+    );
+    assert_eq!(steps(&[("", &both), ("", &lost), ("", &edited)]), unmoved(1));
+    let (x, y) = (r#""target":"x""#, r#""target":"y""#);
+    assert_eq!(steps(&[(x, &both), (x, &lost), (y, &lost), (y, &worse)]), unmoved(1));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The `html` format of a history. It needs no script.
 
 mod events;
+mod marks;
 mod plot;
 
 use super::engine::{fill, first};

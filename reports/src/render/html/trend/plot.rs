@@ -4,6 +4,7 @@
 //! changes, while a step compares only what is the same at both of its ends.
 
 use super::events::{Events, tone_of};
+use super::marks::{self, Mark};
 use crate::catalogue::Better;
 use crate::number::Number;
 use crate::number::text::{precise, signed};
@@ -73,6 +74,8 @@ pub fn context(trend: &Trend, track: &Track, id: &str, events: &Events) -> Value
     let (mut line, mut marks, mut breaks) = (String::new(), Vec::new(), Vec::new());
     let mut previous = None;
     for (place, &(point, level)) in levels.points.iter().enumerate() {
+        let old_level = levels.points[place.saturating_sub(1)].1;
+        let old_y = y(old_level);
         let (revision, (x, y)) = (&trend.revisions[point.revision], (x(point.revision), y(level)));
         let anchor = events.anchor(point.revision);
         let is_joined = point.step.as_ref().is_some_and(|step| Some(step.since) == previous);
@@ -87,10 +90,14 @@ pub fn context(trend: &Trend, track: &Track, id: &str, events: &Events) -> Value
         }
         previous = Some(point.revision);
         if let Some(step) = point.step_of(id).filter(|_| anchor.is_some()) {
-            let (change, subject) = (signed(step.totals.growth()), revision.subject.as_deref());
-            let title = format!("{} {change} {}", revision.short_id(), subject.unwrap_or_default());
-            let tone = tone_of(metric, step.totals);
-            marks.push(context! { x, y, tone, anchor => &anchor, title => title.trim_end() });
+            let description = context! {
+                id => revision.short_id(),
+                change => signed(step.totals.growth()),
+                subject => revision.subject.as_deref().unwrap_or_default(),
+                tone => tone_of(metric, step.totals),
+                anchor => &anchor,
+            };
+            marks.push(Mark { x, y: [old_y, y], size: (level - old_level).abs(), description });
         }
         for (kind, change) in [("device", &point.device_change), ("corpus", &point.corpus_change)] {
             breaks.extend(
@@ -113,7 +120,7 @@ pub fn context(trend: &Trend, track: &Track, id: &str, events: &Events) -> Value
         ticks => ticks.iter().map(|&tick| context! { y => y(tick), label => levels.tick_label(tick), is_zero => tick == 0.0 }).collect::<Value>(),
         // The path has only numbers, so it is safe, and must not be clipped.
         line => Value::from_safe_string(line),
-        marks => Value::from_iter(marks),
+        marks => marks::context(&marks),
         breaks => Value::from_iter(breaks),
         gaps => track.gaps.iter().map(|gap| x(gap.revision)).collect::<Value>(),
         ends => [0, last_revision].map(end_label),
