@@ -55,6 +55,7 @@ impl Platforms {
         let fits = |group: &&mut Group| {
             let is_like = |own: &ChangeProfile| group.profiles.iter().all(|each| own.is_like(each));
             group.is_csv == is_csv
+                && driver(&group.names[0]) == driver(&name)
                 && !group.profiles.is_empty()
                 && profile.as_ref().is_some_and(is_like)
         };
@@ -103,6 +104,11 @@ impl Platforms {
         }
         Ok(())
     }
+}
+
+/// `iris`, of a platform that is named after its target, as `iris:tgl` is.
+fn driver(platform: &str) -> Option<&str> {
+    Some(platform.split_once(':')?.0)
 }
 
 fn heading(names: &[String]) -> String {

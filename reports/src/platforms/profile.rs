@@ -42,7 +42,9 @@ impl Caveat {
     pub fn sentence(&self) -> String {
         match self {
             Self::Partial(why) => why.clone(),
-            Self::DifferentGpus(how) => format!("this compares two GPUs; {}", printable(how)),
+            Self::DifferentGpus(how) => {
+                format!("the sides name different GPUs; {}", printable(how))
+            }
             Self::LoopRows(rows) => {
                 format!("the totals leave out {} whose loop count changed", counted(*rows, "row"))
             }

@@ -45,7 +45,8 @@ fn brief_fossils_have_one_heading_for_each_gpu_and_the_affected_totals() {
         message(Style::Brief, &[], &[("Navi21", &before, &before), ("Navi31", &before, &after)]),
         format!("Foz-DB Navi21:\nNo changes.\n\nFoz-DB Navi31:\n{AFFECTED}")
     );
-    let native = |count| native_file(r#""target":"radv:navi31""#, &[compiled("a", count)]);
+    let native =
+        |count| native_file(r#""target":"RX 7900 (RADV NAVI31)""#, &[compiled("a", count)]);
     let lone = report(native(2), native(1), |options| {
         (options.format, options.style) = (Some(Format::FossilDb), Style::Brief);
     });
@@ -68,6 +69,8 @@ fn different_drivers_are_never_grouped() {
         [(9, "sends"), (8, "sends"), (9, "nops"), (8, "nops")].map(|(n, m)| side(n, m));
     let text = message(Style::Brief, &["inst"], &[("A", &a, &b), ("B", &c, &d), ("C", &a, &b)]);
     assert_has(&text, "A and C had similar results. (A shown)\n");
+    let text = message(Style::Brief, &[], &[("iris:skl", &a, &b), ("crocus:hsw", &a, &b)]);
+    assert_lacks(&text, "similar");
     let named = |name| native_file(&format!(r#""compiler":"{name}""#), &[compiled("a", 9)]);
     let [iris, crocus] = ["iris", "crocus"].map(named);
     let text = message(Style::Brief, &[], &[("A", &iris, &iris), ("B", &crocus, &crocus)]);
@@ -94,7 +97,8 @@ fn sides_of_different_gpus_say_so_in_every_format_of_mesas() {
         [(r#""target":"GPU""#, "targets"), (r#""details":{"device":"GPU"}"#, "devices")]
     {
         let side = |gpu| native_file(&provenance.replace("GPU", gpu), &[compiled("a", 9)]);
-        let note = format!("Note: this compares two GPUs; the {what} differ: X before, Y after.\n");
+        let note =
+            format!("Note: the sides name different GPUs; the {what} differ: X before, Y after.\n");
         let (x, y) = (side("X"), side("Y"));
         for format in [Format::ShaderDb, Format::FossilDb, Format::Nv] {
             assert_has(&in_format(format, &x, &y), &note);

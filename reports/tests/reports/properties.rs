@@ -4,7 +4,7 @@ use crate::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use shaderstat_reports::{Format, Row, Value};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 fn rows(value: impl Strategy<Value = Value>) -> impl Strategy<Value = Vec<Row>> {
     let shader = prop::sample::select(
@@ -65,13 +65,18 @@ proptest! {
     fn totals_are_those_of_a_plain_pairing(before in rows(count()), more in rows(count())) {
         let after = [more, vec![before[0].clone()]].concat();
         let key = |row: &Row| (row.shader.clone(), row.stage.clone(), row.variant.clone());
+        // Rows that repeat a key pair by their values, which `repeats.rs` tests.
+        let [before, after] = [before, after].map(|mut rows| {
+            let mut seen = HashSet::new();
+            rows.retain(|row| seen.insert(key(row)));
+            rows
+        });
         let value = |row: &Row| match row.metrics[0].1 {
             Value::Unsigned(value) => u128::from(value),
             _ => unreachable!(),
         };
-        let mut waiting: HashMap<_, Vec<u128>> = HashMap::new();
-        after.iter().rev().for_each(|row| waiting.entry(key(row)).or_default().push(value(row)));
-        let paired = |row| Some((value(row), waiting.get_mut(&key(row))?.pop()?));
+        let values: HashMap<_, u128> = after.iter().map(|row| (key(row), value(row))).collect();
+        let paired = |row| Some((value(row), *values.get(&key(row))?));
         let (old, new): (Vec<u128>, Vec<u128>) = before.iter().filter_map(paired).unzip();
 
         let [before_text, after_text] = [&before, &after].map(|rows| saved(&table(rows), ResultFormat::Native));

@@ -45,6 +45,7 @@ proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64,
         rng_seed: proptest::test_runner::RngSeed::Fixed(21),
+        failure_persistence: None,
         ..ProptestConfig::default()
     })]
 

@@ -50,11 +50,14 @@ pub fn render(
 fn heading(platform: &str, comparison: &Comparison) -> String {
     let target = comparison.tables[AFTER].provenance.target.as_deref();
     let name = printable(target.filter(|_| platform.is_empty()).unwrap_or(platform));
-    // A file of results has a hyphen where its target has a colon.
-    let amd_gpu = ["radv:", "radv-"].into_iter().find_map(|driver| name.strip_prefix(driver));
+    // A file of results has a hyphen where its target has a colon, and a device is `X (RADV X)`.
+    let after_driver = ["radv:", "radv-"].into_iter().find_map(|driver| name.strip_prefix(driver));
+    let amd_gpu = after_driver.or_else(|| name.split_once("(RADV ")?.1.strip_suffix(')'));
     let name = match amd_gpu.and_then(|gpu| gpu.split_at_checked(1)) {
-        Some(("g", rest)) if rest.starts_with("fx") => format!("G{}", rest.to_uppercase()),
-        Some((first, rest)) => first.to_uppercase() + rest,
+        Some((first, rest)) if rest.to_lowercase().starts_with("fx") => {
+            [first, rest].concat().to_uppercase()
+        }
+        Some((first, rest)) => first.to_uppercase() + &rest.to_lowercase(),
         None => name.replace(':', " "),
     };
     format!("Foz-DB {name}").trim_end().to_owned() + ":\n"
