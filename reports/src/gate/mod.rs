@@ -18,7 +18,7 @@ mod result;
 mod waivers;
 mod widths;
 
-pub use policy::Policy;
+pub use policy::{Policy, Scope};
 pub use result::{Check, FailingRow, GateResult, Status, Verdict};
 
 use crate::compare::{AFTER, BEFORE, Comparison};

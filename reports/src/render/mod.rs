@@ -8,6 +8,7 @@ macro_rules! say {
     }};
 }
 
+mod by_platform;
 mod colours;
 mod commit;
 pub mod compile_time;

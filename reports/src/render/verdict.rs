@@ -1,6 +1,9 @@
 //! The gate's verdict as plain text.
 
-use crate::gate::{Check, GateResult};
+use crate::gate::{Check, GateResult, Status};
+use crate::summary::Summary;
+use crate::text::printable;
+use indexmap::IndexSet;
 
 pub fn render(result: &GateResult) -> String {
     let mut text = format!("gate: {}\n\n", result.headline());
@@ -25,6 +28,22 @@ pub fn basis(result: &GateResult) -> String {
     let coverage = result.coverage_lines().into_iter().map(|line| format!("coverage: {line}\n"));
     let devices = result.device_lines().into_iter().map(|line| format!("device: {line}\n"));
     coverage.chain(devices).collect()
+}
+
+/// The platforms on which a rule fails. A lone platform has no name, and is not among them.
+pub fn failing_platforms<'a>(result: &GateResult<'a>) -> IndexSet<&'a str> {
+    let failed = result.checks.iter().filter(|check| check.status == Status::Fail);
+    failed.map(|check| check.platform.as_str()).filter(|name| !name.is_empty()).collect()
+}
+
+/// The most severe rule about a metric that a platform breaks.
+pub fn broken_rule<'a>(checks: &'a [Check], summary: &Summary, metric: &str) -> Option<&'a Check> {
+    let is_broken = |check: &&Check| {
+        check.status != Status::Pass
+            && check.metric.as_deref() == Some(metric)
+            && printable(&check.platform) == summary.name
+    };
+    checks.iter().filter(is_broken).min_by_key(|check| check.status)
 }
 
 /// `total fills: 30 -> 33 (+10.00%); limit 1%`.

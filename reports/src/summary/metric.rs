@@ -4,7 +4,7 @@ use super::groups::{Figures, Grouping};
 use super::largest::{Changes, ShaderChange};
 use super::plots::Plots;
 use super::{ShaderRows, remarks};
-use crate::catalogue::{Better, Kind};
+use crate::catalogue::{Better, Kind, Role};
 use crate::compare::{Comparison, Metric, Pair};
 use crate::number::{Number, Totals};
 use crate::statistics::{Cluster, Interval, clustered_mean};
@@ -36,6 +36,21 @@ pub struct MetricSummary {
     /// Only for the HTML page. Any prefix has the largest rises and falls, absolute and relative.
     #[serde(skip)]
     pub largest: Vec<Pair>,
+}
+
+/// What matches a metric with its counterpart on another driver.
+#[derive(Debug)]
+pub struct Statistic {
+    pub id: String,
+    pub name: String,
+    pub role: Option<Role>,
+}
+
+impl Statistic {
+    pub(super) fn new(comparison: &Comparison, metric: &Metric) -> Self {
+        let (id, name) = (metric.entry.id.clone(), metric.label().into());
+        Self { id, name, role: comparison.role(metric) }
+    }
 }
 
 /// The geometric mean of after over before, in the rows that are above zero on both sides.

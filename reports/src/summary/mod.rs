@@ -13,7 +13,7 @@ mod side;
 
 pub use groups::{Figures, Group};
 pub use largest::{Changes, ShaderChange};
-pub use metric::{Conclusion, MetricSummary};
+pub use metric::{Conclusion, MetricSummary, Statistic};
 pub use plots::{BIN_EDGES, GRID, Plots};
 pub use shader_rows::{ShaderRow, ShaderRows};
 
@@ -60,6 +60,9 @@ pub struct Summary {
     pub notes: Vec<String>,
     /// Every shader with a row that is affected, lost or gained. Only `json` needs it.
     affected_shaders: Option<AffectedShaders>,
+    /// Every chosen metric, even those that `metrics` leaves out as unchanged.
+    #[serde(skip)]
+    pub statistics: Vec<Statistic>,
     /// Only for the HTML page.
     #[serde(skip)]
     pub shader_rows: ShaderRows,
@@ -106,6 +109,7 @@ impl Summary {
         let metrics = comparison.chosen(&options.metrics, notes)?;
         let marks = affected(comparison, &metrics, options.metrics.is_empty());
         let groupings = [Grouping::applications, Grouping::stages].map(|by| by(comparison, &marks));
+        let statistics = metrics.iter().map(|metric| Statistic::new(comparison, metric)).collect();
         let measure =
             |metric: &&Metric| MetricSummary::new(comparison, metric, &groupings, options);
         let mut measured: Vec<_> = metrics.par_iter().map(measure).collect();
@@ -146,6 +150,7 @@ impl Summary {
                 gained: rows.gained.len(),
             },
             metrics,
+            statistics,
             applications,
             stages,
             lost: unpaired_rows(BEFORE, &rows.lost),
@@ -164,6 +169,15 @@ impl Summary {
     pub fn changed(&self) -> impl Iterator<Item = (usize, &MetricSummary)> + Clone {
         let metrics = self.metrics.iter().enumerate();
         metrics.filter(|(_, metric)| metric.total.changed() > 0)
+    }
+
+    /// Whether nothing at all differs, in figures that leave nothing out.
+    pub fn shows_no_change(&self) -> bool {
+        let Rows { affected, code_only, lost, gained, .. } = self.rows;
+        affected + code_only + lost + gained == 0
+            && self.left_out.is_empty()
+            && self.partial.is_none()
+            && self.compile_time.is_none()
     }
 
     fn describe(&self) -> String {

@@ -1,7 +1,7 @@
 //! The rows that the page can show one by one, each with all of its metrics on both sides.
 
 use super::{MetricSummary, RowName};
-use crate::catalogue::{Better, Kind};
+use crate::catalogue::{Better, Kind, Role};
 use crate::compare::{AFTER, BEFORE, Comparison, Pair};
 use crate::number::{Number, Totals};
 use crate::table::Column;
@@ -30,6 +30,7 @@ pub struct MetricColumn {
     pub id: String,
     pub name: String,
     pub better: Better,
+    pub role: Option<Role>,
 }
 
 #[derive(Debug)]
@@ -39,6 +40,8 @@ pub struct ShaderRow {
     pub name: RowName,
     /// The name of its group among the stages.
     pub stage_group: String,
+    /// Why the after side has no statistics for it.
+    pub failure: Option<String>,
     /// One for each column.
     pub values: Vec<BothSides>,
 }
@@ -81,16 +84,29 @@ impl ShaderRows {
         failing: impl Iterator<Item = [Option<u32>; 2]>,
     ) -> Self {
         let (columns, cells): (Vec<_>, Vec<_>) = columns(whole, shown).into_iter().unzip();
+        let lost = whole.why_lost();
         let row = |indexes: [Option<u32>; 2]| {
-            let before = indexes[BEFORE]?;
+            // A rule names a lost row by its before side, and a miscompiled one by its after side.
+            let rows = match indexes {
+                [Some(_), Some(_)] => indexes,
+                [before, after] => {
+                    let mut lost = lost.iter().map(|(row, why)| [Some(*row), Some(why.row)]);
+                    lost.find(|rows| rows[BEFORE] == before || rows[AFTER] == after)
+                        .unwrap_or(indexes)
+                }
+            };
+            let side = if indexes[BEFORE].is_some() { BEFORE } else { AFTER };
+            let (named, after) = (indexes[side]?, whole.tables[AFTER]);
+            let failure = rows[AFTER].and_then(|row| after.failure(row));
             let value = |side: usize, column: Option<&Column>| {
-                whole.tables[side].value(column?.get(indexes[side]?))
+                whole.tables[side].value(column?.get(rows[side]?))
             };
             let both = |&[old, new]: &[_; 2]| BothSides([value(BEFORE, old), value(AFTER, new)]);
             Some(ShaderRow {
                 indexes,
-                name: RowName::new(whole, BEFORE, before),
-                stage_group: printable(&stage::label(whole.tables[BEFORE].stage(before))).into(),
+                name: RowName::new(whole, side, named),
+                stage_group: printable(&stage::label(whole.tables[side].stage(named))).into(),
+                failure: failure.map(|failure| whole.naming.failure(failure)),
                 values: cells.iter().map(both).collect(),
             })
         };
@@ -117,16 +133,20 @@ fn columns<'a>(
             || shown.iter().any(|summary| summary.id == metric.entry.id)
     });
     let shared = shared.map(|metric| {
-        (metric.label(), &metric.entry, [Some(&*metric.before), Some(&*metric.after)])
+        let cells = [Some(&*metric.before), Some(&*metric.after)];
+        (metric.label(), &metric.entry, whole.role(metric), cells)
     });
     let one_sided = [BEFORE, AFTER].into_iter().flat_map(|side| {
         whole.unshared[side].iter().map(move |series| {
             let cells = [BEFORE, AFTER].map(|each| (each == side).then_some(&*series.column));
-            (printable(series.name), &series.entry, cells)
+            (printable(series.name), &series.entry, None, cells)
         })
     });
-    let described = shared.chain(one_sided).map(|(name, entry, cells)| {
-        (MetricColumn { id: entry.id.clone(), name: name.into(), better: entry.better }, cells)
+    let described = shared.chain(one_sided).map(|(name, entry, role, cells)| {
+        (
+            MetricColumn { id: entry.id.clone(), name: name.into(), better: entry.better, role },
+            cells,
+        )
     });
     described.collect()
 }

@@ -46,7 +46,9 @@ fn the_title_names_the_sides_and_the_change() {
 
 #[test]
 fn the_word_inconclusive_is_explained_where_it_is_used() {
-    let (before, after) = (applications([[10]; 5]), applications([[9], [12], [10], [9], [11]]));
-    assert_has(&in_format(Format::Html, &before, &after), "<b>Inconclusive</b> means");
+    let (before, after) = (applications([[10]; 5]), applications([[9], [12], [10], [8], [11]]));
+    let text = in_format(Format::Html, &before, &after);
+    assert_has(&text, "inconclusive<small>for other applications");
+    assert_has(&text, "<b>Inconclusive</b> means");
     assert_lacks(&page(|_| {}), "Inconclusive");
 }

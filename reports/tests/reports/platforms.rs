@@ -64,3 +64,18 @@ fn writing_a_report_gives_its_text() {
     assert_eq!(written(Some(Format::Json)), report.text_in(Format::Json));
     assert_eq!(written(Some(Format::Csv)), None);
 }
+
+#[test]
+fn a_comment_names_each_failing_platform_and_what_it_lost_or_broke() {
+    let mut options = Options::default();
+    options.format = Some(Format::Markdown);
+    let mut report = Report::gated(options, Catalogue::builtin(), Policy::default());
+    let side = |counts: &[u64]| read("log", applications(counts.iter().map(|&n| [n]))).unwrap();
+    report.add("A", &side(&[100; 5]), &side(&[220, 100, 100, 100, 100])).unwrap();
+    report.add("B", &side(&[100; 5]), &side(&[100; 4])).unwrap();
+    for part in
+        ["**Fails on:** A, B\n", "| B | 0 of 4, **1 LOST** | 0% |", "| **over the limit** |"]
+    {
+        assert_has(&report.text(), part);
+    }
+}

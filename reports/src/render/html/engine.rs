@@ -24,6 +24,7 @@ static ENGINE: LazyLock<Environment> = LazyLock::new(|| {
     engine.add_global("version", env!("CARGO_PKG_VERSION"));
     for (path, source) in files![
         "templates/base.html",
+        "templates/by-platform.html",
         "templates/common.html",
         "templates/compile-time.html",
         "templates/heat.html",

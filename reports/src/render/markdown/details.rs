@@ -1,11 +1,12 @@
 //! The tables below the summary.
 
 use super::syntax::{code, folded, list, prose, table};
+use crate::gate::Check;
+use crate::render::by_platform::{Column, Columns, Figure};
 use crate::render::figures::{precise, signed};
 use crate::summary::{Group, MetricSummary, ShaderChange, Summary};
 use crate::text::counted;
 use crate::timing::{CompileTime, Measure};
-use indexmap::IndexMap;
 
 /// Wider tables no longer fit a comment.
 const COLUMNS: usize = 12;
@@ -27,18 +28,28 @@ pub fn sections(summary: &Summary) -> [String; 7] {
 }
 
 /// The change of each total on each platform.
-pub fn by_platform(summaries: &[Summary]) -> String {
-    let changed = summaries.iter().flat_map(Summary::changed);
-    let metrics: IndexMap<_, _> = changed.map(|(_, m)| (&m.id, prose(&m.name))).collect();
-    let row = |summary: &Summary| {
-        let change = |id: &&String| {
-            let metric = summary.metrics.iter().find(|metric| metric.id == **id);
-            metric.map_or(String::new(), |m| signed(m.total.totals.growth()))
-        };
-        let start = [prose(&summary.name), share(summary.rows.affected, summary.rows.shared)];
-        start.into_iter().chain(metrics.keys().map(change)).collect()
+pub fn by_platform(summaries: &[Summary], checks: &[Check]) -> String {
+    let columns = Columns::new(summaries, checks);
+    let figure = |Figure { own_name, change }: &Figure| {
+        let change = signed(change.map_or(0.0, |metric| metric.total.totals.growth()));
+        own_name.map_or(change.clone(), |name| format!("{change} ({})", prose(name)))
     };
-    wide("Platform", metrics.values().cloned(), summaries.iter().map(row))
+    let row = |(place, summary): (usize, &Summary)| {
+        let mut rows = share(summary.rows.affected, summary.rows.shared);
+        for (count, word) in [(summary.rows.lost, "LOST"), (summary.rows.gained, "GAINED")] {
+            rows.extend((count > 0).then(|| format!(", **{count} {word}**")));
+        }
+        let cell =
+            |column: &Column| Vec::from_iter(column.cells[place].iter().map(figure)).join(", ");
+        [prose(&summary.name), rows].into_iter().chain(columns.shown.iter().map(cell)).collect()
+    };
+    let headings = columns.shown.iter().map(|column| prose(column.heading));
+    let mut text = wide("Platform", headings, summaries.iter().enumerate().map(row));
+    if columns.left_out > 0 {
+        let metrics = counted(columns.left_out, "more metric");
+        say!(text, "Under each platform: {metrics} that only some drivers have.\n");
+    }
+    text
 }
 
 fn compile_time(time: &CompileTime) -> String {

@@ -20,12 +20,13 @@ pub fn render(summaries: &[Summary], gate: Option<&GateResult>) -> String {
         Some(result) => (0, verdict(result)),
         None => (0, "## Shader statistics\n\n".into()),
     }];
+    let checks = gate.map_or(&[][..], |result| result.checks);
     if summaries.len() > 1 {
-        parts.push((1, details::by_platform(summaries)));
+        parts.push((1, details::by_platform(summaries, checks)));
     }
     for summary in summaries {
         let details = details::sections(summary).into_iter().zip(3..);
-        parts.push((2, platform(summary)));
+        parts.push((2, platform(summary, checks)));
         parts.extend(details.map(|(text, rank)| (rank, text)));
     }
 
@@ -54,6 +55,10 @@ fn verdict(result: &GateResult) -> String {
     let mut text = format!("## Shader gate: {}\n\n", result.headline());
     let labelled = |label: &str, text: &str| format!("**{label}:** {}", prose(text));
     text += &list(result.doubts.iter().map(|why| labelled("cannot tell", why)));
+    let failing = Vec::from_iter(super::verdict::failing_platforms(result));
+    if !failing.is_empty() {
+        say!(text, "{}\n", labelled("Fails on", &failing.join(", ")));
+    }
     let (held, broken): (Vec<_>, Vec<_>) =
         result.checks_by_severity().into_iter().partition(|check| check.status == Status::Pass);
     text += &list(broken.into_iter().map(broken_rule));
@@ -78,7 +83,7 @@ fn broken_rule(check: &Check) -> String {
     text
 }
 
-fn platform(summary: &Summary) -> String {
+fn platform(summary: &Summary, checks: &[Check]) -> String {
     let mut text = String::new();
     if !summary.name.is_empty() {
         say!(text, "### {}\n", prose(&summary.name));
@@ -108,7 +113,9 @@ fn platform(summary: &Summary) -> String {
             "95% interval:",
             "Result",
         ];
-        text += &table(&headings, summary.changed().map(|(_, metric)| row(metric)));
+        let is_over = |id| super::verdict::broken_rule(checks, summary, id).is_some();
+        let rows = summary.changed().map(|(_, metric)| row(metric, is_over(&metric.id)));
+        text += &table(&headings, rows);
     }
     let unchanged = summary.metrics.iter().filter(|metric| metric.total.changed() == 0);
     let unchanged: Vec<_> = unchanged.map(|metric| metric.name.as_str()).collect();
@@ -125,7 +132,7 @@ fn platform(summary: &Summary) -> String {
     text + &list(remarkable.map(remark))
 }
 
-fn row(metric: &MetricSummary) -> Vec<String> {
+fn row(metric: &MetricSummary, is_over_limit: bool) -> Vec<String> {
     let (totals, word) = (metric.total.totals, metric.conclusion.word());
     vec![
         prose(&metric.name),
@@ -138,6 +145,7 @@ fn row(metric: &MetricSummary) -> Vec<String> {
         super::figures::interval(metric),
         match metric.conclusion {
             Conclusion::Helped | Conclusion::Hurt => format!("**{word}**"),
+            Conclusion::Inconclusive if is_over_limit => "**over the limit**".into(),
             _ => word.into(),
         },
     ]

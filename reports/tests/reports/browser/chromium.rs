@@ -104,7 +104,7 @@ impl Page {
         }
     }
 
-    fn address(&self) -> String {
+    pub fn address(&self) -> String {
         format!("file://{}/page.html", self.folder.path().display())
     }
 }

@@ -41,3 +41,23 @@ fn compile_time_opens_into_its_applications_and_shaders() {
     assert_eq!(results[..4], ["slower", "inconclusive", "slower", "slower"]);
     assert_eq!(page.too_wide(".compile-time *"), json!([]));
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_phone_never_breaks_a_number() {
+    let side = |n: u64| log([format!("{n} Estimated cycles stalled on SY, {n}000000 cycles")]);
+    let mut page = page_of(&[("", side(423_160), side(846_321))]);
+    page.make_narrow();
+    page.click(".shaders td a");
+    let is_broken = r"cell => {
+        const text = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode(), range = new Range();
+        if (!/^[-+\d.%]+\s*$/.test(cell.textContent)) return false;
+        range.selectNodeContents(text);
+        return new Set([...range.getClientRects()].map(line => line.top)).size > 1;
+    }";
+    let broken =
+        page.evaluate(&format!("{}.filter({is_broken}).map(e => e.textContent)", in_sight("td")));
+    assert_eq!(broken, json!([]));
+    assert_has(&page.text("dialog"), "423160000000");
+    assert_eq!(page.too_wide("dialog td, .stacked td"), json!([]));
+}

@@ -1,9 +1,11 @@
 //! The pages in a real browser.
 
 mod chromium;
+mod drivers;
 mod history;
 mod layout;
 mod shader_list;
+mod verdict;
 mod views;
 
 use crate::*;
@@ -32,6 +34,36 @@ impl Page {
 
     fn click(&mut self, selector: &str) {
         self.evaluate(&format!("{}[0].click()", in_sight(selector)));
+    }
+
+    /// Clicks with the mouse, on whatever is on top at the middle of an element.
+    fn point_at(&mut self, selector: &str) {
+        let middle = self.evaluate(&format!(
+            "{{ const e = {}[0]; e.scrollIntoView({{block: 'center'}}); const r = e.getBoundingClientRect(); \
+             [r.x + r.width / 2, r.y + r.height / 2] }}",
+            in_sight(selector)
+        ));
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// Whether an element can be seen without scrolling.
+    fn is_on_screen(&mut self, selector: &str) -> bool {
+        let top = format!("{}[0].getBoundingClientRect().top", in_sight(selector));
+        self.evaluate(&format!("{top} >= 0 && {top} < innerHeight")) == true
+    }
+
+    /// Opens the page anew at a link's fragment.
+    fn open_link(&mut self, fragment: &str) {
+        let address = format!("{}#{fragment}", self.address());
+        for (url, protocol) in [("about:blank", "about:"), (&address, "file:")] {
+            self.call("Page.navigate", json!({"url": url}));
+            self.wait_for(&format!(
+                "location.protocol + document.readyState == '{protocol}complete'"
+            ));
+        }
     }
 
     fn enter(&mut self, control: &str, value: &str) {
@@ -84,6 +116,17 @@ impl Page {
 
 fn in_sight(selector: &str) -> String {
     format!("[...document.querySelectorAll({})].filter(e => e.checkVisibility())", json!(selector))
+}
+
+/// The gated page of these platforms, each a name and the results of its two sides.
+fn page_of(platforms: &[(&str, String, String)]) -> Page {
+    let mut options = Options::default();
+    options.format = Some(Format::Html);
+    let mut report = Report::gated(options, CATALOGUE.clone(), Policy::default());
+    for (name, before, after) in platforms {
+        report.add(name, &read("before", before).unwrap(), &read("after", after).unwrap()).unwrap();
+    }
+    Page::open(&report.text())
 }
 
 /// Two platforms of two applications. `threads` is a metric of which more is better.

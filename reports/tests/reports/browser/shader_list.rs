@@ -12,6 +12,8 @@ fn the_list_sorts_the_worst_first_and_filters() {
     assert_eq!(page.column("before"), ["1000", "100", "20", "9"]);
     page.click("th.before button");
     assert_eq!(page.column("before"), ["9", "20", "100", "1000"]);
+    page.click("th.result button");
+    assert_eq!(page.column("change"), ["+100.00%", "+10.00%", "+5.00%", "-50.00%"]);
     page.click("th.difference button");
     page.enter("metric", "threads");
     assert_eq!(page.column("difference"), ["-3", "-1", "+2"]);

@@ -1,36 +1,49 @@
 //! Heat maps of the changes of totals. Each cell also has its figure, and links to its shaders.
 
-use super::intervals::heading;
-use super::link::Link;
+use super::intervals::{heading, marked};
+use super::link::{Link, RowList};
+use crate::gate::{Check, Status};
 use crate::number::text::{movement, signed};
+use crate::render::by_platform::{Column, Columns, Figure};
 use crate::render::html::tone;
+use crate::render::verdict::broken_rule;
 use crate::summary::{Figures, Group, MetricSummary, Summary};
-use indexmap::IndexMap;
 use minijinja::{Value, context};
 
 /// The sizes of change at which a cell gets darker.
 const SHADES: [f64; 4] = [0.001, 0.01, 0.05, 0.2];
 
-pub fn platforms(summaries: &[Summary]) -> Value {
-    let changed = summaries.iter().flat_map(Summary::changed);
-    let metrics: IndexMap<_, _> = changed.map(|(_, metric)| (&metric.id, metric)).collect();
-    let rows = summaries.iter().map(|summary| {
-        let cells = metrics.keys().map(|&id| {
-            let metric = summary.metrics.iter().find(|metric| metric.id == *id)?;
-            Some(cell(metric, metric.total, shaders_link(summary)))
-        });
+pub fn platforms(summaries: &[Summary], checks: &[Check]) -> Value {
+    let columns = Columns::new(summaries, checks);
+    let rows = summaries.iter().enumerate().map(|(place, summary)| {
+        let figure = |Figure { own_name, change }: &Figure| {
+            let broken = change.and_then(|metric| broken_rule(checks, summary, &metric.id));
+            context! {
+                own_name => *own_name,
+                fails => broken.is_some_and(|check| check.status == Status::Fail),
+                change => change.map(|metric| cell(metric, metric.total, shaders_link(summary))),
+            }
+        };
+        let cells = columns.shown.iter().map(|column| column.cells[place].iter().map(figure));
+        let unpaired = |list, count: usize| context! { count, link => Link::platform(summary).open(list) };
         context! {
             name => &summary.name,
-            link => shaders_link(summary).map(|link| link.with("metric", "*")),
+            link => shaders_link(summary).map_or(Link::platform(summary), |link| link.with("metric", "*")),
             affected => summary.rows.affected,
             rows => summary.rows.shared,
-            cells => cells.collect::<Value>(),
+            lost => unpaired(RowList::Lost, summary.rows.lost),
+            gained => unpaired(RowList::Gained, summary.rows.gained),
+            cells => cells.map(Value::from_iter).collect::<Value>(),
         }
     });
+    let column_heading = |column: &Column| {
+        let mut metrics = column.cells.iter().flatten().filter_map(|figure| figure.change);
+        marked(column.heading, metrics.next().map(|metric| metric.better).unwrap_or_default())
+    };
     context! {
-        kind => "platform",
-        metrics => metrics.values().copied().map(heading).collect::<Value>(),
+        headings => columns.shown.iter().map(column_heading).collect::<Value>(),
         rows => rows.collect::<Value>(),
+        left_out => columns.left_out,
     }
 }
 

@@ -2,9 +2,11 @@
 
 use super::heat::shaders_link;
 use crate::catalogue::Better;
+use crate::gate::{Check, Scope};
 use crate::number::text::{precise, signed};
 use crate::render::figures::{geometric_mean, interval};
 use crate::render::html::tone;
+use crate::render::verdict::broken_rule;
 use crate::summary::{Conclusion, MetricSummary, Summary};
 use minijinja::{Value, context};
 
@@ -50,7 +52,7 @@ impl Axis {
     }
 }
 
-pub fn context(summary: &Summary) -> Value {
+pub fn context(summary: &Summary, checks: &[Check]) -> Value {
     let axis = Axis::new(summary);
     let tick = |tick: f64| {
         let label = if tick == 0.0 { "0".into() } else { format!("{:+}%", tick * 100.0) };
@@ -63,7 +65,7 @@ pub fn context(summary: &Summary) -> Value {
     context! {
         width => WIDTH,
         ticks => axis.ticks().into_iter().map(tick).collect::<Value>(),
-        rows => summary.changed().map(|(_, metric)| row(summary, metric, &axis)).collect::<Value>(),
+        rows => summary.changed().map(|(_, metric)| row(summary, metric, &axis, checks)).collect::<Value>(),
         unchanged => unchanged.map(|metric| &metric.name).collect::<Value>(),
         remarks => remarks.collect::<Value>(),
     }
@@ -71,11 +73,26 @@ pub fn context(summary: &Summary) -> Value {
 
 /// A metric's name, marked if more is better.
 pub fn heading(metric: &MetricSummary) -> String {
-    let arrow = if metric.better == Better::Higher { "\u{a0}↑" } else { "" };
-    format!("{}{arrow}", metric.name)
+    marked(&metric.name, metric.better)
 }
 
-fn row(summary: &Summary, metric: &MetricSummary, axis: &Axis) -> Value {
+/// A name, with an arrow if more is better.
+pub fn marked(name: &str, better: Better) -> String {
+    let arrow = if better == Better::Higher { "\u{a0}↑" } else { "" };
+    format!("{name}{arrow}")
+}
+
+/// `0.1%`, or `50% in a shader`.
+fn broken(check: &Check) -> String {
+    let place = match check.scope {
+        Some(Scope::Application) => " in an application",
+        Some(Scope::Shader) => " in a shader",
+        Some(Scope::Total) | None => "",
+    };
+    format!("{}{place}", check.limit)
+}
+
+fn row(summary: &Summary, metric: &MetricSummary, axis: &Axis, checks: &[Check]) -> Value {
     let (totals, growth) = (metric.total.totals, metric.total.totals.growth());
     let link = shaders_link(summary).map(|link| link.with("metric", &metric.name));
     let count = |direction: &str, count: usize| {
@@ -93,6 +110,7 @@ fn row(summary: &Summary, metric: &MetricSummary, axis: &Axis) -> Value {
         link,
         mean => geometric_mean(metric),
         interval => interval(metric),
+        broken => broken_rule(checks, summary, &metric.id).map(broken),
         result => metric.conclusion.word(),
         result_tone => match metric.conclusion {
             Conclusion::Helped => "helped",

@@ -14,6 +14,13 @@ pub fn key(name: &str) -> Cow<'_, str> {
 #[derive(Clone)]
 pub(super) struct Link(String);
 
+/// A folded list of the rows that only one side has.
+#[derive(Clone, Copy)]
+pub(super) enum RowList {
+    Lost,
+    Gained,
+}
+
 impl Link {
     pub fn platform(summary: &Summary) -> Self {
         Self(String::new()).with("platform", &summary.name)
@@ -22,6 +29,14 @@ impl Link {
     /// Opens one row, with all of its metrics.
     pub fn shader(self, name: &RowName) -> Self {
         self.with("shader", &name.shader).with("shader-stage", &name.stage)
+    }
+
+    pub fn open(self, list: RowList) -> Self {
+        let name = match list {
+            RowList::Lost => "lost",
+            RowList::Gained => "gained",
+        };
+        self.with("open", name)
     }
 
     pub fn with(self, field: &str, name: &str) -> Self {

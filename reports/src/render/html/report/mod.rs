@@ -9,7 +9,7 @@ mod shaders;
 mod verdict;
 
 use super::engine::{fill, first};
-use crate::gate::GateResult;
+use crate::gate::{GateResult, Verdict};
 use crate::number::text::signed;
 use crate::summary::{Summary, UnpairedRow};
 use crate::text::{clipped, some_of};
@@ -25,6 +25,7 @@ const SCRIPT: &str = concat!(
     include_str!("../script/elements.js"),
     include_str!("../script/view.js"),
     include_str!("../script/changes.js"),
+    include_str!("../script/counterparts.js"),
     include_str!("../script/sorting.js"),
     include_str!("../script/shader-dialog.js"),
     include_str!("../script/shader-list.js"),
@@ -35,6 +36,7 @@ const SCRIPT: &str = concat!(
 #[derive(Clone, Copy)]
 struct Detail {
     shaders: usize,
+    unpaired: usize,
     groups: usize,
     plotted_metrics: usize,
     platforms: usize,
@@ -43,13 +45,20 @@ struct Detail {
 impl Detail {
     fn full(summaries: &[Summary]) -> Self {
         let shaders = summaries.iter().map(|summary| summary.shader_rows.listed.len()).max();
-        Self { shaders: shaders.unwrap_or(0), groups: 300, plotted_metrics: 64, platforms: 256 }
+        Self {
+            shaders: shaders.unwrap_or(0),
+            unpaired: 1024,
+            groups: 300,
+            plotted_metrics: 64,
+            platforms: 256,
+        }
     }
 
     /// Gives up first what a reader misses least.
     fn halved(mut self) -> Option<Self> {
         let amounts = [
             (&mut self.shaders, 128),
+            (&mut self.unpaired, 16),
             (&mut self.groups, 16),
             (&mut self.plotted_metrics, 4),
             (&mut self.platforms, 1),
@@ -63,17 +72,27 @@ impl Detail {
 /// A verdict that is not binding is the default policy's, which nobody asked for.
 pub fn render(summaries: &[Summary], gate: &GateResult, is_binding: bool) -> String {
     let mut detail = Detail::full(summaries);
+    let is_no_change =
+        gate.verdict == Verdict::Pass && summaries.iter().all(Summary::shows_no_change);
+    let outcome = match gate.verdict {
+        _ if is_no_change => Some("No change"),
+        _ if !is_binding => None,
+        Verdict::Pass => Some("PASS"),
+        Verdict::Fail => Some("FAIL"),
+        Verdict::CannotTell => Some("CANNOT TELL"),
+    };
     loop {
         let shown = &summaries[..summaries.len().min(detail.platforms)];
         let context = context! {
             style => STYLE,
             script => SCRIPT,
-            title => title(summaries, is_binding.then_some(gate)),
+            title => title(summaries, outcome),
+            is_no_change,
             heading => summaries.first().map(sides),
             verdict => verdict::context(gate, is_binding, shown),
             is_selection => summaries.iter().any(|summary| !summary.left_out.is_empty()),
-            by_platform => (summaries.len() > 1).then(|| heat::platforms(shown)),
-            platforms => first(summaries, detail.platforms, |summary| platform(summary, detail)),
+            by_platform => (summaries.len() > 1).then(|| heat::platforms(shown, gate.checks)),
+            platforms => first(summaries, detail.platforms, |summary| platform(summary, gate, detail)),
         };
         let page = fill("report.html", context);
         match detail.halved() {
@@ -84,15 +103,13 @@ pub fn render(summaries: &[Summary], gate: &GateResult, is_binding: bool) -> Str
 }
 
 /// `FAIL · cse=on → cse=off · instructions +2.10% · v3d, bifrost · shaderstat`.
-fn title(summaries: &[Summary], gate: Option<&GateResult>) -> String {
-    let headline = gate.map(GateResult::headline);
-    let verdict = headline.as_ref().and_then(|headline| headline.split(':').next());
+fn title(summaries: &[Summary], outcome: Option<&str>) -> String {
     let change = summaries.iter().find_map(|summary| {
         let metric = shaders::first_metric(summary)?;
         Some(format!("{} {}", metric.name, signed(metric.total.totals.growth())))
     });
     let platforms = some_of(summaries.iter().map(|summary| summary.name.clone()));
-    let parts = [verdict.map(String::from), summaries.first().map(sides), change, Some(platforms)];
+    let parts = [outcome.map(String::from), summaries.first().map(sides), change, Some(platforms)];
     let parts = parts.iter().flatten().filter(|part| !part.is_empty());
     let parts: Vec<_> = parts.map(|part| clipped(part, 120)).chain(["shaderstat".into()]).collect();
     parts.join(" · ")
@@ -104,7 +121,7 @@ fn sides(summary: &Summary) -> String {
     summary.differences().unwrap_or_else(names).join(" → ")
 }
 
-fn platform(summary: &Summary, detail: Detail) -> Value {
+fn platform(summary: &Summary, gate: &GateResult, detail: Detail) -> Value {
     let changes = summary.changed().next().map(|_| {
         context! {
             by_application => heat::applications(summary, detail.groups),
@@ -119,12 +136,12 @@ fn platform(summary: &Summary, detail: Detail) -> Value {
         sides => sides(summary),
         caveats => summary.partial.iter().chain(&summary.left_out).collect::<Value>(),
         overview => &summary.overview,
-        totals => intervals::context(summary),
+        totals => intervals::context(summary, gate.checks),
         compile_time => summary.compile_time.as_ref().map(|time| compile_time::context(time, detail.groups)),
         changes,
         shaders => shaders::context(summary, detail.shaders),
-        lost => unpaired_rows(&summary.lost, summary.rows.lost, detail.groups),
-        gained => unpaired_rows(&summary.gained, summary.rows.gained, detail.groups),
+        lost => unpaired_rows(&summary.lost, summary.rows.lost, detail.unpaired),
+        gained => unpaired_rows(&summary.gained, summary.rows.gained, detail.unpaired),
         notes => summary.notes.iter().collect::<Value>(),
     }
 }

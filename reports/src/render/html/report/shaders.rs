@@ -1,7 +1,8 @@
 //! The data from which the script lists a platform's shaders. `script/changes.js` reads it.
 
 use super::link::key;
-use crate::catalogue::Better;
+use crate::catalogue::{Better, Role};
+use crate::stage::StageKey;
 use crate::summary::{MetricSummary, ShaderRow, Summary};
 use crate::text::printable;
 use indexmap::IndexSet;
@@ -14,15 +15,22 @@ struct Data<'a> {
     metrics: Vec<MetricData<'a>>,
     first_metric: Option<Cow<'a, str>>,
     applications: IndexSet<Cow<'a, str>>,
-    /// A stage as a row has it, and as the heat map has it: without the `#2` of a repeat.
-    stages: IndexSet<[Cow<'a, str>; 2]>,
+    /// A stage as a row has it, as the heat map has it without the `#2` of a repeat, and as every
+    /// driver's spelling of it has in common.
+    stages: Vec<[Cow<'a, str>; 3]>,
+    #[serde(skip)]
+    known_stages: IndexSet<&'a str>,
     listed: Vec<RowData<'a>>,
-    failing: Vec<RowData<'a>>,
+    /// Each with the reason, if the after side has no statistics for it.
+    failing: Vec<(RowData<'a>, Option<Cow<'a, str>>)>,
 }
 
 #[derive(Serialize)]
 struct MetricData<'a> {
     name: Cow<'a, str>,
+    /// The id and the role match it with another driver's metric.
+    id: Cow<'a, str>,
+    role: Option<&'static str>,
     better: Better,
     /// In how many rows it changed, of which the page may hold only some. Zero if the report leaves
     /// the metric out.
@@ -51,18 +59,21 @@ pub fn context(summary: &Summary, most: usize) -> Value {
     let metrics = all.columns.iter().map(|column| {
         let shown = summary.metrics.iter().find(|metric| metric.id == column.id);
         let changed = shown.map_or(0, |metric| metric.total.changed());
-        MetricData { name: key(&column.name), better: column.better, changed }
+        let (id, role) = (key(&column.id), column.role.map(Role::name));
+        MetricData { name: key(&column.name), id, role, better: column.better, changed }
     });
     let mut data = Data {
         metrics: metrics.collect(),
         first_metric: first_metric(summary).map(|metric| key(&metric.name)),
         applications: IndexSet::new(),
-        stages: IndexSet::new(),
+        stages: Vec::new(),
+        known_stages: IndexSet::new(),
         listed: Vec::new(),
         failing: Vec::new(),
     };
     data.listed = listed.iter().map(|row| data.row(row)).collect();
-    data.failing = all.failing.iter().map(|row| data.row(row)).collect();
+    data.failing =
+        all.failing.iter().map(|row| (data.row(row), row.failure.as_deref().map(key))).collect();
 
     let held: usize = listed.iter().map(|row| changes_in(row, &data.metrics)).sum();
     let changes: usize = data.metrics.iter().map(|metric| metric.changed).sum();
@@ -82,7 +93,11 @@ fn changes_in(row: &ShaderRow, metrics: &[MetricData]) -> usize {
 
 impl<'a> Data<'a> {
     fn row(&mut self, row: &'a ShaderRow) -> RowData<'a> {
-        let (stage, _) = self.stages.insert_full([key(&row.name.stage), key(&row.stage_group)]);
+        let (stage, is_new) = self.known_stages.insert_full(&row.name.stage);
+        if is_new {
+            let common = key(&StageKey::new(&row.stage_group, "").name).into_owned();
+            self.stages.push([key(&row.name.stage), key(&row.stage_group), common.into()]);
+        }
         let (application, _) = self.applications.insert_full(key(&row.name.application));
         let cells = row.values.iter().map(|values| {
             let [before, after] = values.0.clone().map(|value| value.map(shown));

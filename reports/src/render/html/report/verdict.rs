@@ -1,15 +1,19 @@
 //! The gate's verdict, at the top of the page.
 
-use super::link::Link;
+use super::heat::shaders_link;
+use super::link::{Link, RowList};
 use crate::gate::{Check, FailingRow, GateResult, Status, Verdict};
 use crate::render::html::engine::first;
-use crate::render::verdict::sentence;
+use crate::render::verdict::{failing_platforms, sentence};
 use crate::summary::Summary;
 use crate::text::printable;
+use foldhash::HashMap;
 use minijinja::{Value, context};
 
 /// The most lines of one sort.
 const LINES: usize = 200;
+/// Broken rules past these are folded, so that the figures stay in sight.
+const RULES_IN_SIGHT: usize = 6;
 
 pub fn context(gate: &GateResult, is_binding: bool, summaries: &[Summary]) -> Value {
     let (tone, sign) = match gate.verdict {
@@ -19,6 +23,7 @@ pub fn context(gate: &GateResult, is_binding: bool, summaries: &[Summary]) -> Va
     };
     let (held, broken): (Vec<_>, Vec<_>) =
         gate.checks_by_severity().into_iter().partition(|check| check.status == Status::Pass);
+    let (in_sight, folded) = choose_in_sight(broken);
     context! {
         tone,
         sign,
@@ -29,9 +34,28 @@ pub fn context(gate: &GateResult, is_binding: bool, summaries: &[Summary]) -> Va
         waivers => first(&gate.waivers, LINES, |waiver| waiver.sentence().into()),
         coverage => first(&gate.coverage_lines(), LINES, |line| line.into()),
         devices => first(&gate.device_lines(), LINES, |line| line.into()),
-        broken => first(&broken, LINES, |check| rule(check, summaries)),
+        failing_platforms => failing_platforms(gate).into_iter().collect::<Value>(),
+        in_sight => in_sight.iter().map(|check| rule(check, summaries)).collect::<Value>(),
+        folded => first(&folded, LINES, |check| rule(check, summaries)),
         held => first(&held, LINES, |check| rule(check, summaries)),
     }
+}
+
+/// Divides the broken rules into those in sight and the folded ones. The platforms take turns, so
+/// that one with many cannot hide another.
+fn choose_in_sight(broken: Vec<&Check>) -> (Vec<&Check>, Vec<&Check>) {
+    let mut turns: HashMap<&str, usize> = HashMap::default();
+    let mut ranks = Vec::new();
+    for (place, check) in broken.iter().enumerate() {
+        let turn = turns.entry(&check.platform).or_default();
+        ranks.push((check.status, *turn, place));
+        *turn += 1;
+    }
+    let mut sorted = ranks.clone();
+    sorted.sort_unstable();
+    let first_folded = sorted.get(RULES_IN_SIGHT);
+    let mut ranks = ranks.iter();
+    broken.into_iter().partition(|_| first_folded.is_none() || ranks.next() < first_folded)
 }
 
 fn rule(check: &Check, summaries: &[Summary]) -> Value {
@@ -45,6 +69,18 @@ fn rule(check: &Check, summaries: &[Summary]) -> Value {
         sentence => sentence(check),
         worst => worst.collect::<Value>(),
         others => check.others,
+        others_link => summary.and_then(|summary| others_link(summary, check)),
+    }
+}
+
+/// Leads to the list that has the rows which a rule does not name.
+fn others_link(summary: &Summary, check: &Check) -> Option<Link> {
+    match &check.metric {
+        Some(id) => {
+            let (_, metric) = summary.changed().find(|(_, metric)| metric.id == *id)?;
+            Some(shaders_link(summary)?.with("metric", &metric.name).with("direction", "HURT"))
+        }
+        None => (summary.rows.lost > 0).then(|| Link::platform(summary).open(RowList::Lost)),
     }
 }
 

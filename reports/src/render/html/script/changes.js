@@ -1,7 +1,7 @@
 // Reads a platform's data, which `report/shaders.rs` writes, and puts its numbers into words.
 
 /** @typedef {number | string | null} Value A count, a label, or nothing. */
-/** @typedef {{name: string, better: "lower" | "higher", changed: number}} Metric */
+/** @typedef {{name: string, id: string, role: string | null, better: "lower" | "higher", changed: number}} Metric */
 /** @typedef {[string, number, number, (Value | [Value, Value])[]]} StoredRow */
 
 /**
@@ -9,7 +9,9 @@
  * @property {string} shader
  * @property {string} stage With the `#2` of a repeat.
  * @property {string} stageGroup Without it.
+ * @property {string} commonStage What every driver's spelling of the stage has in common.
  * @property {string} application
+ * @property {string | null} [failure] Why the after side has no statistics for it.
  * @property {StoredRow[3]} cells One for each metric: a pair if the sides differ.
  */
 
@@ -39,6 +41,7 @@ function readPlatform(section) {
     shader,
     stage: data.stages[stage][0],
     stageGroup: data.stages[stage][1],
+    commonStage: data.stages[stage][2],
     application: data.applications[application],
     cells,
   });
@@ -46,7 +49,7 @@ function readPlatform(section) {
     metrics: data.metrics,
     firstMetric: data.first_metric ?? "",
     listed: data.listed.map(readRow),
-    failing: data.failing.map(readRow),
+    failing: data.failing.map((/** @type {[StoredRow, string | null]} */ [row, failure]) => ({ ...readRow(row), failure })),
   };
 }
 

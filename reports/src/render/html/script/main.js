@@ -22,9 +22,8 @@ class PlatformSection {
   /** @param {View} view */
   draw(view) {
     const { platform, list } = this.contents;
-    const isKnown = view.metric === ALL_METRICS || platform.metrics.some(({ name, changed }) => changed && name === view.metric);
-    const metric = isKnown ? view.metric : platform.firstMetric;
-    list?.draw({ ...view, metric });
+    const metric = metricOn(platform, view.metric, allPlatforms());
+    list?.draw({ ...view, metric }, stagesOn(platform, view.stage, allPlatforms()));
     for (const plots of this.element.querySelectorAll(".plots")) {
       const isShown = !list || [ALL_METRICS, plots.getAttribute("data-metric")].includes(metric);
       plots.toggleAttribute("hidden", !isShown);
@@ -36,6 +35,10 @@ const sections = [...document.querySelectorAll("section.platform")].map(
   (element) => new PlatformSection(/** @type {HTMLElement} */ (element)),
 );
 const tabs = [...document.querySelectorAll(".tabs a")];
+
+function* allPlatforms() {
+  for (const section of sections) yield section.contents.platform;
+}
 
 /** @param {View} view */
 function chosenSection(view) {
@@ -55,14 +58,26 @@ function drawPage(view) {
   drawShaderDialog(chosen.contents.platform, view);
 }
 
-/** Brings the list into sight if the view says what to list. */
-function revealList() {
+/** Brings into sight what the view asks for: a folded list, the list of shaders, or a platform. */
+function reveal() {
   const view = currentView();
-  if (view.shader || !(view.filter || MENUS.some((name) => view[name]))) return;
-  const heading = chosenSection(view).element.querySelector(".shader-list h3");
-  if (!(heading instanceof HTMLElement)) return;
-  heading.scrollIntoView();
-  heading.focus();
+  const section = chosenSection(view).element;
+  const folded = [...section.querySelectorAll("details")].find(({ dataset }) => dataset.list === view.open);
+  if (folded) folded.open = true;
+  const asksForList = view.shader || view.filter || MENUS.some((name) => view[name]);
+  const list = asksForList ? section.querySelector(".shader-list h3") : null;
+  const platform = asksForList || view.platform ? (document.querySelector(".tabs") ?? section) : null;
+  const target = folded?.querySelector("summary") ?? list ?? platform;
+  if (!(target instanceof HTMLElement)) return;
+  target.scrollIntoView();
+  if (!view.shader) target.focus({ preventScroll: true });
+}
+
+/** After Back or a reload, the browser itself returns to where the reader was. */
+function revealNewAddress() {
+  if (history.state === SEEN) return;
+  history.replaceState(SEEN, "");
+  reveal();
 }
 
 /** A browser would jump to the top for a link to the default view. @param {MouseEvent} event */
@@ -71,7 +86,8 @@ function followLink(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   goTo(link.hash || "#");
-  if (!tabs.includes(link)) revealList();
+  // A tab is already in sight, and closing a shader should leave the reader where they were.
+  if (!tabs.includes(link) && !currentView().shader) reveal();
 }
 
 function prepareForPaper() {
@@ -84,7 +100,8 @@ function prepareForPaper() {
 if (sections.length > 0) {
   document.body.classList.add("has-script");
   followView(drawPage);
-  revealList();
+  revealNewAddress();
+  addEventListener("hashchange", revealNewAddress);
   addEventListener("click", followLink);
   addEventListener("beforeprint", prepareForPaper);
 }

@@ -15,6 +15,7 @@ function drawShaderDialog(platform, view) {
   find(dialog, ".sides", HTMLElement).textContent = row
     ? [view.platform, row.application].filter(Boolean).join(" · ")
     : "This page does not hold that shader.";
+  Object.assign(find(dialog, ".caveat", HTMLElement), { textContent: row?.failure ?? "", hidden: !row?.failure });
   find(dialog, "table", HTMLElement).hidden = !row;
   const body = find(dialog, "tbody", HTMLElement);
   body.replaceChildren();
@@ -27,7 +28,9 @@ function appendMetric(body, row, metric, cell) {
   if (cell === null) return;
   const line = append(body, "tr");
   append(line, "th", metric.better === "higher" ? `${metric.name}\u00a0↑` : metric.name);
-  for (const value of Array.isArray(cell) ? cell : [cell, cell]) append(line, "td", valueText(value));
+  for (const value of Array.isArray(cell) ? cell : [cell, cell]) {
+    append(line, "td", valueText(value)).classList.toggle("label", typeof value === "string");
+  }
   const change = changeOf(row, metric, cell);
   for (const text of change ? [growthText(change), change.result] : ["", ""]) {
     append(line, "td", text).className = change?.result.toLowerCase() ?? "";

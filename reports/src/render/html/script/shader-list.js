@@ -47,22 +47,25 @@ class ShaderList {
     }
   }
 
-  /** @param {View} view Its `metric` must be one that this platform has, or all. */
-  draw(view) {
+  /**
+   * @param {View} view Its `metric` is in this platform's words.
+   * @param {string[]} stages The platform's names for the view's stage.
+   */
+  draw(view, stages) {
     const inMetric = this.changes.filter(({ metric }) => isChosen(metric, view));
     const words = view.filter.toLowerCase().split(/\s+/);
     const found = inMetric.filter(({ row, result }) => {
       const name = `${row.shader} ${row.stage} ${row.application}`.toLowerCase();
       return (
         ["", row.application].includes(view.application) &&
-        ["", row.stageGroup].includes(view.stage) &&
+        (stages.length === 0 || stages.includes(row.stageGroup)) &&
         ["", result].includes(view.direction) &&
         words.every((word) => name.includes(word))
       );
     });
     sortChanges(found, COLUMNS[sortColumn(view)], Boolean(view.reversed));
     const shown = found.slice(0, rowsToShow(view));
-    this.drawControls(view);
+    this.drawControls(stages.length === 1 ? { ...view, stage: stages[0] } : view);
     this.drawTable(shown, view);
     this.drawCount(shown.length, found.length, inMetric.length, view);
     this.more.hidden = shown.length === found.length;
@@ -116,7 +119,8 @@ class ShaderList {
     const order = badness ? `, the ${view.reversed ? "best" : "worst"} first` : "";
     const count = `${shown < found ? `${shown} of ` : ""}${found} change${found === 1 ? "" : "s"}`;
     const output = find(this.section, "output", HTMLElement);
-    output.textContent = found ? `${count}, by ${heading.toLowerCase()}${order}.` : "No change matches.";
+    const none = chosen.length > 0 ? "No change matches." : `This platform has no metric like ${view.metric}.`;
+    output.textContent = found ? `${count}, by ${heading.toLowerCase()}${order}.` : none;
     if (held < changed) {
       append(output, "strong", ` This list is partial: the page holds ${held} of ${changed} changes, the largest among them.`);
     }

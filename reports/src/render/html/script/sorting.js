@@ -40,7 +40,7 @@ const COLUMNS = {
   result: {
     heading: "Result",
     text: ({ result }) => result,
-    badness: ({ result }) => Number(result === "HURT"),
+    badness: (change) => growthOf(change) * change.worse,
     isColoured: true,
   },
 };

@@ -11,12 +11,16 @@ const VIEW_FIELDS = /** @type {const} */ ([
   "sort",
   "reversed",
   "rows",
+  "open",
   "shader",
   "shader-stage",
 ]);
 
 /** The value of `metric` that chooses them all. */
 const ALL_METRICS = "*";
+
+/** The state of each entry in the history that the page has shown. One that the reader types has none. */
+const SEEN = "seen";
 
 /** @typedef {Record<typeof VIEW_FIELDS[number], string>} View An empty field has its default. */
 
@@ -29,7 +33,7 @@ function currentView() {
 
 /** The address of the current view with some fields changed. @param {Partial<View>} changes */
 function addressWith(changes) {
-  const fields = Object.entries({ ...currentView(), ...changes }).filter(([, value]) => value);
+  const fields = Object.entries({ ...currentView(), open: "", ...changes }).filter(([, value]) => value);
   return `#${new URLSearchParams(fields)}`;
 }
 
@@ -38,8 +42,8 @@ function addressWith(changes) {
  * @param {string} address
  */
 function goTo(address, { replace = false } = {}) {
-  if (replace || address === (location.hash || "#")) history.replaceState(null, "", address);
-  else history.pushState(null, "", address);
+  if (replace || address === (location.hash || "#")) history.replaceState(SEEN, "", address);
+  else history.pushState(SEEN, "", address);
   dispatchEvent(new Event("viewchange"));
 }
 
