@@ -1,7 +1,10 @@
 //! Pairs the rows that repeat one shader and stage, as a driver's variants do.
 //!
 //! Such rows have no names of their own. Their order alone would pair unlike variants whenever one
-//! comes or goes, and so report a change that never happened. Their values decide first.
+//! comes or goes, and so report a change that never happened. So equal rows pair first.
+//!
+//! The rest pair in order, and not with the most alike. A driver prints its main variant first, and
+//! the fallback that freedreno adds after an optimised shader resembles the unoptimised one more.
 
 use super::{AFTER, BEFORE, Metric, Pair, Pairing};
 use crate::Table;
@@ -12,22 +15,11 @@ use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash, Hasher};
 
-/// The most candidate pairs of one key that are weighed. Past it, changed rows pair in order.
-const MAX_CANDIDATES: usize = 1 << 12;
-
-/// The metrics by which two rows are found equal or alike.
+/// The metrics by which two rows are found equal.
 struct Values<'a> {
     tables: [&'a Table; 2],
     counts: Vec<&'a Metric<'a>>,
     counts_and_code: Vec<&'a Metric<'a>>,
-}
-
-/// A row that has no equal on the other side.
-#[derive(Clone, Copy)]
-struct Unmatched {
-    row: u32,
-    /// How many of its key's rows before it have an equal.
-    equals_before: usize,
 }
 
 impl Pairing {
@@ -96,24 +88,7 @@ impl Values<'_> {
         let mut left = rows.clone();
         let mut pairs = self.take_equal(&self.counts_and_code, &mut left);
         pairs.extend(self.take_equal(&self.counts, &mut left));
-
-        let long = usize::from(rows[AFTER].len() > rows[BEFORE].len());
-        let (own, others) = (&rows[long], rows[1 - long].len());
-        // This holds if the sides have as many rows, or the longer one only starts over.
-        let has_no_other_variant =
-            own[others..].iter().zip(own).all(|(&a, &b)| digest(long, a) == digest(long, b));
-        if has_no_other_variant || left[BEFORE].len() * left[AFTER].len() > MAX_CANDIDATES {
-            pairs.extend(in_order(&left[BEFORE], &left[AFTER]));
-        } else {
-            let unmatched = [BEFORE, AFTER].map(|side| {
-                let unmatched = |(place, &row): (usize, &u32)| {
-                    let equals_before = rows[side].partition_point(|&other| other < row) - place;
-                    Unmatched { row, equals_before }
-                };
-                Vec::from_iter(left[side].iter().enumerate().map(unmatched))
-            });
-            pairs.extend(self.most_alike(&unmatched, long));
-        }
+        pairs.extend(in_order(&left[BEFORE], &left[AFTER]));
         pairs.sort_unstable_by_key(|pair| pair.before);
         Some(pairs)
     }
@@ -134,45 +109,6 @@ impl Values<'_> {
         after.extend(waiting.into_values().flatten());
         after.sort_unstable();
         pairs
-    }
-
-    /// Gives each row of the shorter side a partner on the `long` side, keeping the order of both,
-    /// so that the pairs differ as little as they can.
-    fn most_alike(&self, sides: &[Vec<Unmatched>; 2], long: usize) -> Vec<Pair> {
-        let (few, many) = (&sides[1 - long], &sides[long]);
-        let pair = |i: usize, j: usize| match long {
-            BEFORE => Pair { before: many[j].row, after: few[i].row },
-            _ => Pair { before: few[i].row, after: many[j].row },
-        };
-        // `least[i][j]` is the least cost of pairing the first `i` of `few` among `j` of `many`.
-        let mut least = vec![vec![f64::INFINITY; many.len() + 1]; few.len() + 1];
-        least[0].fill(0.0);
-        for i in 0..few.len() {
-            for j in i..many.len() {
-                // Crossing a pair of equal rows costs as much as the largest difference.
-                let crosses = few[i].equals_before != many[j].equals_before;
-                let cost = self.difference(pair(i, j)) + f64::from(crosses);
-                least[i + 1][j + 1] = least[i + 1][j].min(least[i][j] + cost);
-            }
-        }
-        let (mut pairs, mut i) = (Vec::new(), few.len());
-        for j in (0..many.len()).rev() {
-            if least[i][j + 1] < least[i][j] {
-                i -= 1;
-                pairs.push(pair(i, j));
-            }
-        }
-        pairs
-    }
-
-    /// The mean relative difference of a pair's counts, from 0 to 1.
-    fn difference(&self, pair: Pair) -> f64 {
-        let values = self.counts.iter().filter_map(|metric| metric.values(pair));
-        let shares = values.map(|(old, new)| {
-            let (old, new) = (old.to_f64(), new.to_f64());
-            (new - old).abs() / (old.abs() + new.abs()).max(f64::MIN_POSITIVE)
-        });
-        shares.sum::<f64>() / self.counts.len().max(1) as f64
     }
 
     /// A hash that is the same on both sides for the same values.

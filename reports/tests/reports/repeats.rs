@@ -25,12 +25,9 @@ fn a_variant_that_goes_or_comes_changes_no_other() {
 }
 
 #[test]
-fn changed_variants_pair_with_the_most_alike_when_one_goes_or_comes() {
-    assert_has(&compared(&[700, 120, 30], &[119, 30]), "affected programs: 120 -> 119");
-    assert_has(&compared(&[700, 120, 30], &[710, 33]), "affected programs: 730 -> 743");
-    assert_has(&compared(&[120, 30], &[700, 125, 31]), "affected programs: 150 -> 156");
-    // A pipeline that was replayed twice has no other variant to choose.
-    assert_has(&compared(&[50, 70, 50, 70], &[69, 71]), "affected programs: 120 -> 140");
+fn changed_variants_pair_in_order_even_if_a_new_one_is_more_alike() {
+    assert_has(&compared(&[8237], &[6921, 7929]), "affected programs: 8237 -> 6921");
+    assert_has(&compared(&[700, 120, 30], &[30, 710]), "affected programs: 700 -> 710");
 }
 
 #[test]
