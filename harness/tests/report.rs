@@ -110,7 +110,7 @@ fn two_folders_give_one_message_with_a_section_for_each_kind() {
         text,
         format!(
             "shader-db:\n\ngfx10.3 and gfx11 had similar results. (gfx10.3 shown)\n{COMPACT}\n\
-             fossil-db:\n\ngfx11\nTotals:\n\nTotals from 0 (0.00% of 2) affected shaders:\n"
+             fossil-db:\n\ngfx11\nNo changes.\n"
         )
     );
     assert!(notes.contains("old/gfx12.txt"), "{notes}");

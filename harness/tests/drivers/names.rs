@@ -56,7 +56,7 @@ fn a_set_of_targets_is_saved_in_a_folder_and_compared_with_it() {
         assert_eq!(table.provenance().target.as_deref(), Some(target));
     }
     let compare = "compare spirv --target mobile --before results=main --save-after branch/ --gate";
-    assert_says(&fixture.run(compare, 0).stdout, "v3d and bifrost had similar results");
+    assert_says(&fixture.run(compare, 0).stdout, "v3d\ntotal instructions");
     assert_eq!(std::fs::read_dir(fixture.path("branch")).unwrap().count(), 2);
 }
 

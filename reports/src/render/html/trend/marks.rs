@@ -12,7 +12,7 @@ pub struct Mark {
     pub x: f64,
     /// The heights of the line before and after it.
     pub y: [f64; 2],
-    /// The size of the step, in the plot's unit.
+    /// The size of the change, as a fraction or, if the plot is of differences, as one of those.
     pub size: f64,
     /// What the template says of it.
     pub description: Value,

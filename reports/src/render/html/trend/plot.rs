@@ -97,7 +97,9 @@ pub fn context(trend: &Trend, track: &Track, id: &str, events: &Events) -> Value
                 tone => tone_of(metric, step.totals),
                 anchor => &anchor,
             };
-            marks.push(Mark { x, y: [old_y, y], size: (level - old_level).abs(), description });
+            let size =
+                if levels.are_percentages { step.totals.growth() } else { level - old_level };
+            marks.push(Mark { x, y: [old_y, y], size: size.abs(), description });
         }
         for (kind, change) in [("device", &point.device_change), ("corpus", &point.corpus_change)] {
             breaks.extend(
