@@ -1,8 +1,10 @@
 //! What metrics mean: their kind, direction and other names.
 
 mod describe;
+mod role;
 
 pub use describe::MetricDescription;
+pub(crate) use role::Role;
 
 use crate::Error;
 use crate::text::printable;
@@ -22,9 +24,11 @@ pub(crate) const COMPACTED: &str = "compacted bytes";
 /// The kind, direction, aliases and display name of each known metric.
 #[derive(Clone, Debug)]
 pub struct Catalogue {
-    entries: Vec<Entry>,
+    entries: Vec<MetricInfo>,
     /// The index in `entries` of every name and alias, in lower case.
     index: HashMap<String, usize>,
+    /// For each role, lists of the ids of metrics, in order of preference.
+    roles: HashMap<Role, Vec<Vec<String>>>,
 }
 
 /// What sort of value a metric has.
@@ -52,7 +56,7 @@ pub(crate) enum Better {
 
 /// What the catalogue knows of one metric.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entry {
+pub(crate) struct MetricInfo {
     /// The name that all aliases lead to, in lower case.
     pub id: String,
     pub kind: Kind,
@@ -60,6 +64,8 @@ pub(crate) struct Entry {
     pub display: Option<String>,
     /// `display` applies only to results that also have this metric, which identifies a driver.
     pub display_beside: Option<String>,
+    /// Whatever `kind` says, it is a count in results that also have this metric.
+    pub count_beside: Option<String>,
     /// Display names that replace `display`, each after the metric that identifies its driver.
     pub driver_names: Vec<(String, String)>,
     /// The position in the catalogue, by which the fossil-db format sorts.
@@ -72,10 +78,13 @@ impl Kind {
     }
 }
 
-impl Entry {
-    /// Sets `display` for results that have the metrics whose ids `has` accepts.
-    pub fn choose_display(&mut self, catalogue: &Catalogue, has: impl Fn(&str) -> bool) {
+impl MetricInfo {
+    /// Sets `kind` and `display` for results that have the metrics whose ids `has` accepts.
+    pub fn adapt_to_driver(&mut self, catalogue: &Catalogue, has: impl Fn(&str) -> bool) {
         let has = |metric: &String| has(&catalogue.entry(metric).id);
+        if self.count_beside.iter().any(has) {
+            self.kind = Kind::Count;
+        }
         if let Some((_, name)) = self.driver_names.iter().find(|(metric, _)| has(metric)) {
             self.display = Some(name.clone());
         } else if !self.display_beside.iter().all(has) {
@@ -97,6 +106,7 @@ struct Definition {
     better: Option<Better>,
     display: Option<String>,
     display_beside: Option<String>,
+    count_beside: Option<String>,
     #[serde(default)]
     aliases: Vec<String>,
 }
@@ -107,21 +117,24 @@ struct File {
     metrics: IndexMap<String, Definition>,
 }
 
-/// What only the built-in file has: display names by the metric that identifies a driver.
+/// The tables that only the built-in file has.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-struct DriverNames {
+struct BuiltinTables {
+    roles: HashMap<Role, Vec<Vec<String>>>,
+    /// Display names, by the metric that identifies a driver.
     driver_names: IndexMap<String, IndexMap<String, String>>,
 }
 
 impl Catalogue {
     /// The metrics of Mesa's drivers.
     pub fn builtin() -> Self {
-        let mut catalogue = Self { entries: Vec::new(), index: HashMap::new() };
         let document = include_str!("metrics.toml");
+        let BuiltinTables { roles, driver_names } =
+            toml::from_str(document).expect("the built-in roles and driver names are valid");
+        let mut catalogue = Self { entries: Vec::new(), index: HashMap::new(), roles };
         catalogue.extend(document).expect("the built-in catalogue is valid");
-        let names: DriverNames = toml::from_str(document).expect("its driver names are valid");
-        for (driver, names) in names.driver_names {
+        for (driver, names) in driver_names {
             for (metric, name) in names {
                 let entry = &mut catalogue.entries[catalogue.index[&metric]];
                 entry.driver_names.push((driver.clone(), name));
@@ -146,6 +159,9 @@ impl Catalogue {
             }
             let entry = &mut self.entries[rank];
             entry.kind = definition.kind.unwrap_or(entry.kind);
+            if definition.kind.is_some() || definition.count_beside.is_some() {
+                entry.count_beside = definition.count_beside;
+            }
             entry.better = definition.better.unwrap_or(entry.better);
             if definition.display.is_some() {
                 entry.display = definition.display;
@@ -156,24 +172,31 @@ impl Catalogue {
         Ok(())
     }
 
-    pub(crate) fn find(&self, name: &str) -> Option<&Entry> {
+    pub(crate) fn find(&self, name: &str) -> Option<&MetricInfo> {
         self.index.get(&name.to_lowercase()).map(|&rank| &self.entries[rank])
     }
 
-    /// Whether `name` is any metric's name, alias or display name.
+    /// The lists of metrics that can play a role, in order of preference.
+    pub(crate) fn candidates(&self, role: Role) -> &[Vec<String>] {
+        &self.roles[&role]
+    }
+
+    /// Whether `name` is a role, or any metric's name, alias or display name.
     pub(crate) fn knows(&self, name: &str) -> bool {
         let mut displays = self.entries.iter().filter_map(|entry| entry.display.as_ref());
-        self.find(name).is_some() || displays.any(|display| display.eq_ignore_ascii_case(name))
+        self.find(name).is_some()
+            || Role::named(name).is_some()
+            || displays.any(|display| display.eq_ignore_ascii_case(name))
     }
 
     /// A metric's entry. An unknown metric is a count, or a hash if its name says so.
-    pub(crate) fn entry(&self, name: &str) -> Entry {
+    pub(crate) fn entry(&self, name: &str) -> MetricInfo {
         self.find(name).cloned().unwrap_or_else(|| {
             // Text formats escape control characters, and a metric must pair across formats.
             let id = printable(name).to_lowercase();
             // Fossilize recognises a hash by the same suffix.
             let kind = if id.ends_with(" hash") { Kind::Hash } else { Kind::Count };
-            Entry { id, kind, rank: self.entries.len(), ..Entry::default() }
+            MetricInfo { id, kind, rank: self.entries.len(), ..MetricInfo::default() }
         })
     }
 }

@@ -3,6 +3,9 @@
 //! Every input format is read into a [`Table`], two tables become a comparison, and a [`Report`]
 //! renders it.
 //!
+//! Only the items that `examples/comment.rs` uses are stable. The rest serve the `shaderstat`
+//! program, and may change in any release.
+//!
 //! ```
 //! use shaderstat_reports::{Catalogue, Options, Report, Row, Table};
 //!
@@ -53,6 +56,7 @@ pub use history::History;
 pub use options::{Format, Options, Style};
 pub use provenance::{Commit, Difference, Origin, Provenance, Shard, ShardHeader, Verified};
 pub use regression::Regression;
+pub use render::commit_heading;
 pub use report::Report;
 pub use row::{Outcome, Row, Value};
 pub use table::Table;

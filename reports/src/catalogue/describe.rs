@@ -1,28 +1,30 @@
 //! The catalogue, for listing it.
 
-use super::{Better, Catalogue, Entry, Kind};
+use super::{Better, Catalogue, Kind, MetricInfo, Role};
 
-/// One known metric.
+/// One known metric or role.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MetricDescription {
     /// The name that all its aliases lead to.
     pub name: String,
-    /// Its kind and direction, in a few words.
+    /// The metric's kind and direction, in a few words.
     pub meaning: &'static str,
-    /// Its other names, in lower case and in order.
+    /// The metric's other names, in lower case and in order, or the metrics that play the role.
     pub aliases: Vec<String>,
 }
 
 impl Catalogue {
-    /// Every known metric, in order of name.
+    /// The roles, then every known metric in order of name.
     pub fn describe(&self) -> Vec<MetricDescription> {
-        let describe = |entry: &Entry| {
+        let describe = |entry: &MetricInfo| {
             let names =
                 self.index.iter().filter(|&(name, &rank)| rank == entry.rank && *name != entry.id);
             let mut aliases: Vec<String> = names.map(|(name, _)| name.clone()).collect();
             aliases.sort();
             let meaning = match (entry.kind, entry.better) {
+                (Kind::Label, _) if entry.count_beside.is_some() => {
+                    "a label, or a count on some drivers"
+                }
                 (Kind::Count, Better::Lower) => "lower is better",
                 (Kind::Count, Better::Higher) => "higher is better",
                 (Kind::Timing, _) => "a noisy timing",
@@ -34,6 +36,11 @@ impl Catalogue {
         };
         let mut metrics: Vec<_> = self.entries.iter().map(describe).collect();
         metrics.sort_by(|a, b| a.name.cmp(&b.name));
-        metrics
+        let role = |role: Role| MetricDescription {
+            name: role.name().into(),
+            meaning: "a role: the first of these that a driver has",
+            aliases: self.candidates(role).iter().map(|ids| ids.join(" + ")).collect(),
+        };
+        Role::ALL.into_iter().map(role).chain(metrics).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Matches the columns of two tables by what they measure.
 
 use super::Pair;
-use crate::catalogue::{Better, Catalogue, Entry, Kind};
+use crate::catalogue::{Better, Catalogue, Kind, MetricInfo};
 use crate::number::{Number, Totals};
 use crate::table::{Cell, Column, GAP, Table};
 use crate::text::printable;
@@ -10,9 +10,9 @@ use std::borrow::Cow;
 /// A metric of one table.
 #[derive(Clone)]
 pub struct Series<'a> {
-    /// As the table spells it.
+    /// The table's spelling.
     pub name: &'a str,
-    pub entry: Entry,
+    pub entry: MetricInfo,
     pub column: Cow<'a, Column>,
 }
 
@@ -25,11 +25,6 @@ pub fn series<'a>(table: &'a Table, catalogue: &Catalogue) -> Vec<Series<'a>> {
             continue;
         }
         let mut entry = catalogue.entry(name);
-        let is_label = |cell: &Cell| matches!(cell, Cell::Label(_));
-        let only_labels = || column.cells().all(|(_, cell)| is_label(&cell));
-        if entry.kind == Kind::Count && only_labels() {
-            entry.kind = Kind::Label;
-        }
         if let Some(first) = all.iter_mut().find(|series| series.entry.id == entry.id) {
             if column.cells().all(|(row, _)| first.column.get(row) == Cell::Missing) {
                 let merged = first.column.to_mut();
@@ -43,8 +38,12 @@ pub fn series<'a>(table: &'a Table, catalogue: &Catalogue) -> Vec<Series<'a>> {
         all.push(Series { name, entry, column: Cow::Borrowed(column) });
     }
     let ids: Vec<String> = all.iter().map(|series| series.entry.id.clone()).collect();
-    for Series { entry, .. } in &mut all {
-        entry.choose_display(catalogue, |id| ids.iter().any(|other| other == id));
+    for Series { entry, column, .. } in &mut all {
+        entry.adapt_to_driver(catalogue, |id| ids.iter().any(|other| other == id));
+        let only_labels = || column.cells().all(|(_, cell)| matches!(cell, Cell::Label(_)));
+        if entry.kind == Kind::Count && only_labels() {
+            entry.kind = Kind::Label;
+        }
     }
     all
 }
@@ -63,9 +62,9 @@ pub fn same_code<'a>(
 /// A metric that both tables have.
 #[derive(Clone)]
 pub struct Metric<'a> {
-    /// As the before side spells it.
+    /// The before side's spelling.
     pub name: &'a str,
-    pub entry: Entry,
+    pub entry: MetricInfo,
     pub before: Cow<'a, Column>,
     pub after: Cow<'a, Column>,
 }

@@ -4,7 +4,7 @@ use super::groups::{Figures, Grouping};
 use super::largest::{Changes, ShaderChange};
 use super::plots::Plots;
 use super::{ShaderRows, remarks};
-use crate::catalogue::{Better, Kind};
+use crate::catalogue::{Better, Kind, Role};
 use crate::compare::{Comparison, Metric, Pair};
 use crate::number::{Number, Totals};
 use crate::statistics::{Cluster, Interval, clustered_mean};
@@ -38,6 +38,21 @@ pub struct MetricSummary {
     pub largest: Vec<Pair>,
 }
 
+/// What matches a metric with its counterpart on another driver.
+#[derive(Debug)]
+pub struct Statistic {
+    pub id: String,
+    pub name: String,
+    pub role: Option<Role>,
+}
+
+impl Statistic {
+    pub(super) fn new(comparison: &Comparison, metric: &Metric) -> Self {
+        let (id, name) = (metric.entry.id.clone(), metric.label().into());
+        Self { id, name, role: comparison.role(metric) }
+    }
+}
+
 /// The geometric mean of after over before, in the rows that are above zero on both sides.
 #[derive(Debug, Serialize)]
 pub struct GeometricMean {
@@ -59,7 +74,7 @@ pub enum Conclusion {
 }
 
 impl MetricSummary {
-    /// Also gives the figures for each application and each stage.
+    /// Summarises a metric, and returns its figures for each application and each stage.
     pub(super) fn new(
         comparison: &Comparison,
         metric: &Metric,

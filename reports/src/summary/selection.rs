@@ -6,7 +6,7 @@ use crate::compare::Comparison;
 use crate::text::{counted, some_of};
 
 impl Summary {
-    /// A sentence for each such option. `whole` compares every row.
+    /// A sentence for each option that leaves something out. `whole` compares every row.
     pub fn describe_selection(&self, whole: &Comparison, options: &Options) -> Vec<String> {
         let quoted = |name: &str| format!("`{name}`");
         let mut sentences = Vec::new();
@@ -26,7 +26,7 @@ impl Summary {
             ));
         }
         let is_chosen = |id: &str| {
-            let mut named = options.metrics.iter().filter_map(|name| whole.metric(name));
+            let mut named = options.metrics.iter().flat_map(|name| whole.named(name));
             options.metrics.is_empty() || named.any(|metric| metric.entry.id == id)
         };
         let others = whole.counts().filter(|metric| !is_chosen(&metric.entry.id));

@@ -11,13 +11,13 @@ use serde::Serialize;
 const LISTED: usize = 10;
 
 /// The changes in the shaders that two points share.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Step {
     /// The revision of the earlier point.
     pub since: usize,
     /// How many rows were compared.
     pub rows: usize,
-    /// Those that changed in any row.
+    /// The metrics that changed in any row.
     pub metrics: Vec<MetricStep>,
     pub lost: UnpairedRows,
     pub gained: UnpairedRows,
@@ -26,7 +26,7 @@ pub struct Step {
 /// One metric's part of a step.
 #[derive(Debug, Serialize)]
 pub struct MetricStep {
-    /// Its id.
+    /// The metric's id.
     pub metric: String,
     #[serde(flatten)]
     pub totals: Totals,
@@ -37,7 +37,7 @@ pub struct MetricStep {
 }
 
 /// Rows that compile at only one of the two points.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct UnpairedRows {
     pub count: usize,
     pub first: Vec<RowName>,

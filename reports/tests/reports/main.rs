@@ -3,6 +3,7 @@
 mod anonymous;
 mod browser;
 mod catalogue;
+mod commit_message;
 mod compile_time;
 mod csv;
 mod damage;
@@ -15,6 +16,7 @@ mod native;
 mod page;
 mod platforms;
 mod properties;
+mod repeats;
 mod shader_db;
 mod summary;
 mod tables;

@@ -36,7 +36,7 @@ pub struct Shown {
 pub struct Flags {
     #[command(flatten)]
     pub shown: Shown,
-    /// How much the shader-db format says
+    /// How much the shader-db and fossil-db formats say
     #[arg(long, default_value = "full", value_parser = style_parser())]
     style: Style,
     /// Leave out the metrics that did not change
