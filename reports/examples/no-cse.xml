@@ -91,8 +91,8 @@ v3d: 199 of 228 rows changed, in a corpus of 11 applications. In 6 rows, the cod
     loops: 232 -&gt; 234 (+0.86%); inconclusive; 3 shaders make 60% of the rise; the geometric mean leaves out 6 changes from or to zero
     uniforms: 12387 -&gt; 12885 (+4.02%); inconclusive; 3 shaders make 55% of the rise
     max-temps: 6032 -&gt; 5907 (-2.07%); inconclusive
-    spills: 135 -&gt; 131 (-2.96%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 2 shaders make 75% of the fall; too few applications for an interval: it is above zero in 1
-    fills: 136 -&gt; 133 (-2.21%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 1 shader makes 66% of the fall; too few applications for an interval: it is above zero in 1
+    spills: 135 -&gt; 131 (-2.96%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 2 shaders make 75% of the fall; too few applications for an interval, which needs 5: only 1 had shaders where this metric is not zero
+    fills: 136 -&gt; 133 (-2.21%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 1 shader makes 66% of the fall; too few applications for an interval, which needs 5: only 1 had shaders where this metric is not zero
     sfu-stalls: 185 -&gt; 317 (+71.35%); inconclusive; 4 shaders make 59% of the rise; the geometric mean leaves out 32 changes from or to zero
     cycles: 2213914 -&gt; 2254296 (+1.82%); HURT; 5 shaders make 50% of the rise
 bifrost: 211 of 266 rows changed, in a corpus of 11 applications. In 5 rows, the code changed but no count did.
@@ -106,8 +106,8 @@ bifrost: 211 of 266 rows changed, in a corpus of 11 applications. In 5 rows, the
     quadwords: 43851 -&gt; 48106 (+9.70%); HURT
     threads: 491 -&gt; 499 (+1.63%); inconclusive; one application, `forward`, makes 62% of the rise; without it the change is +0.69%; 5 shaders make 62% of the rise
     loops: 224 -&gt; 218 (-2.68%); inconclusive; one application, `tracing`, makes 66% of the fall; without it the change is 0%; 1 shader makes 60% of the fall; the geometric mean leaves out 5 changes from or to zero
-    spills: 59 -&gt; 56 (-5.08%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 2 shaders make 66% of the fall; too few applications for an interval: it is above zero in 1
-    fills: 49 -&gt; 48 (-2.04%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 1 shader makes 100% of the fall; too few applications for an interval: it is above zero in 1
+    spills: 59 -&gt; 56 (-5.08%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 2 shaders make 66% of the fall; too few applications for an interval, which needs 5: only 1 had shaders where this metric is not zero
+    fills: 49 -&gt; 48 (-2.04%); no interval; one application, `compute`, makes 100% of the fall; without it the change is 0%; 1 shader makes 100% of the fall; too few applications for an interval, which needs 5: only 1 had shaders where this metric is not zero
 maxwell: 196 of 228 rows changed, in a corpus of 11 applications. In 2 rows, the code changed but no count did.
     local: 4420 -&gt; 4120 (-6.79%); no interval; one application, `post`, makes 100% of the fall; without it the change is 0%; 1 shader makes 100% of the fall; the geometric mean leaves out 1 change from or to zero
     gpr: 5805 -&gt; 5650 (-2.67%); inconclusive

@@ -134,7 +134,7 @@ mod tests {
         }
     }
 
-    /// As in Mesa's script.
+    /// Mesa's script treats an end at zero in this way.
     #[test]
     fn an_interval_that_ends_at_zero_does_not_straddle_it() {
         let straddles = |(low, high)| Interval { low, high }.straddles_zero();

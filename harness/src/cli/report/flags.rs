@@ -13,7 +13,7 @@ use crate::side::config::catalogue;
 pub struct Flags {
     #[command(flatten)]
     pub outputs: Outputs,
-    /// How much the shader-db and fossil-db formats say
+    /// How much the shader-db format says
     #[arg(long, default_value = "full", value_parser = style_parser())]
     style: Style,
     /// Show only these metrics, separated by commas
