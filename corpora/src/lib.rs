@@ -46,4 +46,4 @@ pub use module::{ContentHash, Module};
 pub use options::{Options, default_cache_folder};
 pub use shader::{Partner, Shader};
 pub use translate::naga::serve_translation;
-pub use unread::{Unread, UnreadKind};
+use unread::{Unread, UnreadKind};

@@ -5,7 +5,7 @@
 //! percentage of extra CPU time on each shader.
 
 use std::fs::File;
-use std::io::{self, BufReader, LineWriter, Stdin, Write};
+use std::io::{self, BufReader, LineWriter, Write};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
@@ -75,7 +75,7 @@ fn interval(args: &Args, percent: f64) -> Result<[f64; 2]> {
     Ok([end("low")?, end("high")?])
 }
 
-fn serve_slowly(input: BufReader<Stdin>, replies: LineWriter<File>) -> io::Result<()> {
+fn serve_slowly(input: BufReader<File>, replies: LineWriter<File>) -> io::Result<()> {
     let percent = std::env::var(SLOWDOWN).ok().and_then(|text| text.parse().ok()).unwrap_or(0.0);
     shaderstat_compiler::worker::serve(input, SlowReplies { replies, line: Vec::new(), percent })
 }

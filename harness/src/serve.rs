@@ -2,8 +2,9 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufReader, LineWriter, Stdin};
-use std::path::PathBuf;
+use std::io::{self, BufReader, LineWriter};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shaderstat_common::worker;
@@ -16,7 +17,7 @@ pub const WORKER_COMMAND: &str = "worker";
 pub const TRANSLATE_COMMAND: &str = "translate";
 
 /// The built-in compiler's worker, which tests replace.
-pub type ServeBuiltin = fn(BufReader<Stdin>, LineWriter<File>) -> io::Result<()>;
+pub type ServeBuiltin = fn(BufReader<File>, LineWriter<File>) -> io::Result<()>;
 
 /// A worker that is part of this program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -34,13 +35,20 @@ impl OwnWorker {
         Ok(vec![this_program()?.into(), WORKER_COMMAND.into(), name.into()])
     }
 
-    /// Serves the harness on standard input and output.
-    pub fn serve(self, builtin: ServeBuiltin) -> io::Result<()> {
+    /// Serves the harness on standard input and output. With a file of `jobs`, it answers those on
+    /// standard error instead, and leaves its crashes to a debugger.
+    pub fn serve(self, builtin: ServeBuiltin, jobs: Option<&Path>) -> io::Result<()> {
         // Otherwise `top` would show it as `exe`.
         #[cfg(target_os = "linux")]
         rustix::thread::set_name(c"shaderstat")?;
-        let input = BufReader::with_capacity(1 << 16, io::stdin());
-        let output = LineWriter::new(worker::take_stdout()?);
+        let (input, output) = match jobs {
+            Some(path) => (File::open(path)?, io::stderr().as_fd().try_clone_to_owned()?.into()),
+            None => (io::stdin().as_fd().try_clone_to_owned()?.into(), worker::take_stdout()?),
+        };
+        if jobs.is_none() && self != Self::Builtin {
+            shaderstat_drivers::report_crashes();
+        }
+        let (input, output) = (BufReader::with_capacity(1 << 16, input), LineWriter::new(output));
         match self {
             Self::Builtin => builtin(input, output),
             Self::Vulkan => worker::serve::<VulkanWorker>(input, output),

@@ -10,10 +10,10 @@ use walkdir::WalkDir;
 /// Each crate's folder and its modules, from the top down.
 const LAYERS: [(&str, &str); 6] = [
     ("harness", "cli tasks measure side backend serve cache output"),
-    ("harness/drivers", "gl vulkan mesa problem"),
+    ("harness/drivers", "gl vulkan crash capture listing mesa problem variables"),
     (
         "harness/common",
-        "terminal versioned worker system protocol pipeline gl_program module glob row stage text",
+        "terminal unread versioned worker system protocol pipeline gl_program module glob row secret stage text",
     ),
     (
         "corpora",

@@ -49,7 +49,7 @@ mod trend;
 mod write;
 
 pub use catalogue::{Catalogue, MetricDescription};
-pub use compare::{affected_shaders, application_names};
+pub use compare::{Survey, application_names};
 pub use error::Error;
 pub use gate::{Policy, Verdict};
 pub use history::History;
@@ -59,6 +59,7 @@ pub use regression::Regression;
 pub use render::commit_heading;
 pub use report::Report;
 pub use row::{Outcome, Row, Value};
+pub use stage::stages_without_row;
 pub use table::Table;
 pub use timing::{CompileCost, CompileTimes};
 pub use trend::Revision;

@@ -142,6 +142,11 @@ impl Report {
         self.gate.doubt(platform, why);
     }
 
+    /// Records a platform whose compiler starts before the change, and not after it. The gate fails.
+    pub fn add_failure_to_start(&mut self, platform: &str, why: &str) {
+        self.gate.fail_to_start(platform, why);
+    }
+
     /// Records a platform that has no row on either side. The report names it and goes on, and the
     /// gate cannot tell if most platforms are empty.
     pub fn add_empty(&mut self, platform: &str) {

@@ -44,6 +44,25 @@ fn abbreviation(spelling: &str) -> Option<&'static str> {
     stage.map(Stage::abbreviation).or_else(|| find(DRIVER_EXECUTABLES, spelling))
 }
 
+/// The stages of a program for which a driver gave none of these `rows`. It is empty if they do not
+/// name their stages.
+pub fn stages_without_row<'a>(
+    program: &[Stage],
+    rows: impl Iterator<Item = &'a str>,
+) -> Vec<Stage> {
+    let names = Vec::from_iter(rows.map(|stage| StageKey::new(stage, "").name));
+    let stage_of = |name: &String| match name.as_str() {
+        "position" | "varying" => Some(Stage::Vertex),
+        _ => Stage::find(|stage| stage.abbreviation() == name),
+    };
+    let is_added = |name: &&String| DRIVER_EXECUTABLES.iter().any(|(added, _)| added == name);
+    let (found, are_named) = (
+        Vec::from_iter(names.iter().filter_map(stage_of)),
+        names.iter().all(|it| stage_of(it).is_some() || is_added(&it)),
+    );
+    program.iter().copied().filter(|stage| are_named && !found.contains(stage)).collect()
+}
+
 /// A stage and variant spelled in the same way for every driver and release. Rows pair by it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StageKey {

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use shaderstat_corpora::UnreadKind;
+use shaderstat_common::unread::UnreadKind;
 
 use crate::{fixture::*, fossil::*, rules::RULES};
 

@@ -20,7 +20,36 @@ pub(super) struct Submodule {
     pub workspace: PathBuf,
 }
 
+/// A file that differs between the checkout and a tree.
+pub(super) struct Change {
+    pub path: PathBuf,
+    pub is_new: bool,
+    pub is_submodule: bool,
+}
+
 impl Repository {
+    /// What [`Self::check_out`] would change to reach this tree.
+    pub(super) fn changes(&self, workspace: &Path, tree: &str) -> Result<Vec<Change>> {
+        let mut git = self.writer(workspace, &self.top, &workspace.join("git/index"))?;
+        let flags = ["--cached", "--raw", "--no-renames", "--ignore-submodules=none", "-z"];
+        let listed = output(git.arg("diff-index").args(flags).arg(tree))?;
+        // Each has the modes in the tree and in the checkout, their ids and a letter, then the path.
+        let fields = Vec::from_iter(entries(&listed));
+        let change = |[how, path]: &[&[u8]; 2]| Change {
+            path: OsStr::from_bytes(path).into(),
+            is_new: how.ends_with(b"D"),
+            is_submodule: how.starts_with(b":160000") || how[8..].starts_with(b"160000"),
+        };
+        Ok(fields.as_chunks().0.iter().map(change).collect())
+    }
+
+    /// The files that are checked out, from the top of the checkout.
+    pub(super) fn sources(&self, workspace: &Path) -> Result<Vec<PathBuf>> {
+        let mut git = self.writer(workspace, &self.top, &workspace.join("git/index"))?;
+        let listed = output(git.args(["ls-files", "-z"]))?;
+        Ok(entries(&listed).map(|path| OsStr::from_bytes(path).into()).collect())
+    }
+
     /// Moves `worktree` to a tree. Files that are the same keep their times, so builds skip them.
     pub fn check_out(&self, workspace: &Path, worktree: &Path, tree: &str) -> Result<()> {
         fs::create_dir_all(worktree)?;
@@ -39,7 +68,7 @@ impl Repository {
         Ok(())
     }
 
-    /// The files and folders that builds have left in `worktree`, once it is at this tree.
+    /// The files and folders that builds have left in `worktree`, and in the submodules of this tree.
     pub(super) fn products_in(
         &self,
         workspace: &Path,
@@ -50,7 +79,10 @@ impl Repository {
         let listed = output(git.args(["ls-files", "--others", "--directory", "-z"]))?;
         let mut paths: Vec<_> =
             entries(&listed).map(|path| worktree.join(OsStr::from_bytes(path))).collect();
-        for Submodule { path, commit, repository, workspace } in self.submodules(workspace, tree)? {
+        let submodules = self.submodules(workspace, tree)?.into_iter();
+        for Submodule { path, commit, repository, workspace } in
+            submodules.filter(|it| worktree.join(&it.path).exists())
+        {
             paths.extend(repository.products_in(&workspace, &worktree.join(path), &commit)?);
         }
         Ok(paths)

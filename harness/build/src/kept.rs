@@ -19,7 +19,7 @@ const DEFAULT_LIMIT: u64 = 10 << 30;
 pub(super) const ABOUT: &str = "about";
 /// The folders that all revisions share. The index goes first: without it, what is left of the
 /// checkout is written anew.
-const SHARED: [&str; 3] = ["git", "build", "worktree"];
+const SHARED: [&str; 4] = ["git", "build", "worktree", super::stale::READS];
 
 /// The folder of one recipe, as `shaderstat cache` shows it.
 pub struct Workspace {

@@ -1,7 +1,7 @@
 //! Builds compilers from git revisions, in the cache.
 //!
 //! Each recipe has a workspace with one checkout and one build folder. They move from revision to
-//! revision, so that builds are incremental.
+//! revision, so that Ninja and Cargo build only what changed. `stale` removes all other products.
 //!
 //! What a build installs is kept under the id of its git tree, so a commit
 //! that was only reworded, or a working tree with no changes, needs no new build.
@@ -11,13 +11,14 @@
 mod checkout;
 mod git;
 mod install;
-mod interrupted;
 mod kept;
 mod log;
 pub mod mesa;
 mod own_files;
 mod recipe;
 mod snapshot;
+mod stale;
+mod watched;
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -27,8 +28,9 @@ use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, UNIX_EPOCH};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use shaderstat_common::system::create_ignored_folder;
+use walkdir::WalkDir;
 
 pub use git::{Commit, Range, Repository};
 pub use install::Install;
@@ -38,6 +40,8 @@ pub use own_files::OwnFiles;
 pub use recipe::{Commands, Method, Recipe};
 
 use shaderstat_common::note;
+
+use watched::Watched;
 
 const LOCK: &str = "lock";
 const INSTALLS: &str = "installs";
@@ -105,13 +109,13 @@ fn build(
     own: &OwnFiles,
 ) -> Result<(Install, bool)> {
     let repository = &recipe.repository;
-    let (installs, suffix) = (workspace.join(INSTALLS), recipe.install_suffix());
+    let installs = workspace.join(INSTALLS);
     let commit = repository.commit(match revision {
         Revision::Named(name) => name,
         Revision::WorkingTree => "HEAD",
     })?;
     if *revision != Revision::WorkingTree {
-        let folder = installs.join(format!("{}{suffix}", commit.tree));
+        let folder = recipe.install_folder(&installs, &commit.tree);
         if let Some(install) = Install::open(&folder, &commit.tree, &commit)? {
             install::mark(&folder, false)?;
             return Ok((install, false));
@@ -127,10 +131,10 @@ fn build(
     let is_uncommitted = tree != commit.tree;
     let label = if is_uncommitted { "the working tree".to_owned() } else { commit.to_string() };
     // The tree does not cover all that a build from the user's own folder may read.
-    let folder = installs.join(match recipe.uses_worktree() {
-        true => format!("{tree}{suffix}"),
-        false => format!("{tree}-{}", UNIX_EPOCH.elapsed()?.as_nanos()),
-    });
+    let folder = match recipe.uses_worktree() {
+        true => recipe.install_folder(&installs, &tree),
+        false => installs.join(format!("{tree}-{}", UNIX_EPOCH.elapsed()?.as_nanos())),
+    };
     if let Some(install) = Install::open(&folder, &tree, &commit)? {
         return Ok((install, false));
     }
@@ -142,19 +146,48 @@ fn build(
     thread::sleep(CLOCK_TICK);
     let [worktree, build] = ["worktree", "build"].map(|name| workspace.join(name));
     let folders = Folders { worktree, build, install: folder.join("install") };
-    repository.check_out(workspace, &folders.worktree, &tree)?;
-    interrupted::clean_up(workspace, || {
-        let mut products = repository.products_in(workspace, &folders.worktree, &tree)?;
-        products.push(folders.build.clone());
-        Ok(products)
-    })?;
+    let is_fresh = move_to(&tree, recipe, workspace, &folders)?;
     fs::write(workspace.join(kept::ABOUT), recipe.describe(&folders.build))?;
     [&folders.build, &folders.install].into_iter().try_for_each(fs::create_dir_all)?;
+    let mut watched = None;
+    if is_fresh && recipe.uses_worktree() && !recipe.keeps_worktree() {
+        let sources = WalkDir::new(&folders.worktree).into_iter().flatten();
+        watched = Watched::new(workspace, sources.map(|entry| entry.path().to_owned()))?;
+    }
     recipe
         .run(&folders, &mut log::BuildLog::create(folder.join("build.log"), workspace, label)?)?;
+    ensure!(
+        watched.is_none_or(|watched| watched.any_was_read()),
+        "the `build` of {} read no file of {{worktree}}, so every revision would be the same compiler",
+        recipe.name
+    );
     install::finish(&folder, [folders.worktree, folders.build], recipe.keeps_worktree())?;
     let install = Install::open(&folder, &tree, &commit)?;
     Ok((install.context("the build was removed as it finished")?, true))
+}
+
+/// Checks out a tree, and leaves nothing that is stale. Tells whether no product at all is left.
+fn move_to(tree: &str, recipe: &Recipe, workspace: &Path, folders: &Folders) -> Result<bool> {
+    let repository = &recipe.repository;
+    // The changes are known only until the checkout, so a run that is killed must have acted by then.
+    let changes = repository.changes(workspace, tree)?;
+    let trusts_ninja = stale::touch_readers(workspace, &changes, &repository.sources(workspace)?)?;
+    let mut descriptions = stale::descriptions(&changes);
+    let keeps_ninja = trusts_ninja
+        && match recipe.method {
+            Method::Commands(_) => descriptions.next().is_none(),
+            Method::Mesa(_) => mesa::forget_setup(&folders.build, descriptions).map(|()| true)?,
+        };
+    let mut keeps_any = false;
+    if !(keeps_ninja && matches!(recipe.method, Method::Mesa(_))) {
+        let mut products = vec![folders.build.clone()];
+        if folders.worktree.exists() {
+            products.extend(repository.products_in(workspace, &folders.worktree, tree)?);
+        }
+        keeps_any = stale::remove_products(&products, keeps_ninja)?;
+    }
+    repository.check_out(workspace, &folders.worktree, tree)?;
+    Ok(!keeps_any && matches!(recipe.method, Method::Commands(_)))
 }
 
 /// Locks a workspace. The system releases the lock however this process ends.

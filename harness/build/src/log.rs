@@ -10,7 +10,7 @@ use shaderstat_common::system::process::ProcessGroup;
 use shaderstat_common::text::printable;
 
 use super::git::LOCATION_VARIABLES;
-use super::interrupted;
+use super::stale;
 
 const TAIL_LINES: usize = 30;
 /// Ninja repeats a command that failed, which in Mesa fills a screen.
@@ -96,13 +96,10 @@ impl BuildLog {
             command.env_remove(name);
         }
         let group = ProcessGroup::new()?;
-        interrupted::step_starts(&self.workspace)?;
+        stale::watch_generators(command, &self.workspace)?;
         let ended = group
             .spawn(command)
             .and_then(|mut child| watch(&mut child).and_then(|()| child.wait()));
-        if !ended.as_ref().is_ok_and(|status| status.code().is_none()) {
-            interrupted::step_has_exited(&self.workspace)?;
-        }
         match ended.with_context(|| format!("cannot run `{program}`"))? {
             status if status.success() => Ok(()),
             status => Err(self.failure(format!("`{program}` ended with {status}"))),

@@ -1,8 +1,10 @@
 //! How a compiler is built from a checkout.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use shaderstat_common::system::digest::{self, digest};
@@ -17,6 +19,20 @@ use shaderstat_common::system::words::{command_in, expand};
 /// Variables that change what a build makes.
 const BUILD_VARIABLES: &str = "CC CXX CC_LD CXX_LD CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH RUSTC \
     RUSTFLAGS RUSTUP_TOOLCHAIN CARGO_BUILD_RUSTFLAGS CARGO_ENCODED_RUSTFLAGS CARGO_PROFILE_*";
+
+/// What the usual compilers say of their versions. After an upgrade, no kept build equals a fresh one.
+static TOOLCHAIN: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let version = |(variable, usual): (&str, &str)| {
+        let words = std::env::var(variable).unwrap_or(usual.to_owned());
+        let mut shell = Command::new("/bin/sh");
+        shell
+            .args(["-c", &format!("{words} --version")])
+            .output()
+            .map(|it| it.stdout)
+            .unwrap_or_default()
+    };
+    [("CC", "cc"), ("CXX", "c++"), ("RUSTC", "rustc")].map(version).into()
+});
 
 const BUILTIN_STEP: &str = "cargo install --locked --no-track --path compiler \
     --bin shaderstat-worker --target-dir {build} --root {install}";
@@ -74,7 +90,7 @@ impl Recipe {
         ensure!(
             self.uses_worktree(),
             "the `build` of {} never uses {{worktree}}, so it would build your current files for every \
-             revision. Its steps run beside the configuration; give them the revision's files, as in \
+             revision. Give its steps the revision's files, as in \
              [\"make\", \"-C\", \"{{worktree}}\"]",
             self.name
         );
@@ -88,7 +104,7 @@ impl Recipe {
         let known = Globs::new(BUILD_VARIABLES);
         variables.retain(|(name, _)| known.matches(name));
         variables.sort();
-        let top = &self.repository.top;
+        let (top, variables) = (&self.repository.top, (variables, &*TOOLCHAIN));
         let name = self.name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let named = |all: String| format!("{name:.40}-{:.16}", digest::short(digest([all])));
         match &self.method {
@@ -105,6 +121,16 @@ impl Recipe {
                 builds.join(named(format!("{:?}", (top, how, variables, scripts))))
             }
         }
+    }
+
+    /// The folder that has a tree's build, or is to get it. A build of Mesa with more drivers will do.
+    pub(super) fn install_folder(&self, installs: &Path, tree: &str) -> PathBuf {
+        let kept = if let Method::Mesa(mesa) = &self.method {
+            mesa.products.kept_in(installs, tree)
+        } else {
+            None
+        };
+        kept.unwrap_or_else(|| installs.join(format!("{tree}{}", self.install_suffix())))
     }
 
     /// Follows the tree's id in the name of an install. The recipes that share a workspace of Mesa
@@ -126,27 +152,43 @@ impl Recipe {
     /// Builds what is checked out.
     pub(super) fn run(&self, folders: &Folders, log: &mut BuildLog) -> Result<()> {
         match &self.method {
-            Method::Commands(commands) => commands.run(folders, log),
-            Method::Mesa(mesa) => mesa.run(folders, log),
+            Method::Commands(commands) => commands.run(self, folders, log),
+            Method::Mesa(mesa) => mesa.run(&self.repository.top, folders, log),
         }
     }
 }
 
 impl Commands {
-    fn run(&self, folders: &Folders, log: &mut BuildLog) -> Result<()> {
+    /// A step that runs among the user's files would build those. So a path into the repository
+    /// stands for the revision's copy, where there is one.
+    fn run(&self, recipe: &Recipe, folders: &Folders, log: &mut BuildLog) -> Result<()> {
+        let copy_of = |path: &Path| {
+            let copy = folders
+                .worktree
+                .join(path.canonicalize().ok()?.strip_prefix(&recipe.repository.top).ok()?);
+            (recipe.uses_worktree() && copy.exists()).then_some(copy)
+        };
+        let users = self.folder.as_ref().unwrap_or(&folders.worktree);
+        let folder = copy_of(users).unwrap_or(users.clone());
+        let place = |word: OsString| {
+            let path = users.join(&word);
+            let is_path =
+                path.is_file() || (word.as_encoded_bytes().contains(&b'/') && path.exists());
+            match copy_of(&path).filter(|_| is_path) {
+                Some(copy) if copy != folder.join(&word) => copy.into(),
+                None if is_path && folder != *users => path.into(),
+                _ => word,
+            }
+        };
         let values: [(&str, &OsStr); 3] = [
             ("{worktree}", folders.worktree.as_ref()),
             ("{build}", folders.build.as_ref()),
             ("{install}", folders.install.as_ref()),
         ];
         for step in &self.steps {
-            let words: Vec<_> = step.iter().map(|word| expand(word, &values)).collect();
-            let mut command =
-                command_in(self.folder.as_ref().unwrap_or(&folders.worktree), &words[0]);
-            // Without this, make keeps what a failed command half wrote, and next takes it for built.
-            let mut make_flags = std::env::var_os("GNUMAKEFLAGS").unwrap_or_default();
-            make_flags.push(" --eval=.DELETE_ON_ERROR:");
-            match log.run(command.args(&words[1..]).env("GNUMAKEFLAGS", make_flags)) {
+            let words: Vec<_> = step.iter().map(|word| place(expand(word, &values))).collect();
+            let mut command = command_in(&folder, &words[0]);
+            match log.run(command.args(&words[1..])) {
                 // A script of the repository may be missing from only some revisions.
                 Err(error) if error.is::<io::Error>() && step[0].contains('{') => {
                     return Err(log.failure(format!("{error:#}")));

@@ -10,12 +10,14 @@ pub mod pipeline;
 #[cfg(feature = "worker")]
 pub mod protocol;
 pub mod row;
+pub mod secret;
 mod stage;
 #[cfg(feature = "system")]
 pub mod system;
 #[cfg(feature = "terminal")]
 pub mod terminal;
 pub mod text;
+pub mod unread;
 #[cfg(feature = "toml")]
 pub mod versioned;
 #[cfg(feature = "worker")]

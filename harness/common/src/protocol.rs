@@ -14,12 +14,43 @@ use crate::text::excerpt;
 pub const VERSION: u32 = 1;
 
 /// The first message to a worker.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Hello {
     pub protocol: u32,
     pub settings: Vec<(String, String)>,
     pub verify: bool,
+    /// Asks a driver's worker for the code of every job.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listing: Option<ListingPatterns>,
+    /// Asks it to print [`JOB_MARK`] before each job, since the driver prints its passes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub marks_jobs: bool,
+}
+
+/// The line of a driver's output at which a job starts.
+pub const JOB_MARK: &str = "=== shaderstat: job ===";
+
+/// Regular expressions that find machine code in what a driver prints. `docs/configuration.md` has them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ListingPatterns {
+    pub start: Option<String>,
+    pub end: Option<String>,
+    pub ignore: Option<String>,
+    pub hide: Option<String>,
+}
+
+/// One piece of machine code that an OpenGL driver printed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Listing {
+    /// How many of the job's messages came before it.
+    pub after_messages: usize,
+    pub hash: u64,
+    pub lines: usize,
+    /// When inspecting, its text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 /// A worker's answer to a [`Hello`].
@@ -50,6 +81,9 @@ pub struct Greeting {
     pub stages: BTreeMap<String, String>,
     /// Files that its results depend on, such as a driver that it has loaded.
     pub files: Vec<PathBuf>,
+    /// The variables that it has read so far, of those that are set, if it can tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variables: Option<Vec<String>>,
     /// False if there may be other such files.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cacheable: Option<bool>,
@@ -146,6 +180,11 @@ pub struct Reply {
     /// In place of rows, the debug messages of an OpenGL driver: shader-db's lines, less the name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub messages: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub listings: Vec<Listing>,
+    /// The variables that it has read since its greeting, of those that are set.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
     /// The job has no rows, because its code counts under others, as a library's may.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub no_code: bool,

@@ -74,3 +74,14 @@ pub mod hexadecimal {
         hash.transpose().map_err(|_| D::Error::custom("a code hash must be 16 hexadecimal digits"))
     }
 }
+
+/// In the reason for a crash, this comes before the frames of its backtrace.
+pub const BACKTRACE: &str = "; backtrace: ";
+/// This comes between a frame and that of its caller.
+pub const CALLER: &str = " < ";
+
+/// A reason up to its first frame, if it has a backtrace. Crashes with one cause have the same.
+pub fn crash_site(reason: &str) -> Option<&str> {
+    let frames = reason.find(BACKTRACE)?;
+    Some(reason[frames..].find(CALLER).map_or(reason, |end| &reason[..frames + end]))
+}

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// Starts a line with a frame of a worker that has crashed: its offset, then its library.
+pub const FRAME_MARK: &str = "=== shaderstat: frame ";
+
 /// Control characters, and those that end a line, reverse the text after them, or break XML.
 pub fn is_control(c: char) -> bool {
     c.is_control()

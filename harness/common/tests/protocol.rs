@@ -7,7 +7,7 @@ use shaderstat_common::row::Value;
 #[test]
 fn the_hello_keeps_the_order_of_settings() {
     let settings = vec![("b".into(), "1".into()), ("a".into(), "2".into())];
-    let hello = Hello { protocol: VERSION, settings, verify: true };
+    let hello = Hello { protocol: VERSION, settings, verify: true, ..Hello::default() };
     assert_eq!(
         serde_json::from_slice::<serde_json::Value>(&line(&hello)).unwrap(),
         serde_json::json!({"protocol": 1, "settings": [["b", "1"], ["a", "2"]], "verify": true})

@@ -2,11 +2,16 @@
 //! runs only in a worker's own process.
 #![expect(missing_docs, reason = "this is no public interface")]
 
+mod capture;
+mod crash;
 mod gl;
+mod listing;
 pub mod mesa;
 mod problem;
+mod variables;
 mod vulkan;
 
+pub use crash::report_crashes;
 pub use gl::GlWorker;
 pub use vulkan::VulkanWorker;
 

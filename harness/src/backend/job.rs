@@ -71,6 +71,12 @@ impl Unit {
         (self == other || larger == Self::LinkedStage).then_some(larger)
     }
 
+    pub fn shared_by(units: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut units = units.into_iter();
+        let first = units.next()?;
+        units.try_fold(first, Self::shared_with)
+    }
+
     /// The name of the job that holds this shader.
     pub fn job_name(self, shader: &Shader) -> Cow<'_, str> {
         match self {
@@ -181,6 +187,15 @@ impl Input<'_> {
     /// Empty unless the job is a file.
     pub fn path(&self) -> &Path {
         if let Payload::File(path) = &self.payload { path } else { Path::new("") }
+    }
+
+    /// A measure of the shaders' size, by which the smallest example is chosen.
+    pub fn size(&self) -> usize {
+        match &self.payload {
+            Payload::Module(module, _) => module.spirv().len(),
+            Payload::Whole(_, bytes) => bytes.len(),
+            Payload::File(_) => 0,
+        }
     }
 
     /// A compiler that reads the file itself may have seen a later version than this.

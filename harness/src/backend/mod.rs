@@ -3,12 +3,15 @@
 //! A back end turns jobs into answers, and answers into rows. Scheduling, caching, progress and
 //! timing are in `measure`, and limits are applied by the [`Supervisor`] that `measure` lends it.
 
+mod backtrace;
 pub mod command;
 mod gl_messages;
 mod job;
 mod program;
 mod supervisor;
 pub mod worker;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use shaderstat_common::Stage;
@@ -40,10 +43,22 @@ pub trait Backend: Send + Sync {
         ""
     }
 
+    /// How to compile these jobs in one process with no harness. It may write to `file` what that reads.
+    fn alone(&self, _inputs: &[Input], _file: &Path) -> Result<Alone> {
+        bail!("this compiler cannot be started by itself")
+    }
+
     /// Compiles one job for `diff`, with its code as text.
     fn inspect(&self, _input: &Input, _what: Inspect, _: &mut Supervisor) -> Result<Reply> {
         bail!("this compiler does not give its code")
     }
+}
+
+/// A process that compiles some jobs and ends.
+pub struct Alone {
+    pub program: Program,
+    /// The file for its standard input, if it reads its jobs there.
+    pub input: Option<PathBuf>,
 }
 
 /// What came of a batch. Jobs are numbered by their place in it.
@@ -73,6 +88,8 @@ pub struct JobRows {
     /// What readers of the results should know.
     pub warnings: Vec<String>,
     pub is_fossil_db: bool,
+    /// The variables that the compiler read for it.
+    pub variables: Vec<String>,
 }
 
 /// A batch's jobs in two halves, to find the one that ends it.

@@ -18,13 +18,22 @@ pub struct Supervisor {
     pub requests: usize,
     /// What the worker has printed on standard error.
     pub printed: Vec<u8>,
+    /// The end of the reason for the last crash: its backtrace, if the worker gave one.
+    pub backtrace: String,
     /// The CPU time of the processes that were run to their end.
     pub cpu_time: Duration,
 }
 
 impl Supervisor {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, worker: None, requests: 0, printed: Vec::new(), cpu_time: Duration::ZERO }
+        Self {
+            limits,
+            worker: None,
+            requests: 0,
+            printed: Vec::new(),
+            backtrace: String::new(),
+            cpu_time: Duration::ZERO,
+        }
     }
 
     /// Runs a process to its end. It has the time for this many `parts`, counted again whenever
@@ -66,6 +75,8 @@ impl Supervisor {
         let line = worker.exchange(request, self.limits).map(Box::from);
         self.printed.extend(worker.take_stderr());
         self.requests += 1;
+        self.backtrace =
+            if line.is_err() { super::backtrace::take(&mut self.printed) } else { String::new() };
         line
     }
 

@@ -1,36 +1,62 @@
 //! A compiler that speaks the worker protocol.
 
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use anyhow::{Result, anyhow, bail, ensure};
 use shaderstat_common::Stage;
 use shaderstat_common::protocol::{
-    self, Greeting, Hello, Inspect, JobKind, Refusal, Reply, Request,
+    self, Greeting, Hello, Inspect, JobKind, Refusal, Reply, ReplyRow, Request,
 };
 use shaderstat_common::system::process::{Fault, Limits};
 use shaderstat_corpora::Partner;
-use shaderstat_reports::{Outcome, Row};
+use shaderstat_reports::{Outcome, Row, Value};
 
-use super::{Answer, Attempt, Backend, Input, Job, JobRows, Payload, Program, Supervisor, Unit};
+use super::{
+    Alone, Answer, Attempt, Backend, Input, Job, JobRows, Payload, Program, Supervisor, Unit,
+    gl_messages,
+};
 use crate::output;
+use crate::serve::this_program;
 use shaderstat_drivers::mesa;
 
 /// A driver keeps the code of every shader that it has compiled, so its process is replaced after
 /// this many jobs. That costs about one percent of the time.
 const JOBS_PER_DRIVER_PROCESS: usize = 1000;
 
+/// A compiler that is not there, or that crashes before its first job.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct DoesNotStart {
+    pub message: String,
+    /// Whether it is not installed.
+    pub is_missing: bool,
+}
+
 pub struct WorkerBackend {
     pub program: Program,
     hello: Hello,
     /// Every process must give the same greeting as the first.
     pub greeting: Greeting,
+    /// The metric in which a driver reports a hash of its code.
+    pub hash_metric: Option<String>,
     /// What the first process printed before its greeting.
     startup_output: Vec<u8>,
+    has_given_code: AtomicBool,
 }
 
 impl WorkerBackend {
     /// Starts a worker to learn what it is, and whether it accepts its settings.
     pub fn new(program: Program, hello: Hello, limits: Limits) -> Result<Self> {
-        let mut backend =
-            Self { program, hello, greeting: Greeting::default(), startup_output: Vec::new() };
+        let mut backend = Self {
+            program,
+            hello,
+            greeting: Greeting::default(),
+            hash_metric: None,
+            has_given_code: false.into(),
+            startup_output: Vec::new(),
+        };
         let mut supervisor = Supervisor::new(limits);
         backend.greeting = backend.start(&mut supervisor)?;
         backend.startup_output = supervisor.printed;
@@ -40,14 +66,20 @@ impl WorkerBackend {
     /// Shows once what every process prints as it starts, such as a warning about a debug flag.
     pub fn relay_startup_output(&self) {
         let printed = without_routine_lines(&self.startup_output);
-        if !printed.is_empty() {
-            output::relay("as it starts", &printed);
-        }
+        output::relay_once("as it starts", &printed);
     }
 
     fn start(&self, supervisor: &mut Supervisor) -> Result<Greeting> {
         let mut command = self.program.command(|word| vec![word.to_owned()]);
         let line = supervisor.start_worker(&mut command, &protocol::line(&self.hello));
+        if let Some(fault @ (Fault::Ended(_) | Fault::TimedOut(_))) =
+            line.as_ref().err().and_then(|it| it.downcast_ref())
+        {
+            bail!(DoesNotStart {
+                message: format!("cannot start the compiler: {fault}"),
+                is_missing: false
+            });
+        }
         let greeting = line.and_then(|line| Ok(Greeting::parse(&line).map_err(Fault::Protocol)?));
         // As plain text, because a `Fault` would be blamed on a job.
         match greeting.map_err(|cause| anyhow!("cannot start the compiler: {cause}"))? {
@@ -56,23 +88,7 @@ impl WorkerBackend {
         }
     }
 
-    /// The reply, and the line that it was read from.
-    fn ask(
-        &self,
-        input: &Input,
-        inspect: Option<Inspect>,
-        supervisor: &mut Supervisor,
-    ) -> Result<(Reply, Box<[u8]>)> {
-        let is_due =
-            self.greeting.device.is_some() && supervisor.requests >= JOBS_PER_DRIVER_PROCESS;
-        if is_due || !supervisor.has_worker() {
-            supervisor.stop_worker();
-            ensure!(
-                self.start(supervisor)? == self.greeting,
-                "the compiler changed during the run"
-            );
-            supervisor.printed.clear();
-        }
+    fn request(&self, input: &Input, inspect: Option<Inspect>) -> Result<Vec<u8>> {
         let (request, bytes) = match &input.payload {
             Payload::Module(module, _) => {
                 let (entry, stage) = (module.entry().into(), module.stage().name().into());
@@ -93,23 +109,67 @@ impl WorkerBackend {
         let size = (bytes[0].len() + bytes[1].len()) as u64;
         let mut message = protocol::line(&Request { size, inspect, partner, ..request });
         bytes.iter().for_each(|bytes| message.extend_from_slice(bytes));
+        Ok(message)
+    }
+
+    /// The reply, and the line that it was read from.
+    fn ask(
+        &self,
+        input: &Input,
+        inspect: Option<Inspect>,
+        supervisor: &mut Supervisor,
+    ) -> Result<(Reply, Box<[u8]>)> {
+        let is_due =
+            self.greeting.device.is_some() && supervisor.requests >= JOBS_PER_DRIVER_PROCESS;
+        if is_due || !supervisor.has_worker() {
+            supervisor.stop_worker();
+            ensure!(
+                self.start(supervisor)? == self.greeting,
+                "the compiler changed during the run"
+            );
+            supervisor.printed.clear();
+        }
+        let message = self.request(input, inspect)?;
         let line = supervisor.ask_worker(&message);
         if self.greeting.device.is_some() {
             supervisor.printed = without_routine_lines(&supervisor.printed);
         }
         let line = line?;
         let reply = Reply::parse(&line).map_err(Fault::Protocol)?;
+        // A driver prints no code for a stage that it remembers from an earlier job.
+        if self.hello.listing.is_some() && supervisor.requests > 1 && reply.messages.is_some() {
+            let rows =
+                self.with_rows(&input.job, Reply::parse(&line).map_err(Fault::Protocol)?).rows;
+            let lacks_code =
+                |row: &ReplyRow| row.outcome == Outcome::Compiled && row.code_hash.is_none();
+            if rows.iter().any(lacks_code) && self.has_given_code.load(Relaxed) {
+                supervisor.stop_worker();
+                return self.ask(input, inspect, supervisor);
+            }
+        }
+        self.has_given_code.fetch_or(!reply.listings.is_empty(), Relaxed);
         // A panic may have left state behind that would change the next job's code.
         if reply.rows.iter().any(|row| row.outcome == Outcome::Crashed) {
             supervisor.stop_worker();
         }
         Ok((reply, line))
     }
-}
 
-fn with_rows(mut reply: Reply) -> Reply {
-    reply.rows.extend(reply.messages.iter().flat_map(|all| super::gl_messages::rows(all)));
-    reply
+    /// Makes rows of a driver's messages, and gives them any hash that it reports.
+    fn with_rows(&self, job: &Job, mut reply: Reply) -> Reply {
+        let stages = Vec::from_iter(job.shaders.iter().filter_map(|shader| shader.stage()));
+        reply.rows.extend(
+            reply.messages.iter().flat_map(|all| gl_messages::rows(all, &reply.listings, &stages)),
+        );
+        for row in &mut reply.rows {
+            if let Some((_, Value::Unsigned(hash))) =
+                row.metrics.iter().find(|(name, _)| Some(name) == self.hash_metric.as_ref())
+            {
+                row.code_hash = Some(*hash);
+            }
+        }
+        reply
+    }
 }
 
 fn without_routine_lines(printed: &[u8]) -> Vec<u8> {
@@ -152,8 +212,9 @@ impl Backend for WorkerBackend {
     }
 
     fn rows(&self, job: &Job, answer: &[u8]) -> Result<JobRows> {
-        let reply = with_rows(Reply::parse(answer).map_err(Fault::Protocol)?);
-        let mut decoded = JobRows { cpu_ns: reply.cpu_ns, ..JobRows::default() };
+        let reply = self.with_rows(job, Reply::parse(answer).map_err(Fault::Protocol)?);
+        let mut decoded =
+            JobRows { cpu_ns: reply.cpu_ns, variables: reply.variables, ..JobRows::default() };
         decoded.is_fossil_db = job.is_pipeline();
         for (index, replied) in reply.rows.into_iter().enumerate() {
             let mut row = Row::new(job.name(), replied.stage);
@@ -172,7 +233,18 @@ impl Backend for WorkerBackend {
         self.greeting.stages.get(stage.name()).map_or(stage.name(), String::as_str)
     }
 
+    fn alone(&self, inputs: &[Input], file: &Path) -> Result<Alone> {
+        let requests =
+            inputs.iter().map(|input| self.request(input, None)).collect::<Result<Vec<_>>>()?;
+        fs::write(file, [protocol::line(&self.hello), requests.concat()].concat())?;
+        let mut program = self.program.clone();
+        // A debugger keeps standard input for itself, so our own workers take the file by its name.
+        let is_own = program.words[0] == this_program()?;
+        program.words.extend(is_own.then(|| file.into()));
+        Ok(Alone { program, input: (!is_own).then(|| file.to_owned()) })
+    }
+
     fn inspect(&self, input: &Input, what: Inspect, supervisor: &mut Supervisor) -> Result<Reply> {
-        Ok(with_rows(self.ask(input, Some(what), supervisor)?.0))
+        Ok(self.with_rows(&input.job, self.ask(input, Some(what), supervisor)?.0))
     }
 }

@@ -1,7 +1,5 @@
 //! `shaderstat bisect`: the first commit of a range that fails the gate.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 
 use super::{gate, series};
@@ -15,12 +13,11 @@ use crate::tasks::bisect;
 pub struct Args {
     #[command(flatten)]
     range: series::Range,
-    /// Rules and waivers to add to the default policy
-    #[arg(long, value_name = "FILE")]
-    policy: Option<PathBuf>,
+    #[command(flatten)]
+    gate: gate::Flags,
 }
 
 pub fn execute(args: Args, config: Config) -> Result<Status> {
-    let policy = gate::policy(args.policy.as_deref())?;
-    args.range.open(config, |commits| bisect::run(commits, policy))
+    let policy = args.gate.policy()?.unwrap_or_default();
+    args.range.open(config, Some(&policy), |commits| bisect::run(commits, policy.clone()))
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use shaderstat_reports::Policy;
 
-use super::flags::{Flags, Scope, Sharding, TwoSides};
+use super::flags::{Flags, Saving, Scope, TwoSides};
 use super::{gate, report};
-use crate::measure::Experiment;
+use crate::measure::{Design, Experiment};
 use crate::output::Status;
 use crate::side::Config;
 use crate::tasks::run;
@@ -31,7 +32,7 @@ pub struct Args {
     #[command(flatten)]
     scope: Scope,
     #[command(flatten)]
-    sharding: Sharding,
+    saving: Saving,
     #[command(flatten)]
     report: report::Flags,
     #[command(flatten)]
@@ -39,14 +40,32 @@ pub struct Args {
 }
 
 pub fn execute(mut args: Args, config: Config) -> Result<Status> {
-    let (mut report, outputs) =
-        (args.gate.start(&args.report, &config)?, &args.report.shown.outputs);
+    let (policy, outputs) = (args.gate.policy()?, &args.report.shown.outputs);
+    // One compiler on both sides shows only whether it is deterministic.
+    let names_side = !args.sides.before.is_empty() || !args.sides.after.is_empty();
+    ensure!(
+        policy.is_none() || names_side || args.gate.expect_same_code,
+        "a gate needs two sides that differ, so give --before or --after; every CORPUS goes to both"
+    );
+    let saved = [args.save_before.as_deref(), args.save_after.as_deref()];
+    let mut probe =
+        gate::probe(policy.as_ref(), args.repeat.is_none() && args.saving.saves_code(&saved));
+    probe.validates = args.repeat.is_none() && (probe.validates || saved != [None; 2]);
+    let checks_determinism = policy.as_ref().is_some_and(Policy::needs_code);
+    ensure!(
+        args.repeat.is_none() || !checks_determinism,
+        "--repeat cannot time drivers that print their code; check the code in a run of its own"
+    );
+    let mut report = gate::report(args.report.options()?, policy, config.catalogue.clone());
     outputs.reserve(&[])?;
     args.flags.no_cache |= args.repeat.is_some();
-    let session = args.flags.session(&args.scope, args.sharding.shard, config)?;
-    let experiment = Experiment::new(&args.flags.design(Some(&args.sides)), &session)?;
-    let (saved, repeats) =
-        ([args.save_before.as_deref(), args.save_after.as_deref()], args.repeat.map(usize::from));
-    let status = run::compare(&experiment, &saved, repeats, &mut report, |it| outputs.print(it))?;
+    let session = args.flags.session(&args.scope, args.saving.shard, config)?;
+    let design =
+        Design { probe, is_timed: args.repeat.is_some(), ..args.flags.design(Some(&args.sides)) };
+    let request =
+        run::Request { saved: &saved, repeats: args.repeat.map(usize::from), checks_determinism };
+    let status = run::compare(&Experiment::new(&design, &session)?, &request, &mut report, |it| {
+        outputs.print(it)
+    })?;
     Ok(status.max(gate::status(&report)))
 }

@@ -37,7 +37,9 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, config: Config) -> Result<Status> {
-    let (shader, session) = args.shader.with_code("diff", Some(&args.sides), config)?;
+    let session = args.shader.session(config)?;
+    let experiment = args.shader.experiment(Some(&args.sides), &session)?;
+    let shader = args.shader.with_code::<2>("diff", &experiment)?;
     let shown = match &args.pass {
         Some(name) => Shown::Pass(name),
         None if args.first => Shown::FirstDifference,
@@ -49,5 +51,7 @@ pub fn execute(args: Args, config: Config) -> Result<Status> {
         live: args.live,
         colour: output::wants_colour(),
     };
-    shader.print(|job| diff::describe(job, shader.backends(), session.launcher.limits, shown, view))
+    shader.print(|platform, jobs| {
+        diff::describe(jobs[0], shader.backends(platform), session.launcher.limits, shown, view)
+    })
 }

@@ -1,7 +1,7 @@
 //! The flags of the commands that compile, in groups that each command chooses from.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use clap::value_parser;
 use shaderstat_common::glob::NameGlob;
 use shaderstat_common::system::process::{Bytes, Limits, MemoryGauge};
 use shaderstat_corpora::Define;
-use shaderstat_reports::Shard;
+use shaderstat_reports::{ResultFormat, Shard};
 
 use crate::cache::CacheFolder;
 use crate::measure::{Affected, Design, Selection, Session};
@@ -81,12 +81,26 @@ pub struct Scope {
     pub verify: bool,
 }
 
+/// How results are made that may be saved.
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Sharding {
+pub struct Saving {
+    /// Save no hashes of the code, which most drivers take half as long again to give
+    #[arg(long)]
+    no_code: bool,
     /// Compile only the Ith of N equal parts of the corpus, counted from 1; see `merge`
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+}
+
+impl Saving {
+    /// Whether any of these files is to keep the hashes of the code.
+    pub fn saves_code(&self, files: &[Option<&Path>]) -> bool {
+        let is_native = |path: &&Path| {
+            ResultFormat::from_path(path).map_or(true, |it| it == ResultFormat::Native)
+        };
+        !self.no_code && files.iter().flatten().any(is_native)
+    }
 }
 
 impl Flags {

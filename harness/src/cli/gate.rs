@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use shaderstat_reports::{Format, Policy, Report, Verdict};
+use shaderstat_reports::{Catalogue, Format, Options, Policy, Report, Verdict};
 
-use super::report::{self, Outputs};
+use super::report::Outputs;
 use crate::output::Status;
-use crate::side::Config;
+use crate::side::{Config, Probe, Sight};
 use crate::tasks::saved;
 
 /// Judge saved results: exit 0 if the change may land, 1 if not, 2 if they cannot be judged
@@ -25,13 +25,17 @@ pub struct Args {
     /// Rules and waivers to add to the default policy
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
+    /// Fail if any shader's code changed, as it must not for "no functional change"
+    #[arg(long)]
+    expect_same_code: bool,
     #[command(flatten)]
     outputs: Outputs,
 }
 
 pub fn execute(args: Args, config: Config) -> Result<Status> {
     let options = args.outputs.options(Some(Format::Verdict))?;
-    let policy = policy(args.policy.as_deref())?;
+    let flags = Flags { gate: true, policy: args.policy, expect_same_code: args.expect_same_code };
+    let policy = flags.policy()?.unwrap_or_default();
     let mut report = Report::gated(options, config.catalogue.clone(), policy);
     saved::add_files(&mut report, &args.before, Some(&args.after), &config.catalogue, |inputs| {
         args.outputs.reserve(inputs)
@@ -51,16 +55,36 @@ pub struct Flags {
     /// Rules and waivers to add to the default policy; implies --gate
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
+    /// Fail if any shader's code changed, as it must not for "no functional change"; implies --gate
+    #[arg(long)]
+    pub expect_same_code: bool,
 }
 
 impl Flags {
-    /// A report with no platform yet, and with a gate if these flags ask for one.
-    pub fn start(&self, report: &report::Flags, config: &Config) -> Result<Report> {
-        if !self.gate && self.policy.is_none() {
-            return Ok(Report::new(report.options()?, config.catalogue.clone()));
+    /// The policy, if these flags ask for a gate.
+    pub fn policy(&self) -> Result<Option<Policy>> {
+        let mut policy = policy(self.policy.as_deref())?;
+        if self.expect_same_code {
+            policy.expect_same_code();
         }
-        let policy = policy(self.policy.as_deref())?;
-        Ok(Report::gated(report.options()?, config.catalogue.clone(), policy))
+        Ok((self.gate || self.policy.is_some() || self.expect_same_code).then_some(policy))
+    }
+}
+
+/// A report with no platform yet, and with a gate if there is a policy.
+pub fn report(options: Options, policy: Option<Policy>, catalogue: Catalogue) -> Report {
+    match policy {
+        Some(policy) => Report::gated(options, catalogue, policy),
+        None => Report::new(options, catalogue),
+    }
+}
+
+/// Under a gate, every shader's NIR is validated.
+pub fn probe(policy: Option<&Policy>, saves_code: bool) -> Probe {
+    let needs_code = saves_code || policy.is_some_and(Policy::needs_code);
+    Probe {
+        sight: if needs_code { Sight::Hashes } else { Sight::Counts },
+        validates: policy.is_some(),
     }
 }
 
@@ -69,10 +93,11 @@ pub fn status(report: &Report) -> Status {
 }
 
 /// The policy in a file, or the default one.
-pub fn policy(file: Option<&Path>) -> Result<Policy> {
+fn policy(file: Option<&Path>) -> Result<Policy> {
     let Some(file) = file else {
         return Ok(Policy::default());
     };
+    crate::output::protect("the policy", file)?;
     let name = file.display().to_string();
     let document = fs::read_to_string(file).with_context(|| format!("cannot read {name}"))?;
     // A policy that was lost on its way to a CI job would let through what it should stop.

@@ -82,7 +82,13 @@ fn working_drivers(config: Config) -> Vec<[String; 3]> {
         let settings = Settings::new(&settings, &[]).ok()?;
         let spec =
             SideSpec::resolve(settings, &Default::default(), &Default::default(), &launcher.config);
-        Some(launcher.start(spec.ok()?.compiler()?, None, Probe::Counts).ok()?.identity.provenance)
+        Some(
+            launcher
+                .start(spec.ok()?.compiler()?, None, Probe::default())
+                .ok()?
+                .identity
+                .provenance,
+        )
     };
     let (working, missing): (_, Vec<_>) =
         launcher.config.presets().into_par_iter().partition_map(|(name, driver)| {

@@ -4,6 +4,7 @@ mod bisect;
 mod cache;
 mod compare;
 mod corpus;
+mod debug;
 mod diff;
 mod flags;
 mod gate;
@@ -55,6 +56,7 @@ enum Command {
     Diff(diff::Args),
     Reduce(reduce::Args),
     Show(show::Args),
+    Debug(debug::Args),
     Series(series::Args),
     History(history::Args),
     Bisect(bisect::Args),
@@ -69,6 +71,7 @@ enum Command {
     Worker {
         #[arg(default_value = "builtin")]
         worker: OwnWorker,
+        jobs: Option<std::path::PathBuf>,
     },
     #[command(name = serve::TRANSLATE_COMMAND, hide = true)]
     Translate,
@@ -81,6 +84,7 @@ impl Command {
             Self::Run(args) => run::execute(args, Config::find()?),
             Self::Diff(args) => diff::execute(args, Config::find()?),
             Self::Show(args) => show::execute(args, Config::find()?),
+            Self::Debug(args) => debug::execute(args, Config::find()?),
             Self::Report(args) => report::execute(args, Config::find()?),
             Self::Gate(args) => gate::execute(args, Config::find()?),
             Self::Corpus(args) => corpus::execute(args),
@@ -95,7 +99,9 @@ impl Command {
             Self::Man(_) => manual::man(),
             Self::Translate => Ok(shaderstat_corpora::serve_translation(io::stdin(), io::stdout())
                 .map(|()| Status::Done)?),
-            Self::Worker { worker } => Ok(worker.serve(builtin).map(|()| Status::Done)?),
+            Self::Worker { worker, jobs } => {
+                Ok(worker.serve(builtin, jobs.as_deref()).map(|()| Status::Done)?)
+            }
         }
     }
 }

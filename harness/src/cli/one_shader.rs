@@ -7,7 +7,7 @@ use shaderstat_common::glob::name_and_files;
 
 use super::flags::{Flags, Scope, TwoSides};
 use crate::measure::{Experiment, Session};
-use crate::side::{Config, Probe};
+use crate::side::{Config, Sight};
 use crate::tasks::one_shader::OneShader;
 
 #[derive(clap::Args)]
@@ -32,24 +32,23 @@ impl Args {
             .corpus
             .paths
             .extend(file.filter(|_| self.flags.corpus.is_empty()).map(Path::to_owned));
-        let experiment = Experiment::new(&design, session)?;
-        ensure!(experiment.platforms.len() == 1, "give one --target");
-        Ok(experiment)
+        Experiment::new(&design, session)
+    }
+
+    pub fn session(&self, config: Config) -> Result<Session> {
+        self.flags.session(&Scope::default(), None, config)
     }
 
     /// Starts the sides for a `command` that shows their code.
     pub fn with_code<const N: usize>(
         &self,
         command: &str,
-        sides: Option<&TwoSides>,
-        config: Config,
-    ) -> Result<(OneShader<N>, Session)> {
-        let session = self.flags.session(&Scope::default(), None, config)?;
-        let experiment = self.experiment(sides, &session)?;
+        experiment: &Experiment,
+    ) -> Result<OneShader<N>> {
         ensure!(
             experiment.compiles_with(|spec| !spec.is_command()),
             "{command} needs the code, which saved results and commands do not give"
         );
-        Ok((OneShader::start(&self.name, &experiment, Probe::Code)?, session))
+        OneShader::start(&self.name, experiment, Sight::Code.into())
     }
 }

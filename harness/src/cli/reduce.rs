@@ -1,6 +1,6 @@
 //! `shaderstat reduce`: shrinks a shader for as long as it shows a regression, a crash or a miscompile.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -52,13 +52,13 @@ pub fn execute(args: Args, config: Config) -> Result<Status> {
         "reduce compiles new shaders, so it cannot use results="
     );
     let can_show_code = experiment.compiles_with(|spec| !spec.is_command());
-    let shader = OneShader::start(&args.shader.name, &experiment, Probe::Counts)?;
-    let (shaders, backends) = (shader.shaders()?, shader.backends());
-    let is_output = |path: &Path| {
-        path.canonicalize()
-            .is_ok_and(|path| args.output.canonicalize().is_ok_and(|output| output == path))
-    };
-    ensure!(!shaders[0].path().is_some_and(is_output), "the result would overwrite the original");
+    anyhow::ensure!(experiment.platforms.len() == 1, "give one --target");
+    let shader = OneShader::start(
+        &args.shader.name,
+        &experiment,
+        Probe { validates: true, ..Probe::default() },
+    )?;
+    let (shaders, backends) = (shader.shaders(0, 1)?, shader.backends(0));
 
     let is_interrupted = Arc::new(AtomicBool::new(false));
     // The first Ctrl-C waits for the compile that is under way. A second does not.

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::flags::{Flags, Scope, Sharding};
-use crate::measure::Experiment;
+use super::flags::{Flags, Saving, Scope};
+use super::gate;
+use crate::measure::{Design, Experiment};
 use crate::output::Status;
-use crate::side::Config;
+use crate::side::{Config, Probe};
 use crate::tasks::run::run;
 
 /// Compile shaders and print their statistics
@@ -22,10 +23,16 @@ pub struct Args {
     #[command(flatten)]
     scope: Scope,
     #[command(flatten)]
-    sharding: Sharding,
+    saving: Saving,
 }
 
 pub fn execute(args: Args, config: Config) -> Result<Status> {
-    let session = args.flags.session(&args.scope, args.sharding.shard, config)?;
-    run(&Experiment::new(&args.flags.design(None), &session)?, args.output.as_deref())
+    let session = args.flags.session(&args.scope, args.saving.shard, config)?;
+    // Saved results may be gated later, so their NIR is validated.
+    let saves_code = args.saving.saves_code(&[args.output.as_deref()]);
+    let probe = Probe { validates: true, ..gate::probe(None, saves_code) };
+    run(
+        &Experiment::new(&Design { probe, ..args.flags.design(None) }, &session)?,
+        args.output.as_deref(),
+    )
 }

@@ -1,10 +1,10 @@
 //! `shaderstat series`: a report for each commit of a range.
 
 use anyhow::{Context, Result};
-use shaderstat_reports::History;
+use shaderstat_reports::{History, Policy};
 
 use super::flags::{Flags, Scope};
-use super::report;
+use super::{gate, report};
 use crate::measure::{Design, Experiment};
 use crate::output::Status;
 use crate::side::Config;
@@ -38,10 +38,15 @@ impl Range {
     pub fn open(
         &self,
         config: Config,
+        policy: Option<&Policy>,
         task: impl FnOnce(&Commits) -> Result<Status>,
     ) -> Result<Status> {
         let session = self.flags.session(&self.scope, None, config)?;
-        let design = Design { is_of_commits: true, ..self.flags.design(None) };
+        let design = Design {
+            is_of_commits: true,
+            probe: gate::probe(policy, false),
+            ..self.flags.design(None)
+        };
         task(&Commits::open(&self.range, Experiment::new(&design, &session)?)?)
     }
 }
@@ -51,13 +56,16 @@ pub fn execute(Args { range, report }: Args, config: Config) -> Result<Status> {
         (&report.shown.outputs, report.options()?, config.catalogue.clone());
     if !outputs.asks_for_history() {
         let start = || shaderstat_reports::Report::new(options.clone(), catalogue.clone());
-        return range
-            .open(config, |commits| series::reports(commits, start, |it| outputs.print(it)));
+        return range.open(config, None, |commits| {
+            series::reports(commits, &options, start, |it| outputs.print(it))
+        });
     }
     outputs
         .history_destinations()
         .context("Markdown and Mesa's formats give a report for each commit, on standard output")?;
     outputs.reserve(&[])?;
     let history = History::new(options, catalogue);
-    range.open(config, |commits| series::history(commits, history, |it| outputs.print_history(it)))
+    range.open(config, None, |commits| {
+        series::history(commits, history, |it| outputs.print_history(it))
+    })
 }

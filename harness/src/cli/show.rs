@@ -16,6 +16,9 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, config: Config) -> Result<Status> {
-    let (shader, session) = args.shader.with_code::<1>("show", None, config)?;
-    shader.print(|job| diff::show(job, shader.backends()[0], session.launcher.limits))
+    let session = args.shader.session(config)?;
+    let shader = args.shader.with_code("show", &args.shader.experiment(None, &session)?)?;
+    shader.print(|platform, [job]| {
+        diff::show(job, shader.backends(platform)[0], session.launcher.limits)
+    })
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use shaderstat_common::glob::name_and_files;
 use shaderstat_common::system::digest::{self, digest};
 use shaderstat_common::text::printable;
-use shaderstat_reports::{Catalogue, affected_shaders};
+use shaderstat_reports::{Catalogue, Survey};
 
 use super::Pair;
 
@@ -19,7 +19,7 @@ const VERSION: u32 = 1;
 
 /// Names of shaders.
 #[derive(Default)]
-pub struct Affected(HashSet<String>);
+pub struct Affected(pub(super) HashSet<String>);
 
 impl Affected {
     /// Reads the shaders that changed on any platform of a report in the `json` format.
@@ -34,6 +34,7 @@ impl Affected {
         struct Platform {
             affected_shaders: Vec<String>,
         }
+        crate::output::protect("the list of shaders in", path)?;
         let name = path.display();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
         let wrong = || format!("{name} is not a report from `compare -o FILE.json`");
@@ -57,7 +58,7 @@ impl Affected {
     ) -> Result<Self> {
         let mut names = HashSet::new();
         for pair in pairs {
-            names.extend(affected_shaders(pair.tables(), catalogue)?);
+            names.extend(Survey::of(pair.tables(), catalogue)?.affected);
         }
         Ok(Self(names))
     }

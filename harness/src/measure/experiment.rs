@@ -5,9 +5,10 @@ use shaderstat_build::{Commit, Revision};
 use shaderstat_common::note;
 
 use super::{Affected, Measurement, Session};
+use crate::backend::worker::DoesNotStart;
 use crate::output::Platform;
 use crate::side::{
-    CompilerSpec, CorpusSpec, NotInstalled, Probe, Setting, Settings, Side, SideSpec, Source, mesa,
+    CompilerSpec, CorpusSpec, Probe, Setting, Settings, Side, SideSpec, Source, mesa,
 };
 
 /// An experiment as the user gives it.
@@ -23,12 +24,18 @@ pub struct Design {
     /// Whether the sides come from the commits of a range.
     pub is_of_commits: bool,
     pub skips_missing: bool,
+    /// Whether the time that the compilers take is measured.
+    pub is_timed: bool,
+    /// What every shader is compiled for. More is found out later, where it is needed.
+    pub probe: Probe,
 }
 
 /// Sides on platforms, checked as far as that can be done without building anything.
 #[derive(Clone)]
 pub struct Experiment<'a> {
     pub session: &'a Session,
+    pub probe: Probe,
+    pub is_timed: bool,
     /// Each platform has the same sides, in the same order.
     pub platforms: Vec<(Platform, Vec<SideSpec>)>,
 }
@@ -54,18 +61,34 @@ impl<'a> Experiment<'a> {
         };
         let platforms =
             platforms.into_iter().map(|it| Ok((it.clone(), sides_on(&it, design, session)?)));
-        let mut experiment = Self { session, platforms: platforms.collect::<Result<_>>()? };
+        let mut experiment = Self {
+            session,
+            probe: design.probe,
+            is_timed: design.is_timed,
+            platforms: platforms.collect::<Result<_>>()?,
+        };
+        if design.is_timed {
+            experiment.compilers_mut().for_each(CompilerSpec::prefer_speed);
+        }
         mesa::announce(experiment.specs().filter_map(SideSpec::compiler));
         if !is_single {
             experiment.leave_out_useless_platforms(design)?;
         }
-        let specs = experiment.platforms.iter_mut().flat_map(|(_, sides)| sides);
-        mesa::share_builds(specs.filter_map(SideSpec::compiler_mut).collect())?;
+        mesa::share_builds(experiment.compilers_mut().collect())?;
         Ok(experiment)
     }
 
     pub fn specs(&self) -> impl Iterator<Item = &SideSpec> {
         self.platforms.iter().flat_map(|(_, sides)| sides)
+    }
+
+    fn compilers_mut(&mut self) -> impl Iterator<Item = &mut CompilerSpec> {
+        self.platforms.iter_mut().flat_map(|(_, sides)| sides).filter_map(SideSpec::compiler_mut)
+    }
+
+    /// The part of it that is on one platform.
+    pub fn on(&self, platform: usize) -> Self {
+        Self { platforms: vec![self.platforms[platform].clone()], ..*self }
     }
 
     /// Whether every side has a compiler that passes this test.
@@ -89,38 +112,41 @@ impl<'a> Experiment<'a> {
 
     /// Builds and starts the sides of each platform.
     pub fn start(&self, probe: Probe) -> Result<Vec<(Platform, Vec<Side>)>> {
-        let mut sides = self.session.start(&Vec::from_iter(self.specs()), probe)?.into_iter();
-        let of_platform = |(platform, specs): &(Platform, Vec<_>)| {
-            (platform.clone(), sides.by_ref().take(specs.len()).collect())
-        };
-        Ok(self.platforms.iter().map(of_platform).collect())
+        self.session.start(&self.platforms, probe)
     }
 
     /// `only` narrows the session's selection of shaders.
     pub fn measure(&self, only: Option<&Affected>) -> Result<Measurement> {
-        self.session.measure(self.start(Probe::Counts)?, only)
+        self.session.measure(self.start(self.probe)?, only, true)
     }
 
     fn leave_out_useless_platforms(&mut self, design: &Design) -> Result<()> {
         let is_compared = design.is_of_commits || design.sides.len() > 1;
         let launcher = &self.session.launcher;
         self.platforms.retain(|(platform, sides)| {
-            let drivers =
-                || sides.iter().filter_map(SideSpec::compiler).filter(|it| it.driver().is_some());
-            let is_silent =
-                drivers().flat_map(CompilerSpec::driver).any(|it| !it.gives_statistics());
-            // What is built has no need to be installed.
-            let installed = drivers().filter(|spec| design.skips_missing && spec.recipe.is_none());
-            let mut errors =
-                installed.filter_map(|spec| launcher.start(spec, None, Probe::Counts).err());
-            let why = match is_compared && is_silent {
+            let mut drivers =
+                sides.iter().filter_map(SideSpec::compiler).flat_map(CompilerSpec::driver);
+            let why_missing = |side: &SideSpec| match &side.source {
+                Source::Saved(path) => (!path.exists()).then(String::new),
+                // What is built has no need to be installed.
+                Source::Compiled(_, spec) if spec.recipe.is_some() => None,
+                Source::Compiled(_, spec) => {
+                    let error =
+                        launcher.start(spec, None, design.probe).err()?.downcast::<DoesNotStart>();
+                    error.ok().filter(|it| it.is_missing).map(|it| it.message)
+                }
+            };
+            // A driver that only one side has is not missing, but broken.
+            let why = match is_compared && drivers.any(|it| !it.gives_statistics()) {
                 true => {
                     Some("its driver gives no statistics; `run` still shows its crashes".to_owned())
                 }
-                false => errors
-                    .next()
-                    .filter(|error| error.is::<NotInstalled>())
-                    .map(|it| it.to_string()),
+                false if design.skips_missing => sides
+                    .iter()
+                    .map(why_missing)
+                    .collect::<Option<Vec<_>>>()
+                    .and_then(|all| all.into_iter().find(|why| !why.is_empty())),
+                false => None,
             };
             why.inspect(|why| note!("note: left out {}: {why}", platform.name)).is_none()
         });

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use shaderstat_common::text::printable;
 use shaderstat_reports::{Catalogue, Difference, Origin, Outcome, Provenance, ShardHeader, Table};
 
+use crate::side::is_of_drivers;
+
 /// How many missing shards are named.
 const EXAMPLES: usize = 20;
 
@@ -20,6 +22,7 @@ struct ShardFile<'a> {
 pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
     let mut parts: BTreeMap<usize, ShardFile> = BTreeMap::new();
     for path in paths {
+        crate::output::protect("the shard", path)?;
         let part = ShardFile::read(path, catalogue)?;
         if let Some(other) = parts.values().next() {
             other.check_same_run(&part)?;
@@ -46,6 +49,10 @@ pub fn merge(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Table> {
     let verification = verified.reduce(|sum, part| sum + part);
     *merged.provenance_mut() =
         Provenance { shard: None, verification, ..first.table.provenance().clone() };
+    let inherited = parts.values().flat_map(|part| part.table.provenance().inherited.clone());
+    merged.provenance_mut().inherited =
+        inherited.reduce(|all, more| all.into_iter().chain(more).collect());
+    merged.set_unread(first.table.unread().to_vec());
     let (mut order, mut rows) = (Vec::new(), Vec::new());
     for (nth, ShardFile { table, header, .. }) in parts.values().enumerate() {
         let mut place = 0_usize;
@@ -115,10 +122,16 @@ impl<'a> ShardFile<'a> {
                 values.each_ref().map(|it| it.as_deref().unwrap_or("none")),
             )
         };
+        let mut lone_variables = Vec::new();
         check("the number of shards", &|header, _| Some(header.shard.count.to_string()))?;
         for Difference { origin, name, values } in
             self.table.provenance().differences(other.table.provenance())
         {
+            // A shard's jobs may never lead the driver to read it. The hash of the environment covers it.
+            if origin == Origin::Inherited && is_of_drivers(&name) && values.contains(&None) {
+                lone_variables.push(name);
+                continue;
+            }
             let name = if matches!(origin, Origin::Device | Origin::Code) {
                 format!("the {name}")
             } else {
@@ -135,7 +148,11 @@ impl<'a> ShardFile<'a> {
         check("--verify", &|_, run| run.verification.map(|_| "given".to_owned()))?;
         check("the limit on a shader", &|header, _| Some(header.limits.clone()))?;
         check("the corpus", &|header, _| Some(header.corpus.clone()))?;
-        check("the compiler's files or environment", &|header, _| Some(header.compiler.clone()))
+        let such_as =
+            lone_variables.first().map(|name| format!(", such as {name}")).unwrap_or_default();
+        check(&format!("the compiler's files or environment{such_as}"), &|header, _| {
+            Some(header.compiler.clone())
+        })
     }
 
     fn check_same(&self, other: &Self, property: &str, [ours, theirs]: [&str; 2]) -> Result<()> {

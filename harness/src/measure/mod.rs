@@ -3,7 +3,9 @@
 mod affected;
 mod batches;
 mod checked_cache;
+mod compile;
 mod experiment;
+mod follow_up;
 mod measurement;
 pub mod merge;
 mod pass;

@@ -19,10 +19,16 @@ pub struct Pass<'a> {
     pub jobs: Vec<Job<'a>>,
     /// Each with its place among all sides of the run.
     pub sides: Vec<(usize, SideRun<'a>)>,
-    /// For each job, its key and its content, or why it cannot be loaded.
-    pub loaded: Vec<OnceLock<Result<[Digest; 2], Failure>>>,
+    /// For each job, what is kept of its input, or why it cannot be loaded.
+    pub loaded: Vec<OnceLock<Result<Loaded, Failure>>>,
     /// Jobs with one key are compiled once, by the thread that adds the key here.
     keys: Mutex<HashSet<Digest>>,
+}
+
+pub struct Loaded {
+    pub key: Digest,
+    pub content: Digest,
+    pub size: usize,
 }
 
 /// Compiles every job of every pass, with the threads of the current pool. A thread that has no
@@ -67,7 +73,10 @@ impl<'a> Pass<'a> {
 
     fn load_if_new(&self, place: usize) -> Option<Input<'a>> {
         let (input, loaded) = match self.jobs[place].load() {
-            Ok(input @ Input { key, content, .. }) => (Some(input), Ok([key, content])),
+            Ok(input @ Input { key, content, .. }) => {
+                let size = input.size();
+                (Some(input), Ok(Loaded { key, content, size }))
+            }
             Err(failure) => (None, Err(failure)),
         };
         self.loaded[place].get_or_init(|| loaded);

@@ -1,13 +1,20 @@
 //! Turns one side's answers into its table of results.
 
+use std::collections::{BTreeSet, HashSet};
+
 use anyhow::Result;
+use rayon::prelude::*;
 use shaderstat_common::protocol::Verification;
+use shaderstat_common::system::digest::Digest;
 use shaderstat_reports::{Outcome, Row, Table};
 
-use super::pass::Pass;
+use super::pass::{Loaded, Pass};
 use super::side_run::SideRun;
 use super::tally::Tally;
 use crate::backend::{Backend, Failure, Job, JobRows};
+
+/// Rows take three times the memory of their answers.
+const JOBS_DECODED_AT_ONCE: usize = 1024;
 
 /// All that one side made of a corpus, in the order of the corpus.
 pub struct Results {
@@ -15,6 +22,8 @@ pub struct Results {
     pub tally: Tally,
     /// For each row, the place of its job's first shader among those that were compiled.
     pub places: Vec<usize>,
+    /// The variables that the compiler read for its jobs.
+    pub variables: BTreeSet<String>,
 }
 
 impl Results {
@@ -24,17 +33,44 @@ impl Results {
         pass: &Pass,
         side: SideRun,
         verify: bool,
-        is_chosen: impl Fn(&str) -> bool,
+        edited: &HashSet<Digest>,
+        is_chosen: impl Fn(&str) -> bool + Sync,
     ) -> Result<Self> {
         let tally = Tally::new(side.name, side.compiler, verify);
-        let mut results = Self { table: Table::new(), tally, places: Vec::new() };
-        let (backend, answers) = (&*side.compiler.backend, side.finish());
-        for (job, loaded) in pass.jobs.iter().zip(&pass.loaded) {
-            let loaded = loaded.get().expect("the pass has loaded every job").as_ref();
-            let (decoded, seconds) = match loaded.and_then(|[key, _]| answers[key].as_ref()) {
-                Ok(answer) => (backend.rows(job, &answer.bytes)?, answer.process_seconds),
-                Err(failure) => (failed_rows(job, backend, failure), 0.0),
+        let mut results =
+            Self { table: Table::new(), tally, places: Vec::new(), variables: BTreeSet::new() };
+        let (backend, secrets) = (&*side.compiler.backend, &side.compiler.identity.secrets);
+        let (answers, was_edited) =
+            (side.finish(), Failure::failed("it was edited during the run"));
+        let loaded = |index: usize| {
+            pass.loaded[index].get().expect("the pass has loaded every job").as_ref()
+        };
+        let decode = |index: usize| {
+            let answer = |it: &Loaded| {
+                if edited.contains(&it.key) { Err(&was_edited) } else { answers[&it.key].as_ref() }
             };
+            match loaded(index).and_then(answer) {
+                Ok(answer) => backend
+                    .rows(&pass.jobs[index], &answer.bytes)
+                    .map(|rows| (rows, answer.process_seconds)),
+                Err(failure) => Ok((failed_rows(&pass.jobs[index], backend, failure), 0.0)),
+            }
+        };
+        let starts = (0..pass.jobs.len()).step_by(JOBS_DECODED_AT_ONCE);
+        let all = starts.flat_map(|start| {
+            (start..pass.jobs.len().min(start + JOBS_DECODED_AT_ONCE))
+                .into_par_iter()
+                .map(decode)
+                .collect::<Vec<_>>()
+        });
+        for ((index, job), decoded) in pass.jobs.iter().enumerate().zip(all) {
+            let ((mut decoded, seconds), loaded) = (decoded?, loaded(index).ok());
+            if loaded.is_some_and(|it| edited.contains(&it.key)) {
+                results.table.warn_of_loss(format!("{} was edited during the run", job.name()));
+            }
+            let reasons = decoded.rows.iter_mut().map(|(row, _)| &mut row.reason);
+            reasons.chain(&mut decoded.warnings).for_each(|text| secrets.hide(text));
+            results.variables.extend(decoded.variables);
             let JobRows { mut rows, mut cpu_ns, .. } = decoded;
             if rows.iter().all(|(row, _)| row.cpu_ns.is_none()) {
                 results.table.add_unattributed_cpu_seconds(seconds);
@@ -51,8 +87,8 @@ impl Results {
             for (mut row, verification) in rows {
                 // Reports add the times up, so only the job's first row gets its time.
                 row.cpu_ns = cpu_ns.take().or(row.cpu_ns);
-                row.content_hash = loaded.ok().map(|[_, content]| content.to_string());
-                results.add(job.place, row, verification)?;
+                row.content_hash = loaded.map(|it| it.content.to_string());
+                results.add(job.place, loaded.map_or(0, |it| it.size), row, verification)?;
             }
         }
         Ok(results)
@@ -61,6 +97,7 @@ impl Results {
     fn add(
         &mut self,
         place: usize,
+        size: usize,
         mut row: Row,
         verification: Option<Verification>,
     ) -> Result<()> {
@@ -71,7 +108,7 @@ impl Results {
             row.reason = error.to_string();
             self.table.push(&row)?;
         }
-        self.tally.add(place, &row, verification);
+        self.tally.add(place, size, &row, verification);
         self.places.push(place);
         Ok(())
     }

@@ -4,21 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
+use anyhow::{Context, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use shaderstat_common::note;
-use shaderstat_corpora::{Corpus, Shader};
-use shaderstat_reports::{Provenance, Table};
+use shaderstat_corpora::Corpus;
+use shaderstat_reports::Table;
 
-use super::pass::{self, Pass};
 use super::results::Results;
-use super::shard::ShardOfCorpus;
-use super::side_run::SideRun;
-use super::tally::Tally;
 use super::{Affected, Measured, Measurement, Selection};
-use crate::backend::Unit;
+use crate::backend::worker::DoesNotStart;
 use crate::output::{self, Platform};
 use crate::serve;
 use crate::side::{CorpusSpec, Kind, Launcher, Probe, Side, SideSpec, Source};
@@ -27,16 +22,12 @@ use crate::side::{CorpusSpec, Kind, Launcher, Probe, Side, SideSpec, Source};
 /// ones. Only the part of a stack that is used costs memory.
 const STACK_BYTES: usize = 256 << 20;
 
-/// Each thread keeps a worker for each side of its pass. GL sides share no translation, so more of
-/// them at once would only cost memory.
-const GL_SIDES_PER_PASS: usize = 2;
-
 pub struct Session {
     pub launcher: Launcher,
     pub selection: Selection,
     /// Where results are cached, unless they are not to be.
-    cache: Option<PathBuf>,
-    pub(super) threads: ThreadPool,
+    pub cache: Option<PathBuf>,
+    pub threads: ThreadPool,
     corpora: Mutex<Vec<(CorpusSpec, Arc<Corpus>)>>,
 }
 
@@ -68,37 +59,51 @@ impl Session {
         options.include_folders.clone_from(&spec.include_folders);
         let corpus = self.threads.install(|| Corpus::open(&spec.paths, &options))?;
         self.selection.check(&Vec::from_iter(corpus.shaders_and_libraries()))?;
+        output::check_inputs("a file of the corpus,", |path| corpus.reads(path))?;
         Ok(corpora.push_mut((spec.clone(), Arc::new(corpus))).1.clone())
     }
 
     /// Builds can take long, so every corpus and saved result is read before the first.
-    pub(super) fn start(&self, specs: &[&SideSpec], probe: Probe) -> Result<Vec<Side>> {
+    pub(super) fn start(
+        &self,
+        platforms: &[(Platform, Vec<SideSpec>)],
+        probe: Probe,
+    ) -> Result<Vec<(Platform, Vec<Side>)>> {
         let mut saved = Vec::new();
-        for spec in specs {
+        for spec in platforms.iter().flat_map(|(_, sides)| sides) {
             match &spec.source {
                 Source::Compiled(corpus, _) => drop(self.corpus(corpus)?),
                 Source::Saved(path) => {
                     // A baseline that a failed gate had replaced would let the next one pass.
-                    ensure!(
-                        !output::is_reserved(path),
-                        "an output would overwrite the results in {}",
-                        path.display()
-                    );
+                    output::protect("the results in", path)?;
                     saved.push(Box::new(Table::read(path, &self.launcher.config.catalogue)?));
                 }
             }
         }
-        let start = |SideSpec { name, source }: &SideSpec| {
+        let mut start = |(index, SideSpec { name, source }): (usize, &SideSpec)| {
             let kind = match source {
                 Source::Saved(_) => Kind::Saved(saved.remove(0)),
                 Source::Compiled(corpus, compiler) => {
-                    let compiler = self.launcher.start(compiler, name.as_deref(), probe)?;
-                    Kind::Compiled(self.corpus(corpus)?, Box::new(compiler))
+                    match self.launcher.start(compiler, name.as_deref(), probe) {
+                        Err(error) if index > 0 && error.is::<DoesNotStart>() => {
+                            Kind::Broken(format!("{error:#}"))
+                        }
+                        started => Kind::Compiled(self.corpus(corpus)?, Box::new(started?)),
+                    }
                 }
             };
-            Ok(Side { name: name.clone(), kind })
+            let side = Side { name: name.clone(), kind };
+            let files = side.compiler().and_then(|it| it.identity.files.as_ref());
+            files
+                .iter()
+                .flat_map(|it| it.paths())
+                .try_for_each(|path| output::protect("a file of the compiler,", path))?;
+            Ok(side)
         };
-        specs.iter().copied().map(start).collect()
+        let of_platform = |(platform, specs): &(Platform, Vec<_>)| {
+            Ok((platform.clone(), specs.iter().enumerate().map(&mut start).collect::<Result<_>>()?))
+        };
+        platforms.iter().map(of_platform).collect()
     }
 
     /// `only` narrows the selection.
@@ -106,11 +111,13 @@ impl Session {
         &self,
         platforms: Vec<(Platform, Vec<Side>)>,
         only: Option<&Affected>,
+        uses_cache: bool,
     ) -> Result<Measurement> {
         let is_chosen = |name: &str| {
             self.selection.contains(name) && only.is_none_or(|only| only.contains(name))
         };
         let sides = Vec::from_iter(platforms.iter().flat_map(|(_, sides)| sides));
+        let cache = self.cache.as_deref().filter(|_| uses_cache);
         let mut compiled = BTreeMap::new();
         for corpus in sides.iter().filter_map(|side| side.corpus()) {
             let is_due = |(index, side): &(usize, &Side)| {
@@ -119,9 +126,18 @@ impl Session {
             };
             let due = Vec::from_iter(sides.iter().copied().enumerate().filter(is_due));
             if !due.is_empty() {
-                compiled.extend(self.threads.install(|| self.compile(corpus, &due, is_chosen))?);
+                compiled
+                    .extend(self.threads.install(|| self.compile(corpus, &due, cache, is_chosen))?);
             }
         }
+        // The sides have one shell. If only one reads a variable, that is a difference of their code.
+        let mut read =
+            BTreeSet::from_iter(compiled.values().flat_map(|it: &Results| it.variables.clone()));
+        let recorded = sides
+            .iter()
+            .flat_map(|side| side.compiler())
+            .flat_map(|it| &it.identity.provenance.inherited);
+        read.extend(recorded.flat_map(BTreeMap::keys).cloned());
         let mut indexes = 0..;
         let mut finish = |mut side: Side| {
             let results = indexes.next().and_then(|index| compiled.remove(&index));
@@ -129,9 +145,17 @@ impl Session {
                 (Kind::Saved(saved), _) => {
                     (saved.retain(is_chosen).map(|()| std::mem::take(&mut **saved))?, None)
                 }
-                (_, results) => {
-                    results.map(|(table, tally)| (table, Some(tally))).expect("it was compiled")
+                (Kind::Compiled(_, compiler), Some(Results { mut table, tally, .. })) => {
+                    let inherited = compiler
+                        .identity
+                        .from_shell
+                        .iter()
+                        .filter(|(name, _)| read.contains(*name));
+                    let recorded = table.provenance_mut().inherited.get_or_insert_default();
+                    recorded.extend(inherited.map(|(name, value)| (name.clone(), value.clone())));
+                    (table, Some(tally))
                 }
+                _ => (Table::new(), None),
             };
             self.selection.record(table.provenance_mut());
             anyhow::Ok(Measured { side, table, tally })
@@ -147,59 +171,5 @@ impl Session {
         for (_, corpus) in self.corpora.lock().expect("no thread panicked").iter() {
             corpus.notes().iter().for_each(|note| note!("note: {note}"));
         }
-    }
-
-    /// The results of sides that have this corpus. Each comes and goes with its index among all sides.
-    fn compile(
-        &self,
-        corpus: &Corpus,
-        sides: &[(usize, &Side)],
-        is_chosen: impl Fn(&str) -> bool + Sync,
-    ) -> Result<Vec<(usize, (Table, Tally))>> {
-        let Launcher { limits, verify, .. } = self.launcher;
-        let units = BTreeSet::from_iter(
-            sides.iter().flat_map(|(_, side)| side.compiler()).map(|it| it.backend.unit()),
-        );
-        let mut shaders: Vec<&Shader> = corpus.shaders_and_libraries().collect();
-        shaders.retain(|it| {
-            is_chosen(it.name()) && (units.contains(&Unit::Pipeline) || !it.is_linked_library())
-        });
-        let shard = self.selection.shard.zip(units.last());
-        let shard = shard.map(|(shard, &unit)| ShardOfCorpus::cut(shard, &mut shaders, unit));
-        let mut passes = Vec::new();
-        for &unit in &units {
-            let start = |&(index, side)| {
-                Some((index, SideRun::new(side, unit, limits, self.cache.as_deref())?))
-            };
-            let mut runs = sides.iter().filter_map(start).peekable();
-            let most = if unit == Unit::Program { GL_SIDES_PER_PASS } else { usize::MAX };
-            while runs.peek().is_some() {
-                passes.push(Pass::new(unit.jobs(&shaders)?, runs.by_ref().take(most).collect()));
-            }
-        }
-        pass::run(&passes)?;
-        let mut all = Vec::new();
-        for mut pass in passes {
-            let runs = std::mem::take(&mut pass.sides);
-            runs.iter().try_for_each(|(_, run)| run.flush())?;
-            runs.iter().for_each(|(_, run)| run.note_cache_hits());
-            let finish = |(index, run): (usize, SideRun)| {
-                let identity = &run.compiler.identity;
-                let mut results = Results::new(&pass, run, verify, &is_chosen)?;
-                let header = shard
-                    .as_ref()
-                    .map(|it| it.header(identity, limits, &results, corpus))
-                    .transpose()?;
-                *results.table.provenance_mut() = Provenance {
-                    verification: results.tally.verified,
-                    shard: self.selection.shard.map(String::from),
-                    shard_header: header,
-                    ..identity.provenance.clone()
-                };
-                Ok((index, (results.table, results.tally)))
-            };
-            all.append(&mut runs.into_par_iter().map(finish).collect::<Result<_>>()?);
-        }
-        Ok(all)
     }
 }

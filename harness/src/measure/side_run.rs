@@ -16,6 +16,7 @@ use crate::backend::{Answer, Attempt, Backend, Failure, Input, JobRows, Supervis
 use crate::output::{self, side_suffix};
 use crate::side::{Compiler, Side};
 use shaderstat_common::note;
+use shaderstat_common::row::crash_site;
 
 /// An answer is not cached if the compiler printed more than this for it.
 const MAX_CACHED_STDERR: usize = 64 << 10;
@@ -26,6 +27,8 @@ pub struct SideRun<'a> {
     pub compiler: &'a Compiler,
     cache: Option<CheckedCache<'a>>,
     cache_hits: AtomicUsize,
+    /// The keys of the files that were edited while it compiled them.
+    pub edited: Mutex<Vec<Digest>>,
     /// One for each thread.
     supervisors: Vec<Mutex<Supervisor>>,
     /// By the key of the job.
@@ -48,6 +51,7 @@ impl<'a> SideRun<'a> {
             compiler,
             cache: cache.and_then(|folder| CheckedCache::open(folder, &compiler.identity, limits)),
             cache_hits: AtomicUsize::new(0),
+            edited: Mutex::default(),
             supervisors: (0..rayon::current_num_threads()).map(supervisor).collect(),
             answers: Mutex::default(),
         })
@@ -110,9 +114,14 @@ impl<'a> SideRun<'a> {
             std::mem::take(&mut supervisor.cpu_time).as_secs_f64() / finished.len() as f64;
         drop(supervisor);
         for (nth, answer) in finished {
+            let is_edited = batch[nth].is_outdated();
+            self.edited
+                .lock()
+                .expect("no thread panicked")
+                .extend(is_edited.then_some(batch[nth].key));
             if let (Some(cache), Ok(Answer { bytes, is_cacheable: true })) = (&self.cache, &answer)
                 && printed.len() <= MAX_CACHED_STDERR
-                && !batch[nth].is_outdated()
+                && !is_edited
             {
                 let numbers = [process_seconds.to_le_bytes(), (bytes.len() as u64).to_le_bytes()];
                 cache.put(batch[nth].key, [numbers.as_flattened(), bytes, &printed].concat())?;
@@ -133,7 +142,9 @@ impl<'a> SideRun<'a> {
         printed: &[u8],
         progress: &ProgressBar,
     ) {
-        if !printed.is_empty() {
+        // What thousands of shaders print as they crash in one place is shown for only the first.
+        let site = answer.as_ref().err().and_then(|failure| crash_site(&failure.reason));
+        if !printed.is_empty() && site.is_none_or(output::is_first_time) {
             let subject = format!("for {}{}", input.job.name(), side_suffix(self.name.as_slice()));
             progress.suspend(|| output::relay(&subject, printed));
         }
@@ -174,5 +185,7 @@ fn attempt(
     if batch.len() > 1 || (had_worker && matches!(fault, Fault::OutOfMemory(_))) {
         return Ok(Attempt { finished: Vec::new(), again: halves(&all) });
     }
-    Ok(Attempt { finished: vec![(0, Err(fault.into()))], again: Vec::new() })
+    let mut failure = Failure::from(fault);
+    failure.reason += &std::mem::take(&mut supervisor.backtrace);
+    Ok(Attempt { finished: vec![(0, Err(failure))], again: Vec::new() })
 }

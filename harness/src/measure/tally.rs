@@ -6,6 +6,7 @@ use std::fmt;
 use anyhow::{Result, bail};
 use shaderstat_common::note;
 use shaderstat_common::protocol::Verification;
+use shaderstat_common::row::crash_site;
 use shaderstat_common::text::printable;
 use shaderstat_reports::{Outcome, Row, Verified};
 
@@ -17,9 +18,9 @@ use crate::side::Compiler;
 pub struct Tally {
     side: Option<String>,
     expects_statistics: bool,
-    /// Whether unsupported jobs are counted by reason, not named one by one. A GL driver passes over
-    /// thousands for one reason.
-    groups_unsupported: bool,
+    /// Whether rows are counted by reason, and not named one by one. A driver passes over thousands
+    /// for one reason.
+    groups_rows: bool,
     outcomes: BTreeMap<Outcome, usize>,
     pub(super) verified: Option<Verified>,
     problems: Vec<Problem>,
@@ -35,6 +36,8 @@ struct Problem {
     what: String,
     name: String,
     reason: String,
+    /// The size of its job's input.
+    size: usize,
 }
 
 impl Tally {
@@ -42,7 +45,8 @@ impl Tally {
         Self {
             side: side.map(str::to_owned),
             expects_statistics: compiler.gives_statistics,
-            groups_unsupported: compiler.backend.unit() == Unit::Program,
+            groups_rows: compiler.backend.unit() == Unit::Program
+                || compiler.identity.provenance.device.is_some(),
             outcomes: BTreeMap::new(),
             verified: verify.then(Verified::default),
             problems: Vec::new(),
@@ -51,12 +55,18 @@ impl Tally {
     }
 
     /// Counts a row of the shader at this position in the corpus.
-    pub(super) fn add(&mut self, position: usize, row: &Row, verification: Option<Verification>) {
+    pub(super) fn add(
+        &mut self,
+        position: usize,
+        size: usize,
+        row: &Row,
+        verification: Option<Verification>,
+    ) {
         *self.outcomes.entry(row.outcome).or_default() += 1;
         let mut problem = |what: &dyn fmt::Display, reason: &str| {
             let (what, name) = (what.to_string(), row_name(row));
             let reason = if reason.is_empty() { "no reason given" } else { reason }.to_owned();
-            self.problems.push(Problem { position, what, name, reason });
+            self.problems.push(Problem { position, what, name, reason, size });
         };
         if row.outcome != Outcome::Compiled {
             problem(&row.outcome, &row.reason);
@@ -94,16 +104,20 @@ impl Tally {
 
     /// One for each row, or for each group of them.
     fn listed_problems(&self) -> Vec<Problem> {
-        let unsupported = Outcome::Unsupported.to_string();
         let (mut listed, mut groups) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for problem in &self.problems {
-            match self.groups_unsupported && problem.what == unsupported {
-                true => groups.entry(&problem.reason).or_default().push(problem),
+            let cause = (&problem.what, crash_site(&problem.reason).unwrap_or(&problem.reason));
+            match self.groups_rows {
+                true => groups.entry(cause).or_default().push(problem),
                 false => listed.push(problem.clone()),
             }
         }
         for group in groups.into_values() {
-            let mut first = group[0].clone();
+            // The smallest shader that crashes is the one to debug.
+            let is_crash = crash_site(&group[0].reason).is_some();
+            let mut first = Problem::clone(
+                group.iter().min_by_key(|it| is_crash.then_some(it.size)).expect("it has one"),
+            );
             if group.len() > 1 {
                 first.name = format!("{} and {} more", first.name, group.len() - 1);
             }
@@ -116,7 +130,7 @@ impl Tally {
         side_suffix(self.side.as_deref().as_slice())
     }
 
-    fn count(&self, outcome: Outcome) -> usize {
+    pub fn count(&self, outcome: Outcome) -> usize {
         self.outcomes.get(&outcome).copied().unwrap_or(0)
     }
 

@@ -1,22 +1,22 @@
 //! Where results and messages go.
 
+mod guard;
 mod results;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail, ensure};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Context, Result};
 use shaderstat_common::note;
 use shaderstat_common::system::digest::digest;
 use shaderstat_common::system::write_atomically;
 
+use guard::resolve;
+pub use guard::{check_inputs, is_reserved, protect, reserve, reserve_for_report};
 pub use results::{Platform, ResultFile};
-
-static RESERVED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// How a command that did its job ends. One that could not returns an error instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,28 +47,6 @@ pub fn write(
     }
 }
 
-/// Finds out before slow work whether [`write`] could make this file, and that no other output of
-/// the command would overwrite it. It leaves nothing on disk.
-pub fn reserve(path: &Path) -> Result<()> {
-    let context = || format!("cannot write {}", path.display());
-    match fs::metadata(path) {
-        Ok(found) if found.is_dir() => bail!("{}: it is a folder", context()),
-        Ok(found) if !found.is_file() => return Ok(()),
-        _ => {}
-    }
-    let file = resolve(path).with_context(context)?;
-    let trial = AtomicWriteFile::open(&file).and_then(AtomicWriteFile::discard);
-    trial.with_context(context)?;
-    let is_new = RESERVED.lock().expect("no thread panicked").insert(file);
-    ensure!(is_new, "two outputs would go to {}", path.display());
-    Ok(())
-}
-
-/// Whether [`reserve`] has been given this file.
-pub fn is_reserved(path: &Path) -> bool {
-    resolve(path).is_ok_and(|file| RESERVED.lock().expect("no thread panicked").contains(&file))
-}
-
 /// Whether standard output is a terminal whose user has not turned colour off.
 pub fn wants_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
@@ -87,11 +65,15 @@ pub fn relay(subject: &str, printed: &[u8]) {
 
 /// Relays output once for each distinct text, since every process may print the same warning.
 pub fn relay_once(subject: &str, printed: &[u8]) {
-    static SHOWN: Mutex<BTreeSet<[u8; 32]>> = Mutex::new(BTreeSet::new());
-    let key = *digest([subject.as_bytes(), printed]).as_bytes();
-    if !printed.is_empty() && SHOWN.lock().expect("no thread panicked").insert(key) {
+    if !printed.is_empty() && is_first_time([subject.as_bytes(), printed].concat()) {
         relay(subject, printed);
     }
+}
+
+/// Whether this text has not been given before.
+pub fn is_first_time(text: impl AsRef<[u8]>) -> bool {
+    static SEEN: Mutex<BTreeSet<[u8; 32]>> = Mutex::new(BTreeSet::new());
+    SEEN.lock().expect("no thread panicked").insert(*digest([text]).as_bytes())
 }
 
 /// ` (before)`, to follow what is true of only these sides.
@@ -108,17 +90,6 @@ fn write_file(
         return write_buffered(File::create(path)?, contents);
     }
     write_atomically(&resolve(path)?, |file| write_buffered(file, contents))
-}
-
-/// Follows the links in the path of a file that need not exist yet.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|missing| {
-        let path = std::path::absolute(path)?;
-        match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) => Ok(fs::canonicalize(folder)?.join(name)),
-            _ => Err(missing),
-        }
-    })
 }
 
 fn write_buffered(

@@ -43,6 +43,7 @@ impl Config {
         let path = here.ancestors().map(|folder| folder.join(FILE)).find(|path| path.is_file());
         let (mut catalogue, mut own) = (Catalogue::builtin(), Tables::default());
         if let Some(path) = &path {
+            crate::output::protect("the configuration", path)?;
             let read = std::fs::read_to_string(path).map_err(Into::into);
             own = read
                 .and_then(|text| parse(&text, &mut catalogue))

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 use serde::Deserialize;
-use shaderstat_common::protocol::{Greeting, Missing, Refusal};
+use shaderstat_common::protocol::{Greeting, ListingPatterns, Missing, Refusal};
 
 use super::environment::{self, Variables};
 use crate::backend::Program;
-use crate::backend::worker::WorkerBackend;
+use crate::backend::worker::{DoesNotStart, WorkerBackend};
 use shaderstat_drivers::mesa::SHIM_SUFFIX;
 
 /// The GPU that a shim pretends to be unless it is told otherwise.
@@ -38,12 +38,9 @@ pub struct Driver {
     pub device: String,
     pub device_names: BTreeMap<String, String>,
     pub disassembly: BTreeMap<String, String>,
+    pub listing: Option<ListingPatterns>,
+    pub hash_metric: Option<String>,
 }
-
-/// A target whose driver or shim this machine lacks.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct NotInstalled(pub String);
 
 #[derive(Clone)]
 pub struct DriverTarget {
@@ -185,9 +182,15 @@ impl DriverTarget {
             matches!(cause.downcast_ref(), Some(Refusal { missing: Some(Missing::Shim), .. }))
         };
         let lacks_shim = causes.extract_if(.., is_shim).count() > 0;
+        let mut has_crashed = !lacks_shim && causes.iter().any(anyhow::Error::is::<DoesNotStart>);
         let causes = causes.iter().map(|cause| format!("\n{cause:#}")).collect::<String>();
         let has_driver = !lacks_shim && self.gpu != REAL_GPU && starts_on_default();
-        let message = if self.is_real_gpu() {
+        // A shim aborts on a GPU that it does not know.
+        has_crashed &= !has_driver;
+        let message = if has_crashed {
+            let fault = known_fault.as_ref().map(|fault| format!(". {fault}"));
+            format!("{target} crashes or hangs as it starts{}", fault.unwrap_or_default())
+        } else if self.is_real_gpu() {
             format!("{target} finds no such GPU in this machine")
         } else if !self.is_listed() && (lacks_shim || has_driver) {
             return anyhow::Error::msg(self.unknown_gpu());
@@ -208,7 +211,7 @@ impl DriverTarget {
                 install.unwrap_or_default()
             )
         };
-        NotInstalled(message + &causes).into()
+        DoesNotStart { message: message + &causes, is_missing: !has_crashed }.into()
     }
 }
 

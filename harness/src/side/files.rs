@@ -1,10 +1,11 @@
 //! The files that a compiler is made of.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use shaderstat_common::system::digest::{self, Digest, digest};
@@ -28,12 +29,14 @@ impl FileSet {
     /// for changes: nobody rebuilds them, but a compiler may write beside its sources, as Python does.
     pub fn of(roots: &[PathBuf], built: &[PathBuf]) -> Result<Self> {
         let (mut fields, mut stamps) = (Vec::new(), Vec::new());
-        // A file that has several names is read once.
-        let mut contents = HashMap::new();
+        // A file is read once, however many names it has and however many sides use it.
+        static CONTENTS: Mutex<BTreeMap<(u64, Stamp), Digest>> = Mutex::new(BTreeMap::new());
+        let mut contents = CONTENTS.lock().expect("no thread panicked");
         let mut add = |root: &Path| -> Result<()> {
             for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
                 let entry = entry?;
-                let inside = entry.path().strip_prefix(root)?.as_os_str();
+                // A name counts too: Mesa reads a file of drirc.d only if it ends in .conf.
+                let inside = entry.path().strip_prefix(root.parent().unwrap_or(root))?.as_os_str();
                 let found = fs::metadata(entry.path())?;
                 stamps.push((entry.path().to_owned(), stamp(&found)));
                 if entry.file_type().is_file() {
@@ -52,6 +55,10 @@ impl FileSet {
         }
         stamps.retain(|(path, _)| !built.iter().any(|folder| path.starts_with(folder)));
         Ok(Self { digest: digest(fields), stamps })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.stamps.iter().map(|(path, _)| &**path)
     }
 
     /// How many files and folders a check looks at.

@@ -9,7 +9,9 @@ mod files;
 mod identity;
 mod libraries;
 pub mod mesa;
+mod needs;
 mod prepare;
+mod program;
 mod settings;
 mod spec;
 mod targets;
@@ -21,10 +23,12 @@ use shaderstat_corpora::Corpus;
 use shaderstat_reports::Table;
 
 pub use config::Config;
-pub use driver::{DEFAULT_GPU, NotInstalled};
+pub use driver::DEFAULT_GPU;
+pub use environment::{inherited, is_of_drivers};
 pub use files::FileSet;
 pub use identity::SideIdentity;
-pub use prepare::{Launcher, Probe};
+pub use prepare::Launcher;
+pub use program::{Probe, Sight};
 pub use settings::{Setting, Settings};
 pub use spec::{CompilerSpec, CorpusSpec, SideSpec, Source};
 
@@ -40,6 +44,8 @@ pub struct Side {
 pub enum Kind {
     Compiled(Arc<Corpus>, Box<Compiler>),
     Saved(Box<Table>),
+    /// Why its compiler does not start, although that of the platform's first side does.
+    Broken(String),
 }
 
 /// A compiler that is built, and has accepted its settings.
@@ -56,14 +62,14 @@ impl Side {
     pub fn compiler(&self) -> Option<&Compiler> {
         match &self.kind {
             Kind::Compiled(_, compiler) => Some(compiler),
-            Kind::Saved(_) => None,
+            _ => None,
         }
     }
 
     pub fn corpus(&self) -> Option<&Arc<Corpus>> {
         match &self.kind {
             Kind::Compiled(corpus, _) => Some(corpus),
-            Kind::Saved(_) => None,
+            _ => None,
         }
     }
 

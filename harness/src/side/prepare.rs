@@ -1,7 +1,6 @@
 //! Makes a compiler ready for jobs: builds it, sets its environment and opens its interface.
 
-use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -14,22 +13,18 @@ use shaderstat_common::system::words;
 use shaderstat_reports::{Commit, Provenance};
 
 use super::definition::Interface;
-use super::mesa::Prefix;
-use super::{Compiler, CompilerSpec, Config, FileSet, SideIdentity, environment, libraries};
+use super::mesa::{self, Mesa, Prefix};
+use super::{
+    Compiler, CompilerSpec, Config, FileSet, Probe, SideIdentity, Sight, environment, libraries,
+};
 use crate::backend::command::CommandBackend;
 use crate::backend::worker::WorkerBackend;
 use crate::backend::{Backend, Program};
 use crate::cache::{self, CacheFolder};
 use crate::output;
 use crate::serve::{self, OwnWorker};
-
-/// What a compiler is started for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Probe {
-    Counts,
-    /// A driver also prints its disassembly.
-    Code,
-}
+use shaderstat_common::secret;
+use shaderstat_common::system::digest;
 
 /// Builds and starts compilers, with the settings that hold for every side of a run.
 pub struct Launcher {
@@ -65,16 +60,23 @@ impl Launcher {
         values.extend(target.as_ref().map(|target| ("{target}", OsStr::new(target))));
         let expand = |word: &String| words::expand(word, &values);
 
-        let program = program(spec, probe, prefix.as_ref(), expand)?;
+        let program = spec.program(probe, prefix.as_ref(), expand)?;
+        environment::check_obeyed(&spec.env, &program.variables)?;
         let Opened { backend, program, mut identity, files } = match &definition.interface {
             Interface::Command { batch, .. } => self.command(spec, side, *batch, program)?,
-            _ => self.worker(spec, &program, prefix.as_ref())?,
+            _ => self.worker(spec, probe.sight, &program, prefix.as_ref())?,
         };
-        identity.provenance.environment.clone_from(&spec.env);
+        identity.provenance.meson =
+            mesa::build_of(spec).map(|it| it.configuration.options()).unwrap_or_default();
+        identity.record_variables(spec, &program.variables);
         identity.provenance.commit = install.as_deref().map(commit).unwrap_or_default();
         identity.tree = install.as_ref().map(|install| install.tree.clone());
-        identity.description =
-            json!([identity.description, definition, mesa.as_ref().map(|it| &it.meson)]);
+        let mut described = definition.clone();
+        described
+            .env
+            .iter_mut()
+            .for_each(|(name, value)| *value = secret::shown(name, value).to_owned());
+        identity.description = json!([identity.description, described]);
         let movable = prefix.as_ref().map(|prefix| prefix.without_its_path(&program.variables));
         identity.variables = environment::digests(
             &program.variables,
@@ -106,20 +108,40 @@ impl Launcher {
     fn worker(
         &self,
         spec: &CompilerSpec,
+        sight: Sight,
         program: &Program,
         prefix: Option<&Prefix>,
     ) -> Result<Opened> {
         let settings =
             Vec::from_iter(spec.options.iter().map(|it| (it.key.clone(), it.value.clone())));
-        let hello = || Hello { protocol: VERSION, settings: settings.clone(), verify: self.verify };
-        let start = |program| WorkerBackend::new(program, hello(), self.limits);
-        let (worker, device) = match spec.driver() {
+        let listing = spec
+            .driver()
+            .filter(|_| spec.prints_code(sight))
+            .map(|it| it.driver.listing.clone().unwrap_or_default());
+        let hello = Hello {
+            protocol: VERSION,
+            settings,
+            verify: self.verify,
+            listing,
+            marks_jobs: sight == Sight::Passes,
+        };
+        let start = |program: Program| {
+            environment::check_obeyed(&spec.env, &program.variables)?;
+            WorkerBackend::new(program, hello.clone(), self.limits)
+        };
+        let (mut worker, device) = match spec.driver() {
             Some(driver) => {
                 driver.start(program, start).map(|(worker, device)| (worker, Some(device)))?
             }
             None => (start(program.clone())?, None),
         };
-        worker.relay_startup_output();
+        worker.hash_metric = spec.driver().and_then(|it| it.driver.hash_metric.clone());
+        if sight != Sight::Passes {
+            worker.relay_startup_output();
+        }
+        if spec.mesa.as_ref().is_some_and(|it| matches!(it.mesa, Mesa::Installed)) {
+            mesa::check_is_the_systems(&worker.greeting)?;
+        }
         prefix.iter().try_for_each(|prefix| prefix.check_loaded_libraries(&worker.greeting))?;
         let mut greeting = worker.greeting.clone();
         if let Some(driver) = spec.driver() {
@@ -127,6 +149,20 @@ impl Launcher {
             (greeting.target, greeting.device) = (Some(driver.name()), device.clone());
         }
         let mut files = std::mem::take(&mut greeting.files);
+        let is_builtin = greeting.compiler.as_deref() == Some("builtin");
+        let read = greeting.variables.take().or(is_builtin.then(Vec::new));
+        // Mesa's own files are in drirc.d, and belong to the compiler.
+        let of_machine =
+            files.iter().filter(|file| file.ends_with("drirc") || file.ends_with(".drirc"));
+        let drirc = of_machine.map(|file| {
+            let name = if file.ends_with(".drirc") {
+                "~/.drirc".into()
+            } else {
+                file.display().to_string()
+            };
+            Ok((name, format!("a file with the hash {:.8}", digest::short(digest::of_file(file)?))))
+        });
+        let inherited = Some(drirc.collect::<Result<_>>()?);
         let own_code = match spec.definition.interface {
             Interface::Own(OwnWorker::Gl | OwnWorker::Vulkan) => Some(shaderstat_drivers::IDENTITY),
             Interface::Own(OwnWorker::Builtin) => {
@@ -139,12 +175,20 @@ impl Launcher {
             (json!([greeting, own_code]), (greeting.cacheable != Some(false)).then_some(files));
         let (compiler, version, target, options) =
             (greeting.compiler, greeting.version, greeting.target, greeting.options);
-        let provenance =
-            Provenance { compiler, version, target, options, device, ..Provenance::default() };
+        let provenance = Provenance {
+            compiler,
+            version,
+            target,
+            options,
+            device,
+            inherited,
+            ..Provenance::default()
+        };
         let identity = SideIdentity {
             provenance,
             description,
-            hello: json!(hello()),
+            hello: json!(hello),
+            read,
             ..SideIdentity::default()
         };
         Ok(Opened { program: worker.program.clone(), backend: Box::new(worker), identity, files })
@@ -177,32 +221,6 @@ impl Launcher {
             SideIdentity { description: json!(provenance), provenance, ..SideIdentity::default() };
         Ok(Opened { backend, program, identity, files: Some(files) })
     }
-}
-
-/// `expand` replaces the placeholders in a word of the definition.
-fn program(
-    spec: &CompilerSpec,
-    probe: Probe,
-    prefix: Option<&Prefix>,
-    expand: impl Fn(&String) -> OsString,
-) -> Result<Program> {
-    let definition = &spec.definition;
-    let mut own =
-        BTreeMap::from_iter(definition.env.iter().map(|(name, value)| (name, expand(value))));
-    own.extend(spec.env.iter().map(|(name, value)| (name, value.into())));
-    let is_gl = definition.is_command() || definition.interface == Interface::Own(OwnWorker::Gl);
-    let mut variables = environment::variables(own, definition.files.is_some(), is_gl);
-    for (name, flags) in
-        spec.driver().iter().filter(|_| probe == Probe::Code).flat_map(|it| &it.driver.disassembly)
-    {
-        environment::add_to_list(&mut variables, name, ',', flags);
-    }
-    prefix.iter().try_for_each(|prefix| prefix.select(&mut variables))?;
-    let words = match definition.interface {
-        Interface::Own(worker) => worker.words()?,
-        _ => definition.words().iter().map(expand).collect(),
-    };
-    Ok(Program { words, folder: definition.folder.clone(), variables })
 }
 
 fn commit(Install { commit, tree, .. }: &Install) -> Commit {

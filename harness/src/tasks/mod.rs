@@ -2,6 +2,7 @@
 
 pub mod bisect;
 pub mod commits;
+pub mod debug;
 pub mod diff;
 pub mod history;
 pub mod one_shader;

@@ -75,7 +75,7 @@ fn measure(folder: &Path, seconds: u64, shard: Option<&str>) -> (Table, usize) {
         kind: Kind::Compiled(session.corpus(&corpus).unwrap(), Box::new(compiler)),
     };
     fs::write(folder.join("log"), "").unwrap();
-    let mut measured = session.measure(vec![(Default::default(), vec![side])], None).unwrap();
+    let mut measured = session.measure(vec![(Default::default(), vec![side])], None, true).unwrap();
     let table = measured.platforms.remove(0).1.remove(0).table;
     (table, fs::read(folder.join("log")).unwrap().len())
 }

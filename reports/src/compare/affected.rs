@@ -12,11 +12,24 @@ use foldhash::HashSet;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-/// The names of the shaders that are affected between two tables.
-pub fn affected_shaders(tables: [&Table; 2], catalogue: &Catalogue) -> Result<Vec<String>, Error> {
-    let comparison = Comparison::new(tables, &Options::default(), catalogue)?;
-    let marks = affected(&comparison, &Vec::from_iter(comparison.counts()), true);
-    Ok(comparison.affected_shaders(&marks).into_iter().map(str::to_owned).collect())
+/// What a command needs to know of two tables to choose its next step.
+pub struct Survey {
+    /// The names of the shaders that are affected.
+    pub affected: Vec<String>,
+    /// Whether no count changed, and only the code could show that nothing else did.
+    pub needs_code: bool,
+}
+
+impl Survey {
+    /// Fails if the tables cannot be compared.
+    pub fn of(tables: [&Table; 2], catalogue: &Catalogue) -> Result<Self, Error> {
+        let comparison = Comparison::new(tables, &Options::default(), catalogue)?;
+        let marks = affected(&comparison, &Vec::from_iter(comparison.counts()), true);
+        Ok(Self {
+            affected: comparison.affected_shaders(&marks).into_iter().map(str::to_owned).collect(),
+            needs_code: comparison.has_same_counts() && !comparison.code().unseen.is_empty(),
+        })
+    }
 }
 
 impl<'a> Comparison<'a> {

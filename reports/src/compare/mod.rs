@@ -3,6 +3,7 @@
 mod affected;
 mod applications;
 mod changes;
+mod code;
 mod filter;
 mod keys;
 mod lookup;
@@ -14,12 +15,12 @@ mod pairing;
 mod repeats;
 mod tally;
 
-pub use affected::{affected, affected_shaders};
+pub use affected::{Survey, affected};
 pub use applications::application_names;
 pub use changes::{Changes, relative};
 pub use lookup::{find, resolve};
 pub use metric::{Metric, Series, same_code};
-pub use origin::{different_devices, different_targets};
+pub use origin::{different_devices, different_targets, unasked_differences};
 pub use pairing::Pair;
 pub use tally::{MetricTally, Tally};
 

@@ -5,6 +5,7 @@ use crate::Outcome;
 use crate::table::{Cell, Failure, Table};
 use crate::text::{counted, some_of};
 use rayon::prelude::*;
+use shaderstat_common::row::crash_site;
 use std::collections::{BTreeMap, HashMap};
 
 /// How many lost rows are given a line with their reason.
@@ -61,13 +62,35 @@ impl<'a> Comparison<'a> {
         let mut explained = self.why_lost();
         // The most severe first, so that a miscompile is listed however many shaders were skipped.
         explained.sort_by_key(|(_, failure)| std::cmp::Reverse(failure.outcome));
+        let others = self.join_crashes(&mut explained);
         notes.extend(explained.iter().take(REASONS).map(|(row, failure)| {
-            format!("LOST {}: {}", self.row_name(BEFORE, *row), self.naming.failure(failure))
+            let more =
+                others.get(row).map(|count| format!(" and {count} more")).unwrap_or_default();
+            format!("LOST {}{more}: {}", self.row_name(BEFORE, *row), self.naming.failure(failure))
         }));
         if let Some(rest) = explained.get(REASONS..).filter(|rest| !rest.is_empty()) {
             let outcomes = by_outcome(rest.iter().map(|(_, failure)| *failure));
             notes.push(format!("LOST {}: {outcomes}", counted(rest.len(), "more row")));
         }
+    }
+
+    /// Leaves only the smallest of the rows that crash in one place, and gives how many it stands for.
+    fn join_crashes(&self, lost: &mut Vec<(u32, &'a Failure)>) -> HashMap<u32, usize> {
+        let size = |row| self.counts().next().and_then(|metric| metric.before.get(row).number());
+        let mut by_site: HashMap<&str, Vec<u32>> = HashMap::new();
+        for (row, failure) in lost.iter() {
+            crash_site(&failure.reason)
+                .into_iter()
+                .for_each(|site| by_site.entry(site).or_default().push(*row));
+        }
+        let smallest =
+            |rows: Vec<u32>| Some((*rows.iter().min_by_key(|&&row| size(row))?, rows.len() - 1));
+        let mut others: HashMap<_, _> = by_site.into_values().filter_map(smallest).collect();
+        lost.retain(|(row, failure)| {
+            crash_site(&failure.reason).is_none() || others.contains_key(row)
+        });
+        others.retain(|_, count| *count > 0);
+        others
     }
 
     fn note_side(&self, side: usize, notes: &mut Vec<String>) {
@@ -123,6 +146,8 @@ impl<'a> Comparison<'a> {
 
     fn note_different_inputs(&self, notes: &mut Vec<String>) {
         notes.extend(different_targets(self.tables).or_else(|| different_devices(self.tables)));
+        notes.extend(super::unasked_differences(self.tables, self.naming));
+        notes.extend(self.quiet_remarks());
         let edited = self.edited();
         if !edited.is_empty() {
             let names = some_of(edited.iter().map(|pair| self.row_name(BEFORE, pair.before)));

@@ -1,10 +1,11 @@
 //! What the files of two sides say of the runs that made them.
 
 use super::{Comparison, Metric, Pair};
-use crate::Table;
 use crate::catalogue::Kind;
+use crate::naming::Naming;
 use crate::table::CONTENT_HASH;
-use crate::text::printable;
+use crate::text::{clipped, printable, some_of};
+use crate::{Difference, Table};
 
 /// A number that ends its file with no line end after it, so that digits may be missing.
 pub struct UnendedNumber<'a> {
@@ -22,6 +23,23 @@ pub fn different_targets(tables: [&Table; 2]) -> Option<String> {
 /// `the devices differ: ...`, if both sides record the GPU that answered.
 pub fn different_devices(tables: [&Table; 2]) -> Option<String> {
     difference("devices", tables.map(|table| table.provenance.device.clone()))
+}
+
+/// What differs between two sides although no setting of either asked for it.
+pub fn unasked_differences(tables: [&Table; 2], naming: Naming) -> Option<String> {
+    let mut all = tables[0].provenance.differences(&tables[1].provenance);
+    all.retain(Difference::is_unasked);
+    let describe = |Difference { name, values, .. }: &Difference| {
+        let [before, after] =
+            values.each_ref().map(|it| clipped(it.as_deref().unwrap_or("not set"), 100));
+        printable(&format!("{name} is {before} before and {after} after")).into_owned()
+    };
+    let how = if naming.is_anonymous() {
+        "see their results".into()
+    } else {
+        some_of(all.iter().map(describe))
+    };
+    (!all.is_empty()).then(|| format!("the sides differ in more than was asked for: {how}"))
 }
 
 fn difference(what: &str, [before, after]: [Option<String>; 2]) -> Option<String> {
@@ -78,6 +96,10 @@ impl Comparison<'_> {
         let mut text = both(self.tables.map(|table| table.provenance.device.clone()))?;
         let driver = both(self.tables.map(|table| table.provenance.version.clone()));
         text.extend(driver.map(|driver| format!(", with {driver}")));
+        text.extend(
+            both(self.tables.map(|table| table.provenance.build()))
+                .map(|build| format!(", as {build}")),
+        );
         (!self.naming.is_anonymous()).then(|| printable(&text).into_owned())
     }
 

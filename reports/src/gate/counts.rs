@@ -62,6 +62,16 @@ pub fn apply(
     }
     for rule in policy.count_rules() {
         let count = counts.iter().find(|count| count.event == rule.event);
+        let is_verified =
+            comparison.tables[AFTER].provenance.verification.is_some() || !miscompiled.is_empty();
+        if rule.event == Event::CodeChanged {
+            super::same_code::apply(rule, comparison, waivers, found);
+        } else if rule.event == Event::Miscompiled && !is_verified {
+            found
+                .not_checked
+                .push(format!("{}, since the after side ran without --verify", rule.event.name()));
+            continue;
+        }
         found.checks.extend(count.map(|count| count.check(rule, comparison)));
     }
     let old = miscompiles(&comparison.tables[AFTER].failures).count() - miscompiled.len();

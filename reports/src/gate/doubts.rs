@@ -3,7 +3,9 @@
 use super::event::Event;
 use super::lost_and_gained::LostAndGained;
 use super::waivers::Waivers;
-use crate::compare::{AFTER, BEFORE, Comparison, different_devices, different_targets};
+use crate::compare::{
+    AFTER, BEFORE, Comparison, different_devices, different_targets, unasked_differences,
+};
 use crate::naming::Naming;
 use crate::text::{counted, some_of};
 use crate::{Error, Table};
@@ -57,6 +59,14 @@ pub fn of_devices(comparison: &Comparison, waivers: &mut Waivers) -> Option<Stri
             "{difference}. If one GPU was only renamed, add a waiver with \
              check = \"different-devices\""
         )
+    })
+}
+
+/// An inherited variable, a `drirc` file or a Meson option may hide a regression, or make one.
+pub fn of_setup(comparison: &Comparison, waivers: &mut Waivers) -> Option<String> {
+    let difference = unasked_differences(comparison.tables, comparison.naming)?;
+    (!waivers.waive_for_all(Event::DifferentSetup, comparison.rows.pairs.len())).then(|| {
+        format!("{difference}. Make the baseline again, or add a waiver with check = \"different-setup\"")
     })
 }
 

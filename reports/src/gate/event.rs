@@ -15,6 +15,8 @@ pub enum Event {
     Repeats,
     ImpossibleCounts,
     DifferentDevices,
+    DifferentSetup,
+    CodeChanged,
 }
 
 impl Event {
@@ -29,17 +31,19 @@ impl Event {
             Self::Repeats => "repeats that differ",
             Self::ImpossibleCounts => "impossible counts",
             Self::DifferentDevices => "different devices",
+            Self::DifferentSetup => "different setups",
+            Self::CodeChanged => "changed code",
         }
     }
 
     /// Whether a rule can limit it. The others make the gate unable to tell, unless waived.
     pub fn takes_rule(self) -> bool {
-        matches!(self, Self::Lost | Self::Miscompiled | Self::SimdWidths)
+        matches!(self, Self::Lost | Self::Miscompiled | Self::SimdWidths | Self::CodeChanged)
     }
 
     /// Whether it is known only of a whole side, so that its waiver cannot choose shaders.
     pub fn is_about_a_side(self) -> bool {
-        matches!(self, Self::NotVerified | Self::DifferentDevices)
+        matches!(self, Self::NotVerified | Self::DifferentDevices | Self::DifferentSetup)
     }
 
     /// Whether a waiver covers it only by naming it.

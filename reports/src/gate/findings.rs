@@ -10,6 +10,8 @@ pub struct Findings {
     pub checks: Vec<Check>,
     pub doubts: Vec<String>,
     pub warnings: Vec<String>,
+    /// The rules for which nothing was measured.
+    pub not_checked: Vec<String>,
 }
 
 /// `2 rows: a FS, b VS`, for rows of one side.

@@ -15,6 +15,8 @@ mod metrics;
 mod policy;
 mod repeats;
 mod result;
+mod same_code;
+mod unread;
 mod waivers;
 mod widths;
 
@@ -42,6 +44,7 @@ pub struct Gate {
     empty_platforms: usize,
     doubts: IndexSet<String>,
     warnings: IndexSet<String>,
+    not_checked: IndexSet<String>,
     /// For each of the policy's own rules, whether any platform has its metric.
     found: Vec<bool>,
     uses: Vec<WaiverUse>,
@@ -60,6 +63,7 @@ impl Gate {
             empty_platforms: 0,
             doubts: IndexSet::new(),
             warnings: IndexSet::new(),
+            not_checked: IndexSet::new(),
             compared_any: false,
         }
     }
@@ -72,6 +76,26 @@ impl Gate {
     pub fn failing_rows(&self, platform: &str) -> impl Iterator<Item = [Option<u32>; 2]> {
         let checks = self.checks.iter().filter(move |check| check.platform == platform);
         checks.flat_map(|check| &check.worst).map(|row| row.indexes)
+    }
+
+    /// Records a platform whose compiler starts before the change, and not after it.
+    pub fn fail_to_start(&mut self, platform: &str, why: &str) {
+        self.compared_any = true;
+        let figures = if self.naming.is_anonymous() {
+            "not after the change".into()
+        } else {
+            printable(why).into()
+        };
+        let (rule, limit) = ("the compiler starts".into(), "it must".into());
+        self.checks.push(Check {
+            platform: platform.into(),
+            rule,
+            limit,
+            figures,
+            status: Status::Fail,
+            ..Check::default()
+        });
+        self.coverage.push(Coverage { platform: platform.into(), ..Coverage::nothing_of(0) });
     }
 
     /// Records a platform that has no row on either side.
@@ -105,6 +129,7 @@ impl Gate {
         let placed = |text: &String| on_platform(platform, text);
         self.doubts.extend(found.doubts.iter().map(placed));
         self.warnings.extend(found.warnings.iter().map(placed));
+        self.not_checked.extend(found.not_checked);
         self.checks.extend(
             found.checks.into_iter().map(|check| Check { platform: platform.into(), ..check }),
         );
@@ -117,6 +142,8 @@ impl Gate {
         let miscompiled = counts::newly_miscompiled(comparison);
         let unpaired = LostAndGained::new(comparison, &miscompiled);
         found.doubts.extend(doubts::of_devices(comparison, &mut waivers));
+        found.doubts.extend(doubts::of_setup(comparison, &mut waivers));
+        found.warnings.extend(comparison.idle_settings());
         found.doubts.extend(doubts::of_contents(comparison));
         found.warnings.extend(comparison.partial());
         found.warnings.extend(doubts::of_last_width(comparison, &unpaired));
@@ -124,8 +151,9 @@ impl Gate {
         let not_compiled = coverage::apply(comparison, &unpaired, &mut waivers, found);
         counts::apply(policy, comparison, (&unpaired, &miscompiled), &mut waivers, found);
         metric_rules::apply(policy, comparison, &mut self.found, &mut waivers, found);
+        let unread = unread::apply(comparison, &mut waivers, found);
         waivers.add_uses(&mut self.uses);
-        Coverage::new(comparison, not_compiled)
+        Coverage::new(comparison, not_compiled, unread)
     }
 
     pub fn result(&self) -> GateResult<'_> {
@@ -168,6 +196,7 @@ impl Gate {
             doubts: Vec::from_iter(doubts),
             warnings,
             waivers,
+            not_checked: self.not_checked.iter().cloned().collect(),
             checks: &self.checks,
             coverage: &self.coverage,
         }

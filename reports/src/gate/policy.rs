@@ -109,6 +109,20 @@ impl Default for Policy {
 }
 
 impl Policy {
+    /// Adds the rule that no shader's code may change.
+    pub fn expect_same_code(&mut self) {
+        self.counts.push(CountRule {
+            event: Event::CodeChanged,
+            limit: limit("0"),
+            level: Level::Fail,
+        });
+    }
+
+    /// Whether a rule needs the hashes of the code.
+    pub fn needs_code(&self) -> bool {
+        self.counts.iter().any(|rule| rule.event == Event::CodeChanged)
+    }
+
     /// The default rules for results that have the metrics which `has` accepts.
     pub(super) fn default_rules(&self, has: impl Fn(&str) -> bool) -> Vec<MetricRule> {
         let total = |metric: &str, allowed| MetricRule {

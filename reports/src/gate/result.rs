@@ -1,10 +1,12 @@
 //! What the gate found. Every format shows this, and its JSON form is part of the `json` format.
 
 use super::policy::{Level, Scope};
+use super::unread::UnreadPart;
 use crate::compare::{AFTER, Comparison};
 use crate::number::Totals;
-use crate::text::{counted, on_platform};
+use crate::text::{counted, on_platform, some_of};
 use serde::Serialize;
+use shaderstat_common::unread::UnreadKind;
 
 /// May the change land?
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -26,6 +28,8 @@ pub struct GateResult<'a> {
     pub doubts: Vec<String>,
     pub warnings: Vec<String>,
     pub waivers: Vec<WaiverSummary>,
+    /// The rules for which nothing was measured. They are not among the checks.
+    pub not_checked: Vec<String>,
     pub checks: &'a [Check],
     /// One for each platform.
     pub coverage: &'a [Coverage],
@@ -42,6 +46,8 @@ pub struct Coverage {
     pub gained: usize,
     /// The rows that compiled on neither side.
     pub not_compiled: usize,
+    /// The files and folders that gave no rows, or not all. Each counts as one in `rows`.
+    pub unread: Vec<UnreadPart>,
     /// The rows of the after side that `--verify` checked, if it ran.
     pub verified: Option<usize>,
     /// The rows of the after side that `--verify` could not check.
@@ -51,13 +57,15 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub fn new(comparison: &Comparison, not_compiled: usize) -> Self {
+    pub fn new(comparison: &Comparison, not_compiled: usize, unread: Vec<UnreadPart>) -> Self {
+        let without_row = unread.iter().filter(|part| part.kind != UnreadKind::Archive).count();
         let rows = &comparison.rows;
         let (compared, lost, gained) = (rows.pairs.len(), rows.lost.len(), rows.gained.len());
         let verification = comparison.tables[AFTER].provenance.verification;
         Self {
             platform: String::new(),
-            rows: compared + lost + gained + not_compiled,
+            rows: compared + lost + gained + not_compiled + without_row,
+            unread,
             compared,
             lost,
             gained,
@@ -79,6 +87,13 @@ impl Coverage {
         let percent = (self.compared * 1000 / self.rows.max(1)) as f64 / 10.0;
         let rows = counted(self.rows, "row");
         let mut parts = vec![format!("{} of {rows} compared ({percent}%)", self.compared)];
+        if !self.unread.is_empty() {
+            let names = some_of(self.unread.iter().map(|part| part.name.clone()));
+            parts = vec![
+                format!("{} of at least {rows} compared", self.compared),
+                format!("not wholly read: {names}"),
+            ];
+        }
         let others = [
             (self.lost, "lost"),
             (self.gained, "gained"),

@@ -104,6 +104,13 @@ impl<'a> Waivers<'a> {
         found.map(|waiver| waiver.waived_count += rows).is_some()
     }
 
+    /// Waives an event for a file or folder that has no row.
+    pub fn waive_name(&mut self, event: Event, name: &str) -> bool {
+        let first =
+            self.patterns.matches(name).filter(|&index| self.all[index].covers(event)).min();
+        first.map(|index| self.all[index].waived_count += 1).is_some()
+    }
+
     /// Applies the first waiver that matches the row's shader, and that `applies` accepts.
     fn waive(&mut self, side: usize, row: u32, applies: impl Fn(&ResolvedWaiver) -> bool) -> bool {
         if self.all.is_empty() {
@@ -122,7 +129,9 @@ impl<'a> Waivers<'a> {
                 !waiver.metrics.is_empty() || !matches!(waiver.subject, Subject::Metric(_));
             unmatched.extend((has_subject && !used.matched).then_some(index));
         }
-        let mut names = self.comparison.tables.iter().flat_map(|table| table.shaders.iter());
+        let tables = self.comparison.tables.iter();
+        let mut names =
+            tables.flat_map(|it| it.shaders.iter().chain(it.unread.iter().map(|part| &*part.name)));
         while !unmatched.is_empty()
             && let Some(name) = names.next()
         {

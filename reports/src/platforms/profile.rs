@@ -32,7 +32,7 @@ struct Driver {
 /// Something that the reader of a commit message must know before its figures.
 #[derive(Debug)]
 pub enum Caveat {
-    Partial(String),
+    Remark(String),
     DifferentGpus(String),
     /// How many rows are left out because their loop count changed.
     LoopRows(usize),
@@ -41,7 +41,7 @@ pub enum Caveat {
 impl Caveat {
     pub fn sentence(&self) -> String {
         match self {
-            Self::Partial(why) => why.clone(),
+            Self::Remark(why) => why.clone(),
             Self::DifferentGpus(how) => {
                 format!("the sides name different GPUs; {}", printable(how))
             }

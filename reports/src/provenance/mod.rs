@@ -30,6 +30,11 @@ pub struct Provenance {
     pub command: Option<String>,
     /// The variables of `env.NAME=VALUE`.
     pub environment: BTreeMap<String, String>,
+    /// What else the machine gave the compiler: the variables that it inherited and reads, and a hash
+    /// of each `drirc` file that is not Mesa's own. Earlier releases did not record it.
+    pub inherited: Option<BTreeMap<String, String>>,
+    /// The Meson options of a Mesa that shaderstat built.
+    pub meson: BTreeMap<String, String>,
     /// What was built.
     pub commit: Commit,
     /// The globs of `--filter`.
@@ -60,6 +65,12 @@ pub struct Commit {
 }
 
 impl Provenance {
+    /// `a release build without assertions`, if shaderstat built a Mesa.
+    pub fn build(&self) -> Option<String> {
+        let with = if self.meson.get("b_ndebug")? == "true" { "without" } else { "with" };
+        Some(format!("a {} build {with} assertions", self.meson.get("buildtype")?))
+    }
+
     /// `2/4`, if these results are one of several shards.
     pub(crate) fn shard(&self) -> Option<&str> {
         self.shard.as_deref().filter(|shard| *shard != "1/1")

@@ -14,6 +14,10 @@ pub enum Origin {
     Variable,
     /// One of the compiler's own options.
     Option,
+    /// The machine or the shell, and not the user's command.
+    Inherited,
+    /// A Meson option.
+    Build,
 }
 
 /// A setting that two runs do not share.
@@ -51,6 +55,17 @@ impl Provenance {
         all.extend(
             self.options.iter().map(|(name, value)| ((Origin::Option, name.clone()), value)),
         );
+        all.extend(
+            self.inherited
+                .iter()
+                .flatten()
+                .map(|(name, value)| ((Origin::Inherited, name.clone()), value)),
+        );
+        all.extend(
+            self.meson
+                .iter()
+                .map(|(name, value)| ((Origin::Build, format!("meson.{name}")), value)),
+        );
         all
     }
 
@@ -71,6 +86,21 @@ impl Provenance {
                 values,
             })
         };
-        keys.into_iter().filter_map(difference).collect()
+        // What one run does not record is not known to differ.
+        let is_known = |(origin, name): &&(Origin, String)| {
+            [self, other].iter().all(|run| match origin {
+                Origin::Inherited => run.inherited.is_some() && !run.environment.contains_key(name),
+                Origin::Build => !run.meson.is_empty(),
+                _ => true,
+            })
+        };
+        keys.into_iter().filter(is_known).filter_map(difference).collect()
+    }
+}
+
+impl Difference {
+    /// Whether it came about without a setting of one side that asked for it.
+    pub fn is_unasked(&self) -> bool {
+        matches!(self.origin, Origin::Inherited | Origin::Build)
     }
 }

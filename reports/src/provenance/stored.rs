@@ -5,6 +5,7 @@
 
 use super::{Commit, Provenance, ShardHeader, Verified};
 use serde::{Deserialize, Serialize};
+use shaderstat_common::secret;
 use std::collections::BTreeMap;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -15,6 +16,10 @@ pub struct Stored {
     target: Option<String>,
     options: BTreeMap<String, String>,
     details: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inherited: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    meson: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     filters: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,11 +73,24 @@ impl From<Provenance> for Stored {
             target,
             options,
             filters,
+            inherited,
+            meson,
             verification,
             shard_header,
             ..
         } = known;
-        Self { compiler, version, target, options, details, filters, verification, shard_header }
+        Self {
+            compiler,
+            version,
+            target,
+            options,
+            details,
+            filters,
+            inherited,
+            meson,
+            verification,
+            shard_header,
+        }
     }
 }
 
@@ -85,6 +103,8 @@ impl From<Stored> for Provenance {
             options,
             mut details,
             filters,
+            inherited,
+            meson,
             verification,
             shard_header,
         } = stored;
@@ -94,6 +114,8 @@ impl From<Stored> for Provenance {
             target,
             options,
             filters,
+            inherited,
+            meson,
             verification,
             shard_header,
             ..Self::default()
@@ -105,7 +127,9 @@ impl From<Stored> for Provenance {
         known.migrate(&mut details);
         for (key, text) in details {
             match key.strip_prefix(VARIABLE_PREFIX) {
-                Some(name) => known.environment.insert(name.to_owned(), text),
+                Some(name) => {
+                    known.environment.insert(name.to_owned(), secret::shown(name, &text).to_owned())
+                }
                 None => known.others.insert(key, text),
             };
         }

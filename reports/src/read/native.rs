@@ -31,6 +31,9 @@ pub struct End {
     /// What else the reader of these results should know, such as that a driver used a dummy shader.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The parts of the corpus that gave no rows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<shaderstat_common::unread::Unread>,
 }
 
 /// Damaged results are recognised too, so that the error can name the line at fault.
@@ -85,7 +88,7 @@ impl Parser for Native {
             }
             Some(end) => {
                 whole.table.thread_seconds = end.thread_seconds;
-                whole.table.warnings = end.warnings;
+                (whole.table.warnings, whole.table.unread) = (end.warnings, end.unread);
                 if end.rows != rows {
                     format!("the end marker counts {} rows, but there are {rows}", end.rows)
                 } else if end.incomplete {

@@ -29,7 +29,7 @@ pub mod verdict;
 pub use commit::commit_heading;
 pub use lists::extremes;
 
-use crate::compare::{Comparison, different_devices, different_targets};
+use crate::compare::{Comparison, different_devices, different_targets, unasked_differences};
 use crate::platforms::{Caveat, PlatformReport};
 use crate::{Error, Format, Options};
 
@@ -61,7 +61,15 @@ pub fn render(
     }
     body.text += &lists;
     if let Some(profile) = &mut body.profile {
-        profile.caveats.splice(..0, caveats(comparison));
+        let is_unsaid =
+            |_: &String| comparison.is_own() && !body.text.contains(&comparison.quiet_sentence());
+        let remarks = comparison
+            .code_remark()
+            .filter(is_unsaid)
+            .into_iter()
+            .chain(comparison.idle_settings());
+        let remarks = remarks.chain(unasked_differences(comparison.tables, comparison.naming));
+        profile.caveats.splice(..0, caveats(comparison).chain(remarks.map(Caveat::Remark)));
         // Stderr has these too, but only the text is pasted into a commit message.
         let note = |caveat: &Caveat| format!("Note: {}.\n\n", caveat.sentence());
         body.text.insert_str(0, &String::from_iter(profile.caveats.iter().map(note)));
@@ -75,5 +83,5 @@ fn caveats(comparison: &Comparison) -> impl Iterator<Item = Caveat> {
     let partial = comparison.partial().filter(|_| comparison.is_only_affected());
     let gpus =
         different_targets(comparison.tables).or_else(|| different_devices(comparison.tables));
-    partial.map(Caveat::Partial).into_iter().chain(gpus.map(Caveat::DifferentGpus))
+    partial.map(Caveat::Remark).into_iter().chain(gpus.map(Caveat::DifferentGpus))
 }

@@ -27,7 +27,8 @@ pub fn render(result: &GateResult) -> String {
 pub fn basis(result: &GateResult) -> String {
     let coverage = result.coverage_lines().into_iter().map(|line| format!("coverage: {line}\n"));
     let devices = result.device_lines().into_iter().map(|line| format!("device: {line}\n"));
-    coverage.chain(devices).collect()
+    let not_checked = result.not_checked.iter().map(|rule| format!("not checked: {rule}\n"));
+    not_checked.chain(coverage).chain(devices).collect()
 }
 
 /// The platforms on which a rule fails. A lone platform has no name, and is not among them.

@@ -73,8 +73,8 @@ pub struct Summary {
 pub struct Rows {
     pub shared: usize,
     pub affected: usize,
-    /// The rows whose code changed although no count did.
-    pub code_only: usize,
+    /// The rows whose code changed although no count did, unless the code of some cannot be seen.
+    pub code_only: Option<usize>,
     pub lost: usize,
     pub gained: usize,
 }
@@ -132,6 +132,7 @@ impl Summary {
             rows.iter().take(UNPAIRED_ROWS).map(unpaired).collect()
         };
         let notes: IndexSet<String> = notes.iter().map(|note| printable(note).into()).collect();
+        let code = comparison.code();
         let mut summary = Self {
             overview: String::new(),
             name: printable(platform).into(),
@@ -145,7 +146,7 @@ impl Summary {
             rows: Rows {
                 shared: rows.pairs.len(),
                 affected: count(&marks),
-                code_only: code_only(comparison),
+                code_only: code.unseen.is_empty().then_some(code.changed_alone.len()),
                 lost: rows.lost.len(),
                 gained: rows.gained.len(),
             },
@@ -161,7 +162,7 @@ impl Summary {
                 false => None,
             },
         };
-        summary.overview = summary.describe();
+        summary.overview = summary.describe(comparison);
         Ok(summary)
     }
 
@@ -174,13 +175,14 @@ impl Summary {
     /// Whether nothing at all differs, in figures that leave nothing out.
     pub fn shows_no_change(&self) -> bool {
         let Rows { affected, code_only, lost, gained, .. } = self.rows;
-        affected + code_only + lost + gained == 0
+        affected + lost + gained == 0
+            && code_only == Some(0)
             && self.left_out.is_empty()
             && self.partial.is_none()
             && self.compile_time.is_none()
     }
 
-    fn describe(&self) -> String {
+    fn describe(&self, comparison: &Comparison) -> String {
         let Rows { shared, affected, code_only, lost, gained } = self.rows;
         let (shared, applications) = (counted(shared, "row"), self.applications.len());
         let applications = counted(applications, "application");
@@ -188,7 +190,9 @@ impl Summary {
         if lost + gained > 0 {
             text += &format!(" {lost} LOST and {gained} GAINED are in no total.");
         }
-        if code_only > 0 {
+        let remarks = comparison.quiet_remarks();
+        text.extend(remarks.iter().map(|remark| format!(" Note: {remark}.")));
+        if let Some(code_only @ 1..) = code_only.filter(|_| remarks.is_empty()) {
             let rows = counted(code_only, "row");
             text += &format!(" In {rows}, the code changed but no count did.");
         }
@@ -214,14 +218,4 @@ impl RowName {
 
 fn count(marks: &[bool]) -> usize {
     marks.iter().filter(|&&mark| mark).count()
-}
-
-fn code_only(comparison: &Comparison) -> usize {
-    let by_code = affected(comparison, &[], true);
-    if !by_code.contains(&true) {
-        return 0;
-    }
-    let by_count = affected(comparison, &Vec::from_iter(comparison.counts()), false);
-    let both = by_code.into_iter().zip(by_count);
-    both.filter(|&(code, count)| code && !count).count()
 }

@@ -37,7 +37,7 @@ impl Summary {
         let [before, after] = [&self.before.provenance, &self.after.provenance];
         let mut all = before.differences(after);
         // The device has a line of its own.
-        all.retain(|difference| difference.name != "device");
+        all.retain(|difference| difference.name != "device" && !difference.is_unasked());
         let only = |side: usize| {
             let words = all
                 .iter()

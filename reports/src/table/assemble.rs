@@ -1,7 +1,9 @@
 //! What callers need to build one table from parts of others, as `merge` does.
 
-use super::Table;
+use super::{CODE_HASH, Table};
 use crate::Error;
+use shaderstat_common::text::excerpt;
+use shaderstat_common::unread::{Unread, UnreadKind};
 
 impl Table {
     /// Whether rows are missing because the run crashed, or its file is cut off or damaged.
@@ -38,8 +40,40 @@ impl Table {
         }
     }
 
+    /// Adds a warning that makes [`Table::is_incomplete`] true.
+    pub fn warn_of_loss(&mut self, warning: String) {
+        self.warnings.insert(0, warning);
+        self.incomplete = true;
+    }
+
+    /// The parts of the corpus that gave no rows.
+    pub fn unread(&self) -> &[Unread] {
+        &self.unread
+    }
+
+    /// Records those parts. Past a limit, which keeps the file's line short, the table is incomplete.
+    pub fn set_unread(&mut self, mut parts: Vec<Unread>) {
+        const MOST: usize = 5000;
+        if parts.len() > MOST {
+            let rest = parts.split_off(MOST);
+            self.warn_of_loss(format!(
+                "{} more files of the corpus were not read, such as {}",
+                rest.len(),
+                rest[0].name
+            ));
+        }
+        parts.iter_mut().for_each(|part| part.reason = excerpt(&part.reason));
+        self.unread = parts;
+    }
+
+    /// Whether any row has a hash of its code.
+    pub fn has_code(&self) -> bool {
+        self.columns[CODE_HASH].cells().next().is_some()
+    }
+
     /// Keeps only the rows of these shaders. If any go, so does the time that belongs to no row.
     pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) -> Result<(), Error> {
+        self.unread.retain(|part| part.kind == UnreadKind::Folder || is_kept(&part.name));
         if self.shaders.iter().all(&is_kept) {
             return Ok(());
         }

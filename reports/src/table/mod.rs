@@ -11,6 +11,7 @@ pub(crate) use names::Names;
 pub(crate) use strings::Strings;
 
 use crate::{Error, Outcome, Provenance};
+use shaderstat_common::unread::Unread;
 
 /// The most rows that a table holds.
 const MAX_ROWS: usize = 50_000_000;
@@ -50,6 +51,8 @@ pub struct Table {
     /// The metric whose number ends the file with no line end after it, and so may be cut short.
     pub(crate) unended_metric: Option<String>,
     pub(crate) provenance: Provenance,
+    /// The parts of the corpus that gave no rows.
+    pub(crate) unread: Vec<Unread>,
     /// The file that the table was read from.
     pub(crate) file: Option<String>,
     pub(crate) is_csv: bool,
@@ -95,6 +98,7 @@ impl Table {
             lacks_end_marker: false,
             unended_metric: None,
             provenance: Provenance::default(),
+            unread: Vec::new(),
             file: None,
             is_csv: false,
             incomplete: false,

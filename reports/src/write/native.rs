@@ -17,6 +17,7 @@ pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
             thread_seconds,
             incomplete: table.incomplete,
             warnings: table.warnings.clone(),
+            unread: table.unread.clone(),
         },
         to,
     )

@@ -15,7 +15,8 @@ const TOOLS: &str = "tools";
 const LISTS: [&str; 3] = [GL_DRIVERS, VULKAN_DRIVERS, TOOLS];
 
 const BUILD_TYPE: &str = "buildtype";
-const DEFAULT_BUILD_TYPE: &str = "release";
+const DEFAULT_BUILD_TYPE: &str = "debugoptimized";
+const NO_ASSERTIONS: &str = "b_ndebug";
 /// Without fallbacks, Meson names a library that is missing instead of downloading its source.
 const WRAP_MODE: (&str, &str) = ("wrap_mode", "nofallback");
 
@@ -61,6 +62,32 @@ impl Configuration {
         Ok(())
     }
 
+    /// Makes it a build to time: without assertions, unless the user has chosen.
+    pub fn prefer_speed(&mut self) {
+        if self.has_default_build_type() && !self.values.contains_key(NO_ASSERTIONS) {
+            self.values.insert(BUILD_TYPE.to_owned(), "release".to_owned());
+        }
+    }
+
+    pub(super) fn has_default_build_type(&self) -> bool {
+        !self.values.contains_key(BUILD_TYPE)
+    }
+
+    pub fn has_assertions(&self) -> bool {
+        match self.values.get(NO_ASSERTIONS).map(String::as_str) {
+            Some(choice @ ("true" | "false")) => choice == "false",
+            _ => !["release", "plain"].contains(&self.build_type()),
+        }
+    }
+
+    /// The options that may change what a driver does. The list of the other drivers does not.
+    pub fn options(&self) -> BTreeMap<String, String> {
+        let mut options = self.values.clone();
+        options.insert(BUILD_TYPE.to_owned(), self.build_type().to_owned());
+        options.insert(NO_ASSERTIONS.to_owned(), (!self.has_assertions()).to_string());
+        options
+    }
+
     pub fn build_type(&self) -> &str {
         self.values.get(BUILD_TYPE).map_or(DEFAULT_BUILD_TYPE, String::as_str)
     }
@@ -96,10 +123,11 @@ impl Configuration {
         let mut all: BTreeMap<&str, &str> = switches
             .filter_map(|(name, is_on)| Some((name, declared.switch(name, is_on)?)))
             .collect();
-        all.extend(LAYOUT.into_iter().chain([WRAP_MODE, (BUILD_TYPE, DEFAULT_BUILD_TYPE)]));
+        all.extend(LAYOUT.into_iter().chain([WRAP_MODE]));
+        let options = self.options();
         let lists = LISTS.map(|name| (name, Vec::from_iter(self.list(name)).join(",")));
         all.extend(lists.iter().map(|(name, items)| (*name, items.as_str())));
-        all.extend(self.values.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        all.extend(options.iter().map(|(name, value)| (name.as_str(), value.as_str())));
         all.iter().map(|(name, value)| format!("-D{name}={value}")).collect()
     }
 
@@ -138,7 +166,7 @@ mod tests {
         let options = with("gallium-drivers=v3d gallium-drivers=iris buildtype=debug typo=1");
         assert_eq!(
             options.arguments(&declared).join(" "),
-            "-Dbuildtype=debug -Ddatadir=share -Degl=enabled -Dgallium-drivers=iris,v3d -Dglvnd=false \
+            "-Db_ndebug=false -Dbuildtype=debug -Ddatadir=share -Degl=enabled -Dgallium-drivers=iris,v3d -Dglvnd=false \
              -Dlibdir=lib -Dprefix=/nonexistent -Dtools= -Dtypo=1 -Dvulkan-drivers= -Dwrap_mode=nofallback"
         );
         assert!(with("vulkan-drivers=amd").arguments(&declared).contains(&"-Degl=disabled".into()));
@@ -149,7 +177,7 @@ mod tests {
         let both = with("gallium-drivers=v3d,iris vulkan-drivers=amd");
         for (wanted, is_covered) in [
             ("gallium-drivers=v3d", true),
-            ("vulkan-drivers=amd buildtype=release", true),
+            ("vulkan-drivers=amd buildtype=debugoptimized", true),
             ("vulkan-drivers=intel", false),
             ("gallium-drivers=v3d b_ndebug=false", false),
         ] {

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use regex_lite::Regex;
-use shaderstat_common::system::digest::{Digest, digest};
 
 /// The names that Meson accepts for the file, the newer first.
 const FILES: [&str; 2] = ["meson.options", "meson_options.txt"];
@@ -14,7 +13,6 @@ const FILES: [&str; 2] = ["meson.options", "meson_options.txt"];
 pub struct DeclaredOptions {
     /// The strings of each `option(...)` after its name: its type, choices and description.
     strings: BTreeMap<String, Vec<String>>,
-    pub digest: Digest,
 }
 
 impl DeclaredOptions {
@@ -36,10 +34,7 @@ impl DeclaredOptions {
             }
         }
         let named = calls.into_iter().filter(|call| !call.is_empty());
-        Self {
-            strings: named.map(|mut call| (call.remove(0), call)).collect(),
-            digest: digest([text]),
-        }
+        Self { strings: named.map(|mut call| (call.remove(0), call)).collect() }
     }
 
     /// The value that turns an option on or off, if the revision has that option.

@@ -7,7 +7,7 @@ mod products;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,7 @@ pub use products::{Api, Products};
 
 use super::log::BuildLog;
 use super::{Folders, remove_folder};
+use crate::checkout::Change;
 use declared::DeclaredOptions;
 use shaderstat_common::terminal;
 
@@ -38,8 +39,6 @@ struct Setup {
     version: u32,
     configuration: Configuration,
     arguments: Vec<String>,
-    /// A digest of the checkout's file of options. Meson would keep their old defaults.
-    declared: String,
 }
 
 impl Setup {
@@ -49,6 +48,26 @@ impl Setup {
         let setup: Self = serde_json::from_slice(&fs::read(build.join(SETUP_FILE)).ok()?).ok()?;
         (setup.version == Self::VERSION).then_some(setup)
     }
+
+    fn write(&self, build: &Path) -> io::Result<()> {
+        write_atomically(&build.join(SETUP_FILE), |file| Ok(serde_json::to_writer(file, self)?))
+    }
+
+    /// Makes Meson start afresh the next time. The folder keeps its drivers.
+    fn outdate(build: &Path) -> io::Result<()> {
+        Self::read(build)
+            .map_or(Ok(()), |setup| Self { arguments: Vec::new(), ..setup }.write(build))
+    }
+}
+
+/// Meson keeps the defaults that a project gave at first, so a change to them needs a new setup.
+pub(super) fn forget_setup<'a>(
+    build: &Path,
+    mut descriptions: impl Iterator<Item = &'a Change>,
+) -> io::Result<()> {
+    let may_set_defaults =
+        |it: &Change| it.path.iter().count() == 1 || it.path.starts_with("subprojects");
+    if descriptions.any(may_set_defaults) { Setup::outdate(build) } else { Ok(()) }
 }
 
 impl MesaBuild {
@@ -83,7 +102,7 @@ impl MesaBuild {
     }
 
     /// Builds what is checked out, and copies the products to the install folder.
-    pub(super) fn run(&self, folders: &Folders, log: &mut BuildLog) -> Result<()> {
+    pub(super) fn run(&self, top: &Path, folders: &Folders, log: &mut BuildLog) -> Result<()> {
         for program in ["meson", "ninja"] {
             ensure!(
                 which::which(program).is_ok(),
@@ -91,51 +110,49 @@ impl MesaBuild {
                 advice::install_dependencies()
             );
         }
-        if let Err(error) = self.configure(folders, log) {
+        let started = fs::metadata(&folders.install)?.modified()?;
+        if let Err(error) = self.configure(top, folders, log) {
             // Every revision would fail alike, so this is no fault of one that `bisect` could skip.
             if advice::lacks_dependency(&log.tail()?) {
                 bail!("{error}\n{}", advice::install_dependencies());
             }
             return Err(error);
         }
+        // A header that is no longer generated would hide one of its name among the sources.
+        let graph = folders.build.join("build.ninja").metadata()?.modified()?;
+        if graph >= started {
+            log.run(ninja(&folders.build).args(["-t", "cleandead"]))?;
+        }
         let files = self.products.find(&folders.build)?.map_err(|missing| {
             log.failure(format!("it makes no {missing} with these Meson options"))
         })?;
         run_ninja(log, ninja(&folders.build).args(files.ninja_targets(&folders.build)))?;
+        self.products.list_beside(&folders.install)?;
         files.copy_to(&folders.install)
     }
 
     /// Leaves Meson's description of the build folder up to date.
-    fn configure(&self, folders: &Folders, log: &mut BuildLog) -> Result<()> {
+    fn configure(&self, top: &Path, folders: &Folders, log: &mut BuildLog) -> Result<()> {
         let Folders { worktree, build, .. } = folders;
-        let earlier = Setup::read(build);
         let configuration = self.configuration_in(build);
         let declared = DeclaredOptions::read(worktree)?;
         let setup = Setup {
             version: Setup::VERSION,
             arguments: configuration.arguments(&declared),
-            declared: declared.digest.to_string(),
             configuration,
         };
-        if earlier.as_ref() == Some(&setup) {
+        if Setup::read(build).as_ref() == Some(&setup) {
             return log.run(ninja(build).arg("build.ninja"));
         }
 
-        let record = |setup: &Setup| {
-            let path = build.join(SETUP_FILE);
-            write_atomically(&path, |file| Ok(serde_json::to_writer(file, setup)?))
-        };
-        // A setup that fails must not count as done, but the folder keeps its drivers.
-        if let Some(earlier) = earlier {
-            record(&Setup { arguments: Vec::new(), ..earlier })?;
-        }
+        Setup::outdate(build)?;
         // Meson starts afresh without its private folder. Objects whose commands stay are kept.
         remove_folder(&build.join("meson-private"))?;
         let _bar = terminal::spinner("configuring Mesa");
         let mut meson = Command::new("meson");
         meson.arg("setup").arg(build).arg(worktree).args(&setup.arguments);
-        log.run(meson.envs(compilers_with_ccache()))?;
-        Ok(record(&setup)?)
+        log.run(meson.envs(compilers_with_ccache()).envs(debug_flags(top, &setup.configuration)))?;
+        Ok(setup.write(build)?)
     }
 }
 
@@ -162,6 +179,16 @@ fn run_ninja(log: &mut BuildLog, ninja: &mut Command) -> Result<()> {
 fn steps_done(line: &str) -> Option<(u64, u64)> {
     let (done, total) = line.strip_prefix('[')?.split_once("] ")?.0.split_once('/')?;
     Some((done.parse().ok()?, total.parse().ok()?))
+}
+
+/// Adds to the user's flags, so that a debugger finds the sources in their checkout at `top`. The
+/// default build has only the debug information that a backtrace needs.
+fn debug_flags(top: &Path, configuration: &Configuration) -> [(&'static str, String); 2] {
+    let level = if configuration.has_default_build_type() { "-g1" } else { "" };
+    let sources = shell_words::quote(&format!("-fdebug-prefix-map=../worktree={}", top.display()))
+        .into_owned();
+    ["CFLAGS", "CXXFLAGS"]
+        .map(|name| (name, format!("{level} {sources} {}", env::var(name).unwrap_or_default())))
 }
 
 /// Meson puts ccache before the compilers that it finds, but not before those that `CC` and `CXX` name.

@@ -7,12 +7,16 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use super::configuration::PREFIX;
 use shaderstat_common::glob::Globs;
 
 /// Meson's table from each file that it would install to the place of that file.
 const INSTALL_TABLE: &str = "meson-info/intro-installed.json";
+
+/// The file beside an install that lists its [`Products`].
+const LIST: &str = "products.json";
 
 /// An OpenGL driver cannot start without one of each of these.
 const GL_LIBRARIES: [&str; 3] = ["libgallium*.so", "libEGL.so.*", "libgbm.so.*"];
@@ -24,7 +28,7 @@ const MEGADRIVER: &str = "libgallium_dri.so";
 const SETTINGS_FOLDER: &str = "share/drirc.d";
 
 /// How a worker finds a driver.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Api {
     /// By this name, in the library that holds all OpenGL drivers.
     Gl(String),
@@ -33,7 +37,7 @@ pub enum Api {
 }
 
 /// The drivers that are wanted, and the file names of their shims.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Products {
     pub drivers: BTreeSet<Api>,
     pub shims: BTreeSet<String>,
@@ -50,6 +54,27 @@ impl Products {
     pub(super) fn include(&mut self, other: &Self) {
         self.drivers.extend(other.drivers.iter().cloned());
         self.shims.extend(other.shims.iter().cloned());
+    }
+
+    pub(super) fn list_beside(&self, install: &Path) -> Result<()> {
+        Ok(fs::write(install.with_file_name(LIST), serde_json::to_vec(self)?)?)
+    }
+
+    /// The folder of a finished build of this tree that has all of them.
+    pub(crate) fn kept_in(&self, installs: &Path, tree: &str) -> Option<PathBuf> {
+        let has_all = |folder: &PathBuf| {
+            let kept = fs::read(folder.join(LIST))
+                .ok()
+                .and_then(|list| serde_json::from_slice::<Self>(&list).ok());
+            kept.is_some_and(|kept| {
+                self.drivers.is_subset(&kept.drivers) && self.shims.is_subset(&kept.shims)
+            })
+        };
+        let entries = fs::read_dir(installs).ok()?.flatten();
+        let folders = entries
+            .filter(|it| it.file_name().to_string_lossy().starts_with(tree))
+            .map(|it| it.path());
+        folders.filter(|folder| crate::install::last_used(folder).is_some()).filter(has_all).min()
     }
 
     /// Asks Meson for the files. The inner error names one that this revision does not make.

@@ -25,8 +25,8 @@ const DEBUG_SEVERITY_NOTIFICATION: u32 = 0x826b;
 const SHADING_LANGUAGE_VERSION: u32 = 0x8b8c;
 const DEBUG_OUTPUT: u32 = 0x92e0;
 
-/// What the driver's compiler has said since [`take_messages`].
-static MESSAGES: Mutex<Vec<String>> = Mutex::new(Vec::new());
+/// What the driver's compiler has said since [`take_messages`], each with how much it had printed.
+static MESSAGES: Mutex<Vec<(usize, String)>> = Mutex::new(Vec::new());
 
 pub struct Contexts {
     pub renderer: String,
@@ -172,10 +172,17 @@ extern "system" fn keep_message(
     _: *const c_void,
 ) {
     // SAFETY: OpenGL passes a C string.
-    MESSAGES.lock().expect("no thread panicked").push(unsafe { text(message) });
+    let (message, mut all) =
+        (unsafe { text(message) }, MESSAGES.lock().expect("no thread panicked"));
+    // radeonsi repeats its disassembly here, a line at a time.
+    match (all.last().is_some_and(|(_, last)| last == "Shader Disassembly Begin"), &*message) {
+        (true, "Shader Disassembly End") => drop(all.pop()),
+        (true, _) => {}
+        (false, _) => all.push((crate::capture::position(), message)),
+    }
 }
 
-pub fn take_messages() -> Vec<String> {
+pub fn take_messages() -> Vec<(usize, String)> {
     std::mem::take(&mut MESSAGES.lock().expect("no thread panicked"))
 }
 

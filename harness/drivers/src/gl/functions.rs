@@ -1,7 +1,7 @@
 //! The OpenGL functions that the worker calls. Binding crates lack those of ARB assembly.
 #![expect(unsafe_code, reason = "OpenGL is a C interface")]
 
-use std::ffi::{c_char, c_int, c_void};
+use std::ffi::{c_char, c_void};
 
 use anyhow::{Context, Result};
 
@@ -71,13 +71,4 @@ pub unsafe fn text(pointer: *const c_char) -> String {
         true => String::new(),
         false => unsafe { std::ffi::CStr::from_ptr(pointer) }.to_string_lossy().into_owned(),
     }
-}
-
-/// Sends on what a driver has printed with `printf`.
-pub fn flush_c_streams() {
-    unsafe extern "C" {
-        fn fflush(stream: *mut c_void) -> c_int;
-    }
-    // SAFETY: null stands for every open stream.
-    unsafe { fflush(std::ptr::null_mut()) };
 }

@@ -7,40 +7,43 @@ mod display;
 mod functions;
 mod link;
 
-use std::io::{Read, Seek};
-use std::os::fd::AsFd;
-
 use anyhow::{Context, bail, ensure};
-use shaderstat_common::gl_program::GlProgram;
-use shaderstat_common::protocol::{Greeting, Hello, JobKind, Missing, Refusal, Reply, Request};
+use shaderstat_common::gl_program::{GlProgram, GlShader};
+use shaderstat_common::protocol::{
+    Greeting, Hello, JobKind, Listing, Missing, Refusal, Reply, Request,
+};
 use shaderstat_common::worker::{self, ClockId, Worker};
 
-use crate::mesa;
+use crate::listing::{Finder, Found};
 use crate::problem::{self, Problem, Result};
+use crate::{capture, mesa, variables};
 use context::Contexts;
 
 pub struct GlWorker {
     contexts: Contexts,
+    /// It is there if the driver was told to print its code.
+    finder: Option<Finder>,
+    marks_jobs: bool,
+    /// The kinds of context in which a program has been compiled.
+    warm: Vec<shaderstat_common::gl_program::Context>,
 }
 
 impl Worker for GlWorker {
     fn start(hello: &Hello) -> std::result::Result<(Self, Greeting), Refusal> {
-        Self::open(hello).map_err(problem::refusal)
+        // What a driver prints as it starts is the code of its own shaders.
+        let opened = match hello.listing {
+            Some(_) => {
+                capture::capturing(|| Self::open(hello)).map_or_else(|it| Err(it.into()), |it| it.0)
+            }
+            None => Self::open(hello),
+        };
+        opened.map_err(problem::refusal)
     }
 
     fn reply(&mut self, request: &Request, bytes: &[u8]) -> Reply {
-        // A driver may compile on threads of its own.
-        let start = worker::nanoseconds(ClockId::ProcessCPUTime);
-        let (messages, code) = match request.inspect {
-            Some(_) => capturing_output(|| self.compile(bytes)),
-            None => (self.compile(bytes), None),
-        };
-        let cpu_ns = Some(worker::nanoseconds(ClockId::ProcessCPUTime) - start);
-        let reply = match messages {
-            Ok(messages) => Reply { messages: Some(messages), ..Reply::default() },
-            Err(Problem { outcome, reason }) => Reply::failure("", outcome, reason),
-        };
-        Reply { cpu_ns, code, ..reply }
+        let reply = self.answer(bytes, request.inspect.is_some());
+        let reply = reply.unwrap_or_else(|it| Reply::failure("", it.outcome, it.reason));
+        Reply { variables: variables::read(), ..reply }
     }
 }
 
@@ -54,10 +57,13 @@ impl GlWorker {
                 _ => bail!("an OpenGL driver has no option `{key}`; steer it with env.NAME=VALUE"),
             }
         }
+        let finder = hello.listing.as_ref().map(Finder::new).transpose()?;
         mesa::check_shim()?;
+        variables::watch();
         let display = display::Display::open(driver).context(Missing::Driver)?;
         let driver = display.driver.clone();
         let contexts = Contexts::new(display).context(Missing::Driver)?;
+        let variables = Some(variables::take());
         let release = contexts.version.find("Mesa ").map(|start| &contexts.version[start..]);
         let files = release.and_then(|_| mesa::files());
         let greeting = Greeting {
@@ -70,41 +76,71 @@ impl GlWorker {
             target: Some(contexts.renderer.clone()),
             device: Some(contexts.renderer.clone()),
             jobs: JobKind::Program,
+            variables,
             cacheable: Some(files.is_some()),
             files: files.into_iter().flatten().collect(),
             ..Greeting::default()
         };
-        Ok((Self { contexts }, greeting))
+        // What was read for the greeting was not the driver's doing.
+        variables::take();
+        Ok((Self { contexts, finder, marks_jobs: hello.marks_jobs, warm: Vec::new() }, greeting))
     }
 
-    /// The driver's messages about the program.
-    fn compile(&mut self, bytes: &[u8]) -> Result<Vec<String>> {
+    fn answer(&mut self, bytes: &[u8], with_text: bool) -> Result<Reply> {
         let program: GlProgram = serde_json::from_slice(bytes).map_err(Problem::failed)?;
-        let functions = self.contexts.select(&program)?;
-        let linked = link::compile(functions, &program);
+        if self.finder.is_some() || self.marks_jobs {
+            self.warm_up(&program)?;
+        }
+        if self.marks_jobs {
+            capture::mark_job();
+        }
+        // A driver may compile on threads of its own.
+        let start = worker::nanoseconds(ClockId::ProcessCPUTime);
+        let (messages, printed) = match self.finder {
+            Some(_) => capture::capturing(|| self.compile(&program)).map_err(Problem::failed)?,
+            None => (self.compile(&program), Vec::new()),
+        };
+        let cpu_ns = Some(worker::nanoseconds(ClockId::ProcessCPUTime) - start);
+        let (offsets, messages): (Vec<_>, Vec<_>) = match messages {
+            Ok(messages) => messages.into_iter().unzip(),
+            Err(Problem { outcome, reason }) => {
+                return Ok(Reply { cpu_ns, ..Reply::failure("", outcome, reason) });
+            }
+        };
+        let mut reply = Reply { cpu_ns, messages: Some(messages), ..Reply::default() };
+        if let Some(finder) = &self.finder {
+            let listing = |Found { offset, hash, text }| Listing {
+                after_messages: offsets.partition_point(|&message| message <= offset),
+                hash,
+                lines: text.split_inclusive(|&byte| byte == b'\n').count(),
+                code: with_text.then(|| finder.shown(&text)),
+            };
+            reply.listings = finder.find(&printed).into_iter().map(listing).collect();
+        }
+        Ok(reply)
+    }
+
+    /// A driver may put off its own shaders until a context's first program, whose code they are not.
+    fn warm_up(&mut self, program: &GlProgram) -> Result<()> {
+        if !self.warm.contains(&program.context) {
+            self.warm.push(program.context);
+            let shader = |stage: &str, body: &str| GlShader {
+                stage: stage.to_owned(),
+                assembly: false,
+                source: format!("#version 100\nvoid main() {{ {body} = vec4(0.0173); }}"),
+            };
+            let shaders = vec![shader("vertex", "gl_Position"), shader("fragment", "gl_FragColor")];
+            let trivial = GlProgram { context: program.context, shaders, ..GlProgram::default() };
+            // If it fails, so will the program, with a reason of its own.
+            let _ = capture::capturing(|| self.compile(&trivial)).map_err(Problem::failed)?;
+        }
+        Ok(())
+    }
+
+    /// The driver's messages about the program, each with how much it had printed by then.
+    fn compile(&mut self, program: &GlProgram) -> Result<Vec<(usize, String)>> {
+        let linked = link::compile(self.contexts.select(program)?, program);
         let messages = context::take_messages();
         linked.map(|()| messages)
     }
-}
-
-/// Does the work, and gives what it printed too. That is where drivers put their disassembly.
-fn capturing_output<T>(work: impl FnOnce() -> Result<T>) -> (Result<T>, Option<String>) {
-    let capture = || {
-        let (mut file, original) =
-            (tempfile::tempfile()?, std::io::stderr().as_fd().try_clone_to_owned()?);
-        let redirect = |to| {
-            functions::flush_c_streams();
-            rustix::stdio::dup2_stdout(to).and_then(|()| rustix::stdio::dup2_stderr(to))
-        };
-        redirect(file.as_fd())?;
-        let result = work();
-        redirect(original.as_fd())?;
-        let mut printed = Vec::new();
-        file.rewind().and_then(|()| file.read_to_end(&mut printed))?;
-        std::io::Result::Ok((
-            result,
-            (!printed.is_empty()).then(|| String::from_utf8_lossy(&printed).into_owned()),
-        ))
-    };
-    capture().unwrap_or_else(|cause| (Err(Problem::failed(cause)), None))
 }

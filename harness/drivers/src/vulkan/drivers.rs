@@ -1,11 +1,5 @@
 //! Keeps a device open for each of the latest applications.
 
-use std::fs::File;
-use std::io;
-use std::os::fd::AsFd;
-
-use rustix::stdio::dup2_stderr;
-
 use super::application::Application;
 use super::driver::Driver;
 use super::settings::Settings;
@@ -33,7 +27,9 @@ impl Drivers {
         let driver = match self.0.iter().position(|(open, _)| *open == application) {
             Some(place) => self.0.remove(place).1,
             None => {
-                let opened = silently(|| Driver::open(settings, &application));
+                // What a driver prints as it starts would be shown, and cached, as its output for one job.
+                let opened = crate::capture::capturing(|| Driver::open(settings, &application));
+                let opened = opened.map_err(Problem::failed)?.0;
                 opened.map_err(|error| Problem::failed(format!("{error:#}")))?
             }
         };
@@ -42,13 +38,4 @@ impl Drivers {
         }
         Ok(&mut self.0.push_mut((application, driver)).1)
     }
-}
-
-/// What a driver prints as it starts would be shown, and cached, as its output for one job.
-fn silently(open: impl FnOnce() -> anyhow::Result<Driver>) -> anyhow::Result<Driver> {
-    let stderr = io::stderr().as_fd().try_clone_to_owned()?;
-    dup2_stderr(File::create("/dev/null")?)?;
-    let opened = open();
-    dup2_stderr(stderr)?;
-    opened
 }

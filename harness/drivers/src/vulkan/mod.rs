@@ -7,7 +7,6 @@ mod abilities;
 mod application;
 mod driver;
 mod drivers;
-mod environment;
 mod plan;
 mod recorded;
 mod registry;
@@ -20,24 +19,29 @@ use shaderstat_common::protocol::{Greeting, Hello, JobKind, Missing, Refusal, Re
 use shaderstat_common::worker::{self, ClockId, Worker};
 use shaderstat_common::{Stage, module};
 
-use crate::mesa;
+use crate::listing::Finder;
 use crate::problem::{self, Problem, Result};
+use crate::{capture, mesa, variables};
 use application::Application;
 use drivers::Drivers;
 use plan::Plan;
 use recorded::Recording;
 use settings::Settings;
 
-/// It must be started on the only thread of its process.
 pub struct VulkanWorker {
     settings: Settings,
     drivers: Drivers,
+    /// It is there if every job needs the hash of its code.
+    finder: Option<Finder>,
+    marks_jobs: bool,
 }
 
 impl Worker for VulkanWorker {
     fn start(hello: &Hello) -> std::result::Result<(Self, Greeting), Refusal> {
         let worker = Self::open(hello).map_err(problem::refusal)?;
         let greeting = worker.greeting();
+        // What was read for the greeting was not the driver's doing.
+        variables::take();
         Ok((worker, greeting))
     }
 
@@ -46,9 +50,9 @@ impl Worker for VulkanWorker {
             JobKind::Pipeline => self.replay(request, bytes),
             _ => self.compile_stage(request, bytes),
         };
-        reply.unwrap_or_else(|Problem { outcome, reason }| {
-            Reply::failure(&request.stage, outcome, reason)
-        })
+        let reply =
+            reply.unwrap_or_else(|it| Reply::failure(&request.stage, it.outcome, it.reason));
+        Reply { variables: variables::read(), ..reply }
     }
 }
 
@@ -57,15 +61,17 @@ impl VulkanWorker {
         ensure!(!hello.verify, "--verify cannot run the code of a Vulkan driver");
         let settings = Settings::parse(&hello.settings)?;
         mesa::check_shim()?;
-        // SAFETY: the worker starts no thread, and no driver is loaded yet.
-        #[expect(unsafe_code, reason = "drivers read the environment of this process")]
-        unsafe {
-            environment::prepare();
-        }
-        Ok(Self { drivers: Drivers::open(&settings).context(Missing::Driver)?, settings })
+        variables::watch();
+        Ok(Self {
+            drivers: Drivers::open(&settings).context(Missing::Driver)?,
+            settings,
+            finder: hello.listing.as_ref().map(Finder::new).transpose()?,
+            marks_jobs: hello.marks_jobs,
+        })
     }
 
     fn greeting(&self) -> Greeting {
+        let variables = Some(variables::take());
         let device = &self.drivers.latest().description;
         let files = device.driver.contains("Mesa ").then(mesa::files).flatten();
         Greeting {
@@ -75,6 +81,7 @@ impl VulkanWorker {
             target: Some(device.name.clone()),
             jobs: if self.settings.whole_pipelines { JobKind::Pipeline } else { JobKind::Stage },
             options: self.settings.values(),
+            variables,
             cacheable: Some(files.is_some()),
             files: files.into_iter().flatten().collect(),
             ..Greeting::default()
@@ -85,11 +92,15 @@ impl VulkanWorker {
         let (application, recording) = Recording::read(bytes)?;
         let may_lack_code = recording.is_or_links_library();
         let driver = self.drivers.get(&self.settings, application)?;
-        let replayed = driver.replay(recording, request.inspect.is_some())?;
+        if self.marks_jobs {
+            capture::mark_job();
+        }
+        let replayed =
+            driver.replay(recording, request.inspect.is_some() || self.finder.is_some())?;
         if replayed.executables.is_empty() && !may_lack_code {
             return Err(Problem::failed("the driver gave no statistics for this pipeline"));
         }
-        Ok(reply::replayed(replayed, request.inspect))
+        Ok(reply::replayed(replayed, request.inspect, self.finder.as_ref()))
     }
 
     fn compile_stage(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply> {
@@ -105,10 +116,17 @@ impl VulkanWorker {
             module.match_workgroup_size();
         }
         let plan = Plan::new(&module, &request.entry)?;
+        if self.marks_jobs {
+            capture::mark_job();
+        }
         // Reflection is our work, not the driver's. A driver may compile on threads of its own.
         let start = worker::nanoseconds(ClockId::ProcessCPUTime);
-        let executables = driver.compile(&plan, request.inspect.is_some())?;
+        let executables =
+            driver.compile(&plan, request.inspect.is_some() || self.finder.is_some())?;
         let cpu_ns = Some(worker::nanoseconds(ClockId::ProcessCPUTime) - start);
-        Ok(Reply { cpu_ns, ..reply::compiled(&request.stage, executables, request.inspect) })
+        Ok(Reply {
+            cpu_ns,
+            ..reply::compiled(&request.stage, executables, request.inspect, self.finder.as_ref())
+        })
     }
 }

@@ -9,13 +9,16 @@ mod messages;
 mod output;
 mod paths;
 
+use shaderstat_common::system::words;
+use std::ffi::OsString;
 use std::num::NonZero;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail};
 use shaderstat_reports::Catalogue;
 
-use super::{Attempt, Backend, Input, Job, JobRows, Program, Supervisor, Unit};
+use super::{Alone, Attempt, Backend, Input, Job, JobRows, Program, Supervisor, Unit};
 use output::FileRows;
 
 /// The argument that stands for a batch of paths.
@@ -74,6 +77,16 @@ impl Backend for CommandBackend {
 
     fn compile(&self, batch: &[&Input], supervisor: &mut Supervisor) -> Result<Attempt> {
         self.attempt(batch, supervisor).with_context(|| format!("cannot use {}", self.label))
+    }
+
+    fn alone(&self, inputs: &[Input], file: &Path) -> Result<Alone> {
+        let expand = |word: &OsString| match word.to_str() {
+            Some(PATHS) => inputs.iter().map(|input| input.path().into()).collect(),
+            Some(word) => vec![words::expand(word, &[(CSV, file.as_ref())])],
+            None => vec![word.clone()],
+        };
+        let words = self.program.words.iter().flat_map(expand).collect();
+        Ok(Alone { program: Program { words, ..self.program.clone() }, input: None })
     }
 
     fn rows(&self, _: &Job, answer: &[u8]) -> Result<JobRows> {

@@ -51,13 +51,8 @@ impl Outputs {
 
     /// Refuses a file that cannot be written, or that would overwrite an input or another output.
     pub fn reserve(&self, inputs: &[&Path]) -> Result<()> {
-        let inputs: Vec<_> = inputs.iter().flat_map(std::fs::canonicalize).collect();
-        for file in &self.output {
-            let is_input = file.is_file() && inputs.contains(&file.canonicalize()?);
-            ensure!(!is_input, "the report would overwrite the results in {}", file.display());
-            output::reserve(file)?;
-        }
-        Ok(())
+        inputs.iter().try_for_each(|input| output::protect("the results in", input))?;
+        self.output.iter().try_for_each(|file| output::reserve_for_report(file))
     }
 
     /// Writes the report where the flags say. Its notes go to standard error, as does the verdict

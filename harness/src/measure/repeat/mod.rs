@@ -7,7 +7,7 @@
 #[cfg_attr(not(target_os = "linux"), path = "no_counter.rs")]
 mod counter;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
@@ -88,8 +88,15 @@ impl Repeats<'_> {
             // Slow shaders come in clusters, which this spreads over the batches.
             let jobs = shaders.iter().skip(batch).step_by(batches).copied().flatten();
             let inputs: Vec<Input> = jobs.flat_map(|job| job.load()).collect();
-            // A driver may remember what it has compiled, so the warm-up is another batch's job.
-            let warm_up = shaders[(batch + 1) % batches][0].load().ok();
+            // A driver may remember what it has compiled, so the warm-up is a job of another batch.
+            let others = shaders
+                .iter()
+                .cycle()
+                .skip(batch + 1)
+                .take(batches - 1)
+                .flat_map(|jobs| jobs[0].load());
+            let warm_up =
+                { others }.find(|other| inputs.iter().all(|input| input.key != other.key));
             let mut costs = BatchCosts::default();
             for repeat in 0..self.count {
                 self.repeat_once(&inputs, warm_up.as_ref(), batch + repeat, &mut costs, progress)?;
@@ -123,7 +130,13 @@ impl Repeats<'_> {
             InstructionCounter::of_new_children().filter(|_| self.counts_instructions);
         let mut supervisors = [(); 2].map(|()| Supervisor::new(self.limits));
         let mut sums: BTreeMap<String, [CompileCost; 2]> = BTreeMap::new();
+        let mut compiled = HashSet::new();
         for (input, turn) in inputs.iter().zip(turn..) {
+            // Two shaders may be the same, and a process must not be timed on one that it has seen.
+            if !compiled.insert(input.key) {
+                supervisors.iter_mut().for_each(Supervisor::stop_worker);
+                compiled = HashSet::from([input.key]);
+            }
             let order = [turn % 2, 1 - turn % 2];
             for side in order {
                 // A worker's first compile also pays for what it loads and sets up on demand.

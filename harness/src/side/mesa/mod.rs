@@ -1,5 +1,6 @@
 //! Which Mesa a `DRIVER:GPU` target is measured on: a checkout, a prefix or the installed one.
 
+mod installed;
 mod prefix;
 mod shared;
 
@@ -10,8 +11,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 
+pub(super) use installed::{check_is_the_systems, forget_other_builds};
 pub(super) use prefix::Prefix;
-pub use shared::{announce, share_builds};
+pub use shared::{announce, build_of, share_builds};
 
 use super::Setting;
 use super::driver::DriverTarget;
@@ -36,6 +38,9 @@ pub struct MesaSide {
 /// Where a driver comes from.
 #[derive(Clone)]
 pub enum Mesa {
+    /// Whichever the loaders find in the user's shell.
+    Found,
+    /// The system's.
     Installed,
     /// A build that was made and installed by someone else.
     Prefix(PathBuf),
@@ -57,7 +62,7 @@ impl MesaSide {
         let given: BTreeMap<_, _> =
             options.extract_if(.., |it| Self::takes(it)).map(|it| (it.key, it.value)).collect();
         let mesa = find(given.get(Setting::MESA).map(String::as_str), folder)?;
-        if !matches!(mesa, Mesa::Installed) {
+        if !matches!(mesa, Mesa::Found | Mesa::Installed) {
             target.driver.package = None;
         }
         let meson = given
@@ -74,7 +79,7 @@ impl MesaSide {
     ) -> Result<Option<Prefix>> {
         let root = match &self.mesa {
             Mesa::Prefix(root) => Some(root.as_path()),
-            Mesa::Installed | Mesa::Checkout(_) => install.map(Install::prefix),
+            _ => install.map(Install::prefix),
         };
         root.map(|root| Prefix::open(root, target)).transpose()
     }
@@ -106,7 +111,7 @@ fn find(place: Option<&str>, folder: &Path) -> Result<Mesa> {
     let place = match place {
         None => {
             let top = folder.ancestors().find(|folder| is_source_of_mesa(folder));
-            return top.map_or(Ok(Mesa::Installed), checkout);
+            return top.map_or(Ok(Mesa::Found), checkout);
         }
         Some(INSTALLED) => return Ok(Mesa::Installed),
         Some("") => bail!("mesa= needs a checkout, a prefix or `{INSTALLED}`"),

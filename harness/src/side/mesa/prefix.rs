@@ -12,16 +12,17 @@ use shaderstat_common::protocol::Greeting;
 use shaderstat_common::system::{create_ignored_folder, write_atomically};
 
 use super::{api, shim};
+use crate::backend::worker::DoesNotStart;
 use crate::cache::CacheFolder;
-use crate::side::driver::{DriverTarget, NotInstalled};
+use crate::side::driver::DriverTarget;
 use crate::side::environment::Variables;
 use shaderstat_build::mesa::Api;
 use shaderstat_common::glob::Globs;
 use shaderstat_drivers::mesa::SHIM_SUFFIX;
 
 /// The libraries that hold the compilers of each interface. Their names differ between releases.
-const GL_DRIVERS: &str = "libgallium*.so *_dri.so";
-const VULKAN_DRIVERS: &str = "libvulkan_*.so";
+pub(super) const GL_DRIVERS: &str = "libgallium*.so *_dri.so";
+pub(super) const VULKAN_DRIVERS: &str = "libvulkan_*.so";
 
 /// An installed build of Mesa, which has the driver of one target.
 pub struct Prefix {
@@ -54,7 +55,10 @@ impl Prefix {
         };
         let Some(libraries) = library_folders(root).into_iter().find(has_driver) else {
             let (name, wanted) = (target.name(), wanted.replace(' ', " or "));
-            bail!(NotInstalled(format!("{name} needs {wanted}, which {} lacks", root.display())));
+            bail!(DoesNotStart {
+                message: format!("{name} needs {wanted}, which {} lacks", root.display()),
+                is_missing: true
+            });
         };
         let has_shim = shim(target).is_some_and(|name| libraries.join(name).exists());
         Ok(Self { root: root.to_owned(), libraries, api, has_shim })
@@ -150,6 +154,6 @@ fn vulkan_manifest(library: &str) -> Result<PathBuf> {
     write().with_context(|| format!("cannot write to {}", builds.display()))
 }
 
-fn names_in(folder: &Path) -> Vec<OsString> {
+pub(super) fn names_in(folder: &Path) -> Vec<OsString> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect()
 }

@@ -26,7 +26,7 @@ pub fn share_builds(specs: Vec<&mut CompilerSpec>) -> Result<()> {
         "meson.NAME=VALUE would have no effect, since it is not given to a Mesa checkout"
     );
     let mut shared = MesaBuild::default();
-    specs.iter().filter_map(|spec| mesa_build(spec)).try_for_each(|build| shared.include(build))?;
+    specs.iter().filter_map(|spec| build_of(spec)).try_for_each(|build| shared.include(build))?;
     for recipe in specs.into_iter().filter_map(|spec| spec.recipe.as_mut()) {
         if let Method::Mesa(build) = &mut recipe.method {
             build.clone_from(&shared);
@@ -48,18 +48,33 @@ pub fn announce<'a>(specs: impl Iterator<Item = &'a CompilerSpec>) {
     }
 }
 
-fn mesa_build(spec: &CompilerSpec) -> Option<&MesaBuild> {
+pub fn build_of(spec: &CompilerSpec) -> Option<&MesaBuild> {
     if let Method::Mesa(build) = &spec.recipe.as_ref()?.method { Some(build) } else { None }
 }
 
 fn describe(spec: &CompilerSpec) -> Option<String> {
     Some(match &spec.mesa.as_ref()?.mesa {
-        Mesa::Installed => "the installed Mesa".to_owned(),
+        Mesa::Found if super::installed::shell_points_elsewhere() => {
+            "the Mesa that this shell's variables point at".to_owned()
+        }
+        Mesa::Found | Mesa::Installed => "the installed Mesa".to_owned(),
         Mesa::Prefix(root) => format!("the Mesa that is installed in {}", root.display()),
-        Mesa::Checkout(repository) => format!(
-            "the Mesa checkout {}, as a {} build",
-            repository.top.display(),
-            mesa_build(spec)?.configuration.build_type()
-        ),
+        Mesa::Checkout(repository) => {
+            let (top, configuration) = (repository.top.display(), &build_of(spec)?.configuration);
+            let with = if configuration.has_assertions() { "with" } else { "without" };
+            format!(
+                "the Mesa checkout {top}, as a {} build {with} assertions",
+                configuration.build_type()
+            )
+        }
     })
+}
+
+impl CompilerSpec {
+    /// Has a checkout of Mesa built as its users run it, so that its times mean something.
+    pub fn prefer_speed(&mut self) {
+        if let Some(Method::Mesa(build)) = self.recipe.as_mut().map(|recipe| &mut recipe.method) {
+            build.configuration.prefer_speed();
+        }
+    }
 }

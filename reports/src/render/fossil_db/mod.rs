@@ -26,10 +26,10 @@ pub fn render(
     text += &one_sided(comparison, AFTER, &rows.gained);
     text += &one_sided(comparison, BEFORE, &rows.lost);
 
-    if style == Style::Full || tally.affected_count > 0 {
+    if style == Style::Full || (tally.affected_count > 0 && !comparison.has_same_counts()) {
         text += &totals(&tally, style, colours);
     } else if rows.lost.is_empty() && rows.gained.is_empty() {
-        say!(text, "No changes.");
+        say!(text, "{}", comparison.quiet_sentence());
     } else {
         say!(text, "No changes in the other shaders.");
     }

@@ -64,7 +64,8 @@ fn verdict(result: &GateResult) -> String {
     text += &list(broken.into_iter().map(broken_rule));
     let warnings = result.warnings.iter().map(|text| labelled("warning", text));
     let waivers = result.waivers.iter().map(|waiver| labelled("waived", &waiver.sentence()));
-    text += &list(warnings.chain(waivers));
+    let not_checked = result.not_checked.iter().map(|rule| labelled("not checked", rule));
+    text += &list(warnings.chain(waivers).chain(not_checked));
     text += &list(result.coverage_lines().iter().map(|line| labelled("coverage", line)));
     let title = format!("{} within the limit", counted(held.len(), "rule"));
     let lines = held.iter().map(|check| prose(&super::verdict::sentence(check)));

@@ -50,7 +50,8 @@ pub fn render(
     if lost + gained > 0 || !changes_only {
         say!(text, "LOST:   {lost}\nGAINED: {gained}");
     } else if summaries.is_empty() {
-        say!(text, "No changes.");
+        let is_mesas = full && !comparison.is_own();
+        say!(text, "{}", if is_mesas { "No changes.".into() } else { comparison.quiet_sentence() });
     } else if !full {
         text.pop();
     }

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use super::limits::Bytes;
 use crate::row::Outcome;
-use crate::text::excerpt;
+use crate::text::FRAME_MARK;
+use crate::text::{excerpt, shortened};
 
 /// Why a process gave no answer. It cannot be used again.
 #[derive(Debug, thiserror::Error)]
@@ -46,13 +47,26 @@ pub struct Ending {
 impl Ending {
     pub fn new(status: ExitStatus, stderr: &[u8]) -> Self {
         // Rust's runtime follows the cause with a backtrace, or a note on how to get one.
-        let last_line = String::from_utf8_lossy(stderr)
-            .lines()
-            .take_while(|line| *line != "stack backtrace:")
-            .map(str::trim)
-            .filter(|line| !line.is_empty() && !line.starts_with("note: "))
-            .last()
-            .map(excerpt);
+        let text = String::from_utf8_lossy(stderr);
+        let lines = text.lines().take_while(|line| *line != "stack backtrace:").map(str::trim);
+        let lines = Vec::from_iter(lines.filter(|line| {
+            !line.is_empty() && !line.starts_with("note: ") && !line.starts_with(FRAME_MARK)
+        }));
+        // NIR's validation names the pass, then prints the whole shader with its errors in it.
+        let last_line =
+            match lines.iter().rposition(|line| line.starts_with("NIR validation failed")) {
+                Some(start) => {
+                    let error = lines[start..].iter().find(|line| line.starts_with("error: "));
+                    Some(format!(
+                        "{}; {}",
+                        excerpt(lines[start]),
+                        excerpt(error.unwrap_or(&"no error is given"))
+                    ))
+                }
+                None => lines.last().map(|line| {
+                    shortened(line, if line.contains("Assertion `") { 500 } else { 200 })
+                }),
+            };
         Self { status, last_line }
     }
 }

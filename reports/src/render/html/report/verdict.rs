@@ -32,6 +32,7 @@ pub fn context(gate: &GateResult, is_binding: bool, summaries: &[Summary]) -> Va
         doubts => first(&gate.doubts, LINES, |doubt| doubt.into()),
         warnings => first(&gate.warnings, LINES, |warning| warning.into()),
         waivers => first(&gate.waivers, LINES, |waiver| waiver.sentence().into()),
+        not_checked => first(&gate.not_checked, LINES, |rule| rule.into()),
         coverage => first(&gate.coverage_lines(), LINES, |line| line.into()),
         devices => first(&gate.device_lines(), LINES, |line| line.into()),
         failing_platforms => failing_platforms(gate).into_iter().collect::<Value>(),
