@@ -22,6 +22,7 @@
 //! ```
 
 mod catalogue;
+mod causes;
 mod compare;
 mod error;
 mod fossil;
@@ -49,6 +50,7 @@ mod trend;
 mod write;
 
 pub use catalogue::{Catalogue, MetricDescription};
+pub use causes::{Explanation, Finding, JobName, Operations, Place, is_incidental};
 pub use compare::{Survey, application_names};
 pub use error::Error;
 pub use gate::{Policy, Verdict};
@@ -59,7 +61,7 @@ pub use regression::Regression;
 pub use render::commit_heading;
 pub use report::Report;
 pub use row::{Outcome, Row, Value};
-pub use stage::stages_without_row;
+pub use stage::{is_fragment, stages_without_row};
 pub use table::Table;
 pub use timing::{CompileCost, CompileTimes};
 pub use trend::Revision;

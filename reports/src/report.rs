@@ -1,5 +1,6 @@
 //! One message about the comparisons of one platform or more.
 
+use crate::causes::{self, Causes, Explanation};
 use crate::compare::Comparison;
 use crate::gate::Gate;
 use crate::platforms::{PlatformReport, Platforms};
@@ -23,8 +24,8 @@ pub struct Report {
     platforms: Platforms,
     spool: Spool,
     summaries: Vec<Summary>,
-    /// For each platform that was timed, the text that follows Mesa's formats.
-    compile_times: Vec<String>,
+    /// The compile times and the causes, as the texts that follow Mesa's formats.
+    appendices: Vec<String>,
     gate: Gate,
     /// Whether the caller asked for a verdict.
     is_gated: bool,
@@ -42,7 +43,7 @@ impl Report {
             platforms: Platforms::default(),
             spool: Spool::default(),
             summaries: Vec::new(),
-            compile_times: Vec::new(),
+            appendices: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -90,7 +91,7 @@ impl Report {
         let time = CompileTime::new(&comparison, times, !options.summary_only);
         if let Some(time) = &time {
             let has_details = options.style == Style::Full;
-            self.compile_times.push(compile_time::render(platform, time, has_details));
+            self.appendices.push(compile_time::render(platform, time, has_details));
         }
         let mut notes = comparison.notes();
         if options.wants_summary() {
@@ -115,6 +116,34 @@ impl Report {
             notes.push("left out the lists: only the formats of Mesa's scripts have them".into());
         }
         self.note(platform, &notes);
+        Ok(())
+    }
+
+    /// The shader and stage of each row that [`Self::add_causes`] needs findings for, the worst first.
+    pub fn changed_rows<'a>(
+        &'a self,
+        tables: [&'a Table; 2],
+    ) -> Result<Vec<(&'a str, &'a str)>, Error> {
+        causes::changed_rows(
+            &Comparison::new(tables, &self.options, &self.catalogue)?,
+            &self.options,
+        )
+    }
+
+    /// Says why the platform that was added last changed.
+    pub fn add_causes(
+        &mut self,
+        platform: &str,
+        tables: [&Table; 2],
+        explanation: &Explanation,
+    ) -> Result<(), Error> {
+        let comparison = Comparison::new(tables, &self.options, &self.catalogue)?;
+        let causes = Causes::new(&comparison, &self.options, explanation)?;
+        self.gate.name_causes(platform, &causes);
+        self.appendices.push(render::causes::render(platform, &causes));
+        if let Some(summary) = self.summaries.last_mut() {
+            summary.causes = Some(causes);
+        }
         Ok(())
     }
 
@@ -219,7 +248,7 @@ impl Report {
             // These can name every shader of every platform.
             Format::Json => return json::write(summaries, requested, to),
             Format::ShaderDb | Format::FossilDb | Format::Nv => {
-                let mut after = self.compile_times.clone();
+                let mut after = self.appendices.clone();
                 after.extend(requested.map(verdict::render));
                 return self.platforms.write(&after, to);
             }

@@ -44,6 +44,11 @@ fn abbreviation(spelling: &str) -> Option<&'static str> {
     stage.map(Stage::abbreviation).or_else(|| find(DRIVER_EXECUTABLES, spelling))
 }
 
+/// Whether a compiler's name for a stage means the fragment stage.
+pub fn is_fragment(stage: &str) -> bool {
+    StageKey::new(stage, "").name == Stage::Fragment.abbreviation()
+}
+
 /// The stages of a program for which a driver gave none of these `rows`. It is empty if they do not
 /// name their stages.
 pub fn stages_without_row<'a>(

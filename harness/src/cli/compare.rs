@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use shaderstat_reports::Policy;
 
 use super::flags::{Flags, Saving, Scope, TwoSides};
-use super::{gate, report};
+use super::{explain, gate, report};
 use crate::measure::{Design, Experiment};
 use crate::output::Status;
 use crate::side::Config;
@@ -27,6 +27,8 @@ pub struct Args {
     /// Compile each shader N more times on each side, and report the change in compile time
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=1000), conflicts_with = "shard")]
     repeat: Option<u16>,
+    #[command(flatten)]
+    explain: explain::Flags,
     #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
@@ -62,8 +64,12 @@ pub fn execute(mut args: Args, config: Config) -> Result<Status> {
     let session = args.flags.session(&args.scope, args.saving.shard, config)?;
     let design =
         Design { probe, is_timed: args.repeat.is_some(), ..args.flags.design(Some(&args.sides)) };
-    let request =
-        run::Request { saved: &saved, repeats: args.repeat.map(usize::from), checks_determinism };
+    let request = run::Request {
+        saved: &saved,
+        repeats: args.repeat.map(usize::from),
+        checks_determinism,
+        explain: args.explain.request(),
+    };
     let status = run::compare(&Experiment::new(&design, &session)?, &request, &mut report, |it| {
         outputs.print(it)
     })?;

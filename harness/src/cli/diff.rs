@@ -6,7 +6,7 @@ use super::flags::TwoSides;
 use super::one_shader;
 use crate::output::{self, Status};
 use crate::side::Config;
-use crate::tasks::diff::{self, Shown, View};
+use crate::tasks::diff::{self, Inspector, Shown, View};
 
 /// Show the code of one shader before and after a change
 #[derive(clap::Args)]
@@ -51,7 +51,8 @@ pub fn execute(args: Args, config: Config) -> Result<Status> {
         live: args.live,
         colour: output::wants_colour(),
     };
-    shader.print(|platform, jobs| {
-        diff::describe(jobs[0], shader.backends(platform), session.launcher.limits, shown, view)
-    })
+    let inspectors =
+        (0..experiment.platforms.len()).map(|index| Inspector::start(&experiment.on(index)));
+    let inspectors = inspectors.collect::<Result<Vec<_>>>()?;
+    shader.print(|platform, jobs| diff::describe(&inspectors[platform], jobs, shown, view))
 }

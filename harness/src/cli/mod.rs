@@ -6,6 +6,7 @@ mod compare;
 mod corpus;
 mod debug;
 mod diff;
+mod explain;
 mod flags;
 mod gate;
 mod history;

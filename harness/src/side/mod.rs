@@ -24,7 +24,7 @@ use shaderstat_reports::Table;
 
 pub use config::Config;
 pub use driver::DEFAULT_GPU;
-pub use environment::{inherited, is_of_drivers};
+pub use environment::{add_to_list, inherited, is_of_drivers};
 pub use files::FileSet;
 pub use identity::SideIdentity;
 pub use prepare::Launcher;

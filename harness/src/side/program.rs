@@ -90,9 +90,6 @@ impl CompilerSpec {
         for driver in self.driver().iter().filter(|_| self.prints_code(probe.sight)) {
             driver.driver.disassembly.iter().for_each(|(name, flags)| add(name, flags));
         }
-        if probe.sight == Sight::Passes {
-            add("NIR_DEBUG", "print");
-        }
         if self.may_validate() && !probe.validates {
             add("NIR_DEBUG", "novalidate");
         }

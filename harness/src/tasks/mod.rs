@@ -4,6 +4,7 @@ pub mod bisect;
 pub mod commits;
 pub mod debug;
 pub mod diff;
+pub mod explain;
 pub mod history;
 pub mod one_shader;
 pub mod reduce;

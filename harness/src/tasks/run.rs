@@ -7,6 +7,7 @@ use shaderstat_common::note;
 use shaderstat_common::text::printable;
 use shaderstat_reports::{Report, ResultFormat};
 
+use super::explain::Explain;
 use crate::measure::{Experiment, Measurement};
 use crate::output::{self, ResultFile, Status};
 use crate::side::Kind;
@@ -35,6 +36,7 @@ pub struct Request<'a> {
     pub saved: &'a [Option<&'a Path>],
     pub repeats: Option<usize>,
     pub checks_determinism: bool,
+    pub explain: Option<Explain>,
 }
 
 /// Adds the pairs of an experiment to a report, and prints it.
@@ -48,9 +50,13 @@ pub fn compare(
         request.repeats.is_none() || experiment.compiles_with(|_| true),
         "--repeat cannot time results=, because both sides must compile in turn"
     );
+    ensure!(
+        request.explain.is_none() || experiment.compiles_with(|spec| !spec.is_command()),
+        "--explain needs the code, which saved results and commands do not give"
+    );
     let mut status = Status::Done;
     let measured = measure(experiment, request, |measurement| {
-        for pair in measurement.pairs() {
+        for (index, pair) in measurement.pairs().enumerate() {
             if let Kind::Broken(why) = &pair.sides[1].side.kind {
                 note!("error: the compiler starts before the change, but not after it: {why}");
                 report.add_failure_to_start(&pair.platform.name, why);
@@ -61,6 +67,9 @@ pub fn compare(
                 request.repeats.map(|count| experiment.session.time(pair, count)).transpose()?;
             let [before, after] = pair.tables();
             report.add_timed(&pair.platform.name, before, after, &times.unwrap_or_default())?;
+            if let Some(explain) = &request.explain {
+                explain.add_causes(&experiment.on(index), pair, report)?;
+            }
         }
         print(report)
     });

@@ -23,6 +23,7 @@ mod widths;
 pub use policy::{Policy, Scope};
 pub use result::{Check, FailingRow, GateResult, Status, Verdict};
 
+use crate::causes::Causes;
 use crate::compare::{AFTER, BEFORE, Comparison};
 use crate::naming::Naming;
 use crate::text::{on_platform, printable};
@@ -76,6 +77,14 @@ impl Gate {
     pub fn failing_rows(&self, platform: &str) -> impl Iterator<Item = [Option<u32>; 2]> {
         let checks = self.checks.iter().filter(move |check| check.platform == platform);
         checks.flat_map(|check| &check.worst).map(|row| row.indexes)
+    }
+
+    pub fn name_causes(&mut self, platform: &str, causes: &Causes) {
+        let broken = self
+            .checks
+            .iter_mut()
+            .filter(|it| it.platform == platform && it.status != Status::Pass);
+        broken.for_each(|check| check.causes = causes.behind(check));
     }
 
     /// Records a platform whose compiler starts before the change, and not after it.

@@ -135,6 +135,9 @@ pub struct Check {
     pub worst: Vec<FailingRow>,
     /// How many more there are.
     pub others: usize,
+    /// With `--explain`, the causes that break it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<String>,
 }
 
 /// A row that breaks a rule, or adds to a total that does.
@@ -176,6 +179,14 @@ impl Status {
 }
 
 impl Check {
+    /// `caused by 1. nir_opt_algebraic; 3. the back end`.
+    pub fn caused_by(&self) -> Option<String> {
+        const MOST: usize = 5;
+        let more = self.causes.len().checked_sub(MOST + 1).map(|more| format!("{} more", more + 1));
+        let named = Vec::from_iter(self.causes.iter().take(MOST).cloned().chain(more));
+        (!named.is_empty()).then(|| format!("caused by {}", named.join("; ")))
+    }
+
     /// `Skylake: total instructions`.
     pub fn title(&self) -> String {
         on_platform(&self.platform, &self.rule)

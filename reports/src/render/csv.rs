@@ -1,5 +1,6 @@
 //! The `csv` format: one long table, in which `scope` says what a row is about.
 
+use super::causes::{Worded, worded};
 use super::figures::to_places;
 use super::verdict::sentence;
 use crate::gate::GateResult;
@@ -154,6 +155,17 @@ fn platform(summary: &Summary, write: &mut impl FnMut(Record)) {
             let row = record(&summary.name, scope).with_name(&unpaired.name);
             write(row.with_note(unpaired.reason.as_deref().unwrap_or_default()));
         }
+    }
+    for cause in summary.causes.iter().flat_map(|causes| &causes.all) {
+        let Worded { heading, figures, details, .. } = worded(cause);
+        let row = Record {
+            metric: escape_cell(&cause.metric),
+            rows: Some(cause.shaders),
+            helped: Some(cause.helped),
+            hurt: Some(cause.hurt),
+            ..record(&summary.name, "cause")
+        };
+        write(row.with_note(&[vec![format!("{heading}: {figures}")], details].concat().join("; ")));
     }
     if let Some(time) = &summary.compile_time {
         compile_time(&summary.name, time, write);

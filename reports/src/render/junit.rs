@@ -47,6 +47,9 @@ pub fn render(summaries: &[Summary], result: &GateResult) -> String {
             let remarks: String = metric.remarks.iter().map(|r| format!("; {r}")).collect();
             say!(output, "    {}: {figures}; {word}{remarks}", metric.name);
         }
+        output.extend(
+            summary.causes.iter().map(|causes| super::causes::render(&summary.name, causes)),
+        );
     }
     say!(xml, "<system-out>{}</system-out>", lines(&output));
     xml + "</testsuite>\n</testsuites>\n"

@@ -9,6 +9,7 @@ macro_rules! say {
 }
 
 mod by_platform;
+pub mod causes;
 mod colours;
 mod commit;
 pub mod compile_time;

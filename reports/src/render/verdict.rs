@@ -55,7 +55,7 @@ pub fn sentence(check: &Check) -> String {
 
 /// An indented line for each of the worst shaders.
 pub fn failing_rows(check: &Check) -> String {
-    let mut text = String::new();
+    let mut text = String::from_iter(check.caused_by().map(|line| format!("    {line}\n")));
     for failing_row in &check.worst {
         say!(text, "    {}: {}", failing_row.name, failing_row.detail);
     }

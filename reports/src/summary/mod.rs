@@ -17,6 +17,7 @@ pub use metric::{Conclusion, MetricSummary, Statistic};
 pub use plots::{BIN_EDGES, GRID, Plots};
 pub use shader_rows::{ShaderRow, ShaderRows};
 
+use crate::causes::Causes;
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
 use crate::spool::Spool;
 use crate::statistics::FEWEST_CLUSTERS;
@@ -55,6 +56,8 @@ pub struct Summary {
     pub stages: Vec<Group>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compile_time: Option<CompileTime>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub causes: Option<Causes>,
     pub lost: Vec<UnpairedRow>,
     pub gained: Vec<UnpairedRow>,
     pub notes: Vec<String>,
@@ -142,6 +145,7 @@ impl Summary {
             partial: comparison.partial(),
             left_out: Vec::new(),
             compile_time: None,
+            causes: None,
             shader_rows: ShaderRows::default(),
             rows: Rows {
                 shared: rows.pairs.len(),

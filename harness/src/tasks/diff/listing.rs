@@ -18,13 +18,18 @@ pub struct View {
     pub colour: bool,
 }
 
-/// A line that differs only in its registers is shown as it is after the change.
+/// A line that differs only in its registers is shown as it is after the change. Registers, and
+/// then encodings, count only if nothing else differs, so code that differs never has an empty diff.
 pub fn compare(texts: [&str; 2], notes: [Notes; 2], titles: [String; 2], view: View) -> String {
-    let [before, after] = texts.map(|text| text.lines().map(without_encoding).collect::<Vec<_>>());
-    let keys = [&before, &after].map(|lines| match view.exact {
-        true => lines.iter().map(ToString::to_string).collect(),
-        false => shapes(lines),
-    });
+    let mut lines = texts.map(|text| text.lines().map(without_encoding).collect::<Vec<_>>());
+    if lines[0] == lines[1] && texts[0] != texts[1] {
+        lines = texts.map(|text| text.lines().collect());
+    }
+    let [before, after] = lines;
+    let mut keys = [&before, &after].map(|lines| shapes(lines));
+    if view.exact || keys[0] == keys[1] {
+        keys = [&before, &after].map(|lines| lines.iter().map(ToString::to_string).collect());
+    }
     let edits = capture_diff_slices(Algorithm::Myers, &keys[0], &keys[1]);
 
     let (mut removed, mut added, mut renumbered) = (0, 0, 0);
@@ -76,8 +81,7 @@ pub fn compare(texts: [&str; 2], notes: [Notes; 2], titles: [String; 2], view: V
     }
     let separator = if hunks.is_empty() { "" } else { "\n" };
     let summary = match (removed + added, renumbered) {
-        (0, 0) if texts[0] == texts[1] => "The code is the same.".to_owned(),
-        (0, 0) => "The code differs only in how it is encoded.".to_owned(),
+        (0, 0) => "The code is the same.".to_owned(),
         (_, 0) => format!("Lines: {removed} removed, {added} added."),
         _ => format!(
             "Lines: {removed} removed, {added} added, {renumbered} with other registers \
@@ -128,9 +132,9 @@ Lines: 2 removed, 1 added, 2 with other registers (--exact shows them).
         assert_eq!(shown([AFTER; 2], Some(3), false), "\nThe code is the same.\n");
         assert!(shown([AFTER; 2], None, false).contains("\n r3 = input #0\n"));
         let swapped = shown(["r0 = fsub r1, r2", "r0 = fsub r2, r1"], Some(3), false);
-        assert!(swapped.contains("0 added, 1 with other registers"), "{swapped}");
+        assert!(swapped.contains("+r0 = fsub r2, r1"), "{swapped}");
         let encoded = shown(["s_nop ; bf800000", "s_nop ; bf800001"], Some(3), false);
-        assert!(encoded.contains("only in how it is encoded"), "{encoded}");
+        assert!(encoded.contains("+s_nop ; bf800001"), "{encoded}");
     }
 
     #[test]

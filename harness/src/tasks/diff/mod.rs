@@ -1,27 +1,33 @@
 //! Compiles one shader on two sides, and says how the results differ.
 
+mod divergence;
+mod finding;
 mod listing;
 mod name;
+mod nir;
 mod notes;
+mod operations;
 mod registers;
 mod show;
 mod statistics;
 mod steps;
+mod tracing;
 
-use std::array;
-
-use anyhow::{Result, anyhow, bail, ensure};
-use shaderstat_common::protocol::{Inspect, Reply, ReplyRow};
-use shaderstat_common::system::process::{Fault, Limits};
+use anyhow::{Result, bail, ensure};
+use shaderstat_common::protocol::{Reply, ReplyRow};
 use shaderstat_common::text::printable;
-use shaderstat_reports::Outcome;
+use shaderstat_reports::{Outcome, is_fragment};
 
+pub use divergence::Inspector;
+use divergence::{Course, Nir};
+pub use finding::finding;
 pub use listing::View;
 pub use name::find;
 use notes::Notes;
 pub use show::show;
+pub use tracing::Stages;
 
-use crate::backend::{Backend, Job, Supervisor};
+use crate::backend::{Job, Supervisor};
 use crate::output;
 
 pub const SIDES: [&str; 2] = ["before", "after"];
@@ -35,35 +41,35 @@ pub enum Shown<'a> {
 }
 
 /// All that there is to say about one job.
-pub fn describe(
-    job: Job,
-    backends: [&dyn Backend; 2],
-    limits: Limits,
-    shown: Shown,
-    view: View,
-) -> Result<String> {
-    let input = job.load().map_err(|failure| anyhow!(failure.reason))?;
-    let ask = |side: usize, step: Option<usize>| {
-        let mut supervisor = Supervisor::new(limits);
-        let reply = backends[side].inspect(&input, Inspect { step }, &mut supervisor);
-        if !supervisor.printed.is_empty() && step.is_none() {
-            output::relay(&format!("({})", SIDES[side]), &supervisor.printed);
-        }
-        match reply.map_err(anyhow::Error::downcast::<Fault>) {
-            Err(Ok(fault)) if step.is_none() => Ok(Reply::failure("", fault.outcome(), fault)),
-            reply => reply.map_err(|error| error.map_or_else(|other| other, Into::into)),
-        }
-    };
-    let ask_both = |steps: [Option<usize>; 2]| anyhow::Ok([ask(0, steps[0])?, ask(1, steps[1])?]);
-    let replies = ask_both([None; 2])?;
-    let (mut head, pairs) = (failures(&replies), paired_rows(&replies));
+pub fn describe(inspector: &Inspector, jobs: [Job; 2], shown: Shown, view: View) -> Result<String> {
+    let supervisors = &mut SIDES.map(|_| Supervisor::new(inspector.limits));
+    let inspection = inspector.inspect(jobs, supervisors)?;
+    for (side, supervisor) in SIDES.iter().zip(&*supervisors).filter(|it| !it.1.printed.is_empty())
+    {
+        output::relay(&format!("({side})"), &supervisor.printed);
+    }
+    let replies = &inspection.replies;
+    let (mut head, pairs) = (failures(replies), paired_rows(replies));
     ensure!(!pairs.is_empty(), "neither side compiles it; {}", printable(&head.join("; ")));
 
-    let steps = replies.each_ref().map(|reply| &reply.steps[..]);
-    let difference = steps::first_difference(steps);
-    head.extend(difference.iter().map(|it| it.describe(steps)));
-    let mut text = lines(&head);
+    let differs = |rows: &Pair| {
+        !statistics::changes(*rows).is_empty()
+            || rows[0].map(|it| (&it.code, it.code_hash))
+                != rows[1].map(|it| (&it.code, it.code_hash))
+    };
+    let changed = Vec::from_iter(
+        pairs.iter().filter(|(_, rows)| differs(rows)).flat_map(|(_, rows)| rows[0].or(rows[1])),
+    );
     let whole_code = replies.each_ref().map(|reply| reply.code.as_deref());
+    let is_changed = !changed.is_empty() || whole_code[0] != whole_code[1];
+    let stages = Stages::of(changed.iter().map(|row| is_fragment(&row.stage)));
+    let course = (!inspection.inputs_differ())
+        .then(|| inspection.course(stages, supervisors))
+        .transpose()?;
+    head.extend(
+        course.iter().filter(|it| is_changed || it.divergence.is_some()).flat_map(Course::describe),
+    );
+    let mut text = lines(&head);
     for (label, rows) in &pairs {
         text += &lines(&[String::new(), statistics::heading(label, *rows)]);
         text += &lines(&statistics::changes(*rows));
@@ -71,25 +77,33 @@ pub fn describe(
             text += &final_code(*rows, view);
         }
     }
-    if let (Shown::FinalCode, true) = (shown, whole_code != [None; 2]) {
-        text += &listing::compare(
-            whole_code.map(Option::unwrap_or_default),
-            Default::default(),
-            SIDES.map(str::to_owned),
-            view,
-        );
-    }
-    let wanted = match shown {
-        Shown::FinalCode => return Ok(text),
-        Shown::FirstDifference => steps::at_difference(difference, steps)?,
-        Shown::Pass(pass) => steps::last_run(pass, steps)?,
+    let (step, texts) = match (shown, course) {
+        (Shown::FinalCode, _) if whole_code == [None; 2] => return Ok(text),
+        (Shown::FinalCode, _) => {
+            (String::new(), whole_code.map(|code| code.unwrap_or_default().to_owned()))
+        }
+        (Shown::Pass(pass), _) => (format!(", {pass}"), inspection.after_last(pass, supervisors)?),
+        (_, Some(Course { divergence: Some(it), .. })) => (format!(", {}", it.step), it.texts),
+        // Only the back end's last step is left to differ.
+        (_, Some(Course { nir: Nir::Read, .. })) if is_changed => {
+            return describe(inspector, jobs, Shown::FinalCode, view);
+        }
+        (_, Some(course @ Course { nir: Nir::Hidden, .. })) => {
+            bail!("{}", course.describe().join(" "))
+        }
+        (_, Some(course)) => {
+            if course.nir == Nir::None {
+                steps::check_listed(replies.each_ref().map(|reply| &reply.steps[..]))?;
+            }
+            bail!("there is no pass after which the sides differ")
+        }
+        (_, None) => {
+            bail!("the sides are given different shaders, so they differ before the first pass")
+        }
     };
-    let replies = ask_both(wanted.map(Some))?;
-    let [Some(before), Some(after)] = replies.each_ref().map(|it| it.step_text.as_deref()) else {
-        bail!("a compiler does not give the code after a pass");
-    };
-    let titles = array::from_fn(|side| format!("{}, {}", SIDES[side], steps[side][wanted[side]].0));
-    Ok(text + &listing::compare([before, after], Default::default(), titles, view))
+    let titles = SIDES.map(|side| format!("{side}{step}"));
+    Ok(text
+        + &listing::compare(texts.each_ref().map(String::as_str), Default::default(), titles, view))
 }
 
 fn lines(lines: &[String]) -> String {

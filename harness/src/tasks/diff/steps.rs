@@ -13,7 +13,7 @@ pub struct Difference {
     /// The last step that each side has taken by then.
     pub positions: [usize; 2],
     /// The side that takes the step, if the other does not.
-    only_on: Option<usize>,
+    pub only_on: Option<usize>,
 }
 
 /// Lines the steps up by name, since a revision may add or drop a pass.
@@ -45,23 +45,13 @@ pub fn first_difference(steps: Steps) -> Option<Difference> {
 }
 
 impl Difference {
-    pub fn describe(&self, steps: Steps) -> String {
+    /// The step's name, and which run of it this is.
+    pub fn step(&self, steps: Steps) -> (String, usize) {
         let side = self.only_on.unwrap_or(0);
         let (taken, name) =
             (&steps[side][..=self.positions[side]], &steps[side][self.positions[side]].0);
-        let run = match taken.iter().filter(|(other, _)| other == name).count() {
-            1 => String::new(),
-            run => format!(" (its run {run})"),
-        };
-        let alone =
-            self.only_on.map(|side| format!(", which only the {} side runs here", SIDES[side]));
-        format!("The sides first differ after `{name}`{run}{}.", alone.unwrap_or_default())
+        (name.clone(), taken.iter().filter(|(other, _)| other == name).count())
     }
-}
-
-pub fn at_difference(difference: Option<Difference>, steps: Steps) -> Result<[usize; 2]> {
-    check_listed(steps)?;
-    Ok(difference.context("there is no pass after which the sides differ")?.positions)
 }
 
 pub fn last_run(pass: &str, steps: Steps) -> Result<[usize; 2]> {
@@ -79,7 +69,7 @@ pub fn last_run(pass: &str, steps: Steps) -> Result<[usize; 2]> {
     Ok([before?, after?])
 }
 
-fn check_listed(steps: Steps) -> Result<()> {
+pub fn check_listed(steps: Steps) -> Result<()> {
     for (side, steps) in SIDES.iter().zip(steps) {
         ensure!(!steps.is_empty(), "the compiler of the {side} side does not list its passes");
     }
@@ -91,33 +81,33 @@ mod tests {
     use super::*;
 
     /// Each step is a name, then one character that stands for the code.
-    fn described(before: &str, after: &str) -> Option<String> {
+    fn described(before: &str, after: &str) -> Option<(String, usize, Option<usize>)> {
         let [before, after] = [before, after].map(|steps| {
             let split =
                 |step: &str| (step[..step.len() - 1].to_owned(), step[step.len() - 1..].to_owned());
             steps.split_whitespace().map(split).collect::<Vec<_>>()
         });
         let steps = [&before[..], &after[..]];
-        first_difference(steps).map(|difference| difference.describe(steps))
+        first_difference(steps).map(|difference| {
+            let (name, run) = difference.step(steps);
+            (name, run, difference.only_on)
+        })
     }
 
     #[test]
     fn the_step_to_blame_is_the_first_whose_code_differs() {
         for (after, expected) in [
             ("read0 fold1 dce2 fold3 emit4", None),
-            ("read0 fold1 dce7 fold8 emit9", Some("`dce`.")),
-            ("read0 fold1 dce2 fold8 dce8 emit9", Some("`fold` (its run 2).")),
-            ("read0 fold1 new1 dce2 fold3 emit9", Some("`emit`.")),
-            (
-                "read0 fold1 new7 dce8 fold8 emit9",
-                Some("`new`, which only the after side runs here."),
-            ),
-            ("read0 fold1 fold7 emit9", Some("`dce`, which only the before side runs here.")),
-            ("read0 fold1 renamed2 fold3 emit9", Some("`emit`.")),
+            ("read0 fold1 dce7 fold8 emit9", Some(("dce", 1, None))),
+            ("read0 fold1 dce2 fold8 dce8 emit9", Some(("fold", 2, None))),
+            ("read0 fold1 new1 dce2 fold3 emit9", Some(("emit", 1, None))),
+            ("read0 fold1 new7 dce8 fold8 emit9", Some(("new", 1, Some(1)))),
+            ("read0 fold1 fold7 emit9", Some(("dce", 1, Some(0)))),
+            ("read0 fold1 renamed2 fold3 emit9", Some(("emit", 1, None))),
             ("nir5 asm6", None),
             ("", None),
         ] {
-            let expected = expected.map(|end| format!("The sides first differ after {end}"));
+            let expected = expected.map(|(name, run, only_on)| (name.to_owned(), run, only_on));
             assert_eq!(described("read0 fold1 dce2 fold3 emit4", after), expected, "{after}");
         }
     }

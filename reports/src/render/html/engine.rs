@@ -21,10 +21,12 @@ static ENGINE: LazyLock<Environment> = LazyLock::new(|| {
     engine.set_formatter(print);
     engine.add_filter("counted", counted);
     engine.add_filter("backtick_parts", backtick_parts);
+    engine.add_filter("lines", |text: &str| text.lines().collect::<Value>());
     engine.add_global("version", env!("CARGO_PKG_VERSION"));
     for (path, source) in files![
         "templates/base.html",
         "templates/by-platform.html",
+        "templates/causes.html",
         "templates/common.html",
         "templates/compile-time.html",
         "templates/heat.html",

@@ -1,5 +1,6 @@
 //! The `markdown` format, for a merge request's comment: the summary first, then folded details.
 
+mod causes;
 mod details;
 mod syntax;
 
@@ -25,7 +26,12 @@ pub fn render(summaries: &[Summary], gate: Option<&GateResult>) -> String {
         parts.push((1, details::by_platform(summaries, checks)));
     }
     for summary in summaries {
-        let details = details::sections(summary).into_iter().zip(3..);
+        let details = summary
+            .causes
+            .iter()
+            .flat_map(causes::sections)
+            .chain(details::sections(summary))
+            .zip(3..);
         parts.push((2, platform(summary, checks)));
         parts.extend(details.map(|(text, rank)| (rank, text)));
     }
@@ -75,6 +81,7 @@ fn verdict(result: &GateResult) -> String {
 fn broken_rule(check: &Check) -> String {
     let sentence = prose(&super::verdict::sentence(check));
     let mut text = format!("**{}:** {sentence}", check.status.word());
+    text.extend(check.caused_by().map(|line| format!("\n  - {}", prose(&line))));
     for failing_row in &check.worst {
         text += &format!("\n  - {}: {}", code(&failing_row.name), prose(&failing_row.detail));
     }

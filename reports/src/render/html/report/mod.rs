@@ -9,8 +9,10 @@ mod shaders;
 mod verdict;
 
 use super::engine::{fill, first};
+use crate::causes::Cause;
 use crate::gate::{GateResult, Verdict};
 use crate::number::text::signed;
+use crate::render::causes::{Worded, headline, worded};
 use crate::summary::{Summary, UnpairedRow};
 use crate::text::{clipped, some_of};
 use minijinja::{Value, context};
@@ -129,7 +131,17 @@ fn platform(summary: &Summary, gate: &GateResult, detail: Detail) -> Value {
             plots => plots::of_platform(summary, detail.plotted_metrics),
         }
     });
+    let cause = |cause: &Cause| {
+        let link =
+            link::Link::platform(summary).with("cause", &cause.heading()).with("metric", "*");
+        let Worded { heading, figures, details, examples } = worded(cause);
+        let examples = examples
+            .into_iter()
+            .map(|(sentence, diff, command)| context! { sentence, diff, command });
+        context! { link, heading, figures, details => Value::from_iter(details), examples => Value::from_iter(examples) }
+    };
     context! {
+        causes => summary.causes.as_ref().map(|it| context! { headline => headline(it), list => first(&it.all, detail.groups, cause) }),
         name => &summary.name,
         key => link::key(&summary.name),
         link => link::Link::platform(summary),

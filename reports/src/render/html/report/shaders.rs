@@ -2,6 +2,7 @@
 
 use super::link::key;
 use crate::catalogue::{Better, Role};
+use crate::causes::Causes;
 use crate::stage::StageKey;
 use crate::summary::{MetricSummary, ShaderRow, Summary};
 use crate::text::printable;
@@ -9,6 +10,7 @@ use indexmap::IndexSet;
 use minijinja::{Value, context};
 use serde::Serialize;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 #[derive(Serialize)]
 struct Data<'a> {
@@ -23,6 +25,11 @@ struct Data<'a> {
     listed: Vec<RowData<'a>>,
     /// Each with the reason, if the after side has no statistics for it.
     failing: Vec<(RowData<'a>, Option<Cow<'a, str>>)>,
+    causes: Vec<String>,
+    /// By the index of their job. The page may lack some.
+    diffs: BTreeMap<usize, &'a str>,
+    #[serde(skip)]
+    explained: Option<&'a Causes>,
 }
 
 #[derive(Serialize)]
@@ -37,8 +44,9 @@ struct MetricData<'a> {
     changed: usize,
 }
 
-/// The shader, indexes of its stage and its application, and a cell for each metric.
-type RowData<'a> = (Cow<'a, str>, usize, usize, Vec<Cell>);
+/// The shader, indexes of its stage and its application, a cell for each metric, and indexes of its
+/// cause and its job.
+type RowData<'a> = (Cow<'a, str>, usize, usize, Vec<Cell>, Vec<usize>);
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -70,6 +78,14 @@ pub fn context(summary: &Summary, most: usize) -> Value {
         known_stages: IndexSet::new(),
         listed: Vec::new(),
         failing: Vec::new(),
+        causes: summary
+            .causes
+            .iter()
+            .flat_map(|it| &it.all)
+            .map(|it| key(&it.heading()).into())
+            .collect(),
+        diffs: BTreeMap::new(),
+        explained: summary.causes.as_ref(),
     };
     data.listed = listed.iter().map(|row| data.row(row)).collect();
     data.failing =
@@ -103,7 +119,14 @@ impl<'a> Data<'a> {
             let [before, after] = values.0.clone().map(|value| value.map(shown));
             if before == after { Cell::Same(before) } else { Cell::Different([before, after]) }
         });
-        (key(&row.name.shader), stage, application, cells.collect())
+        let mut why = Vec::new();
+        if let Some((causes, before)) = self.explained.zip(row.indexes[0])
+            && let Some(&(cause, job)) = causes.of_row.get(&before)
+        {
+            self.diffs.extend(causes.diffs.get(job).map(|diff| (job, diff.as_str())));
+            why.extend([cause, job]);
+        }
+        (key(&row.name.shader), stage, application, cells.collect(), why)
     }
 }
 

@@ -70,6 +70,7 @@ fn rule(check: &Check, summaries: &[Summary]) -> Value {
         sentence => sentence(check),
         worst => worst.collect::<Value>(),
         others => check.others,
+        caused_by => check.caused_by(),
         others_link => summary.and_then(|summary| others_link(summary, check)),
     }
 }

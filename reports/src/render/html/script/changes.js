@@ -2,7 +2,7 @@
 
 /** @typedef {number | string | null} Value A count, a label, or nothing. */
 /** @typedef {{name: string, id: string, role: string | null, better: "lower" | "higher", changed: number}} Metric */
-/** @typedef {[string, number, number, (Value | [Value, Value])[]]} StoredRow */
+/** @typedef {[string, number, number, (Value | [Value, Value])[], number[]]} StoredRow */
 
 /**
  * @typedef {object} Row
@@ -12,6 +12,8 @@
  * @property {string} commonStage What every driver's spelling of the stage has in common.
  * @property {string} application
  * @property {string | null} [failure] Why the after side has no statistics for it.
+ * @property {string} cause Empty without `--explain`.
+ * @property {string} diff
  * @property {StoredRow[3]} cells One for each metric: a pair if the sides differ.
  */
 
@@ -19,6 +21,7 @@
  * @typedef {object} Platform
  * @property {Metric[]} metrics
  * @property {string} firstMetric
+ * @property {string[]} causes
  * @property {Row[]} listed
  * @property {Row[]} failing The rows that the verdict names.
  */
@@ -37,17 +40,20 @@
 function readPlatform(section) {
   const data = JSON.parse(find(section, "script", HTMLScriptElement).text);
   /** @param {StoredRow} stored @returns {Row} */
-  const readRow = ([shader, stage, application, cells]) => ({
+  const readRow = ([shader, stage, application, cells, [cause, job]]) => ({
     shader,
     stage: data.stages[stage][0],
     stageGroup: data.stages[stage][1],
     commonStage: data.stages[stage][2],
     application: data.applications[application],
+    cause: data.causes[cause] ?? "",
+    diff: data.diffs[job] ?? (cause === undefined ? "" : "This page does not hold the diff."),
     cells,
   });
   return {
     metrics: data.metrics,
     firstMetric: data.first_metric ?? "",
+    causes: data.causes,
     listed: data.listed.map(readRow),
     failing: data.failing.map((/** @type {[StoredRow, string | null]} */ [row, failure]) => ({ ...readRow(row), failure })),
   };

@@ -52,7 +52,7 @@ function drawPage(view) {
     const isChosen = element === chosen.element;
     element.classList.toggle("only-on-paper", !isChosen);
     tabs[place]?.setAttribute("aria-current", String(isChosen));
-    tabs[place]?.setAttribute("href", addressWith({ platform: element.dataset.name }));
+    tabs[place]?.setAttribute("href", addressWith({ platform: element.dataset.name, cause: isChosen ? view.cause : "" }));
   });
   chosen.draw(view);
   drawShaderDialog(chosen.contents.platform, view);

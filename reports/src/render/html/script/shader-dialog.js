@@ -13,13 +13,18 @@ function drawShaderDialog(platform, view) {
   const row = [...platform.failing, ...platform.listed].find((row) => row.shader === view.shader && row.stage === stage);
   find(dialog, "h2", HTMLElement).textContent = `${view.shader} ${stage}`;
   find(dialog, ".sides", HTMLElement).textContent = row
-    ? [view.platform, row.application].filter(Boolean).join(" · ")
+    ? [view.platform, row.application, row.cause && `cause ${row.cause}`].filter(Boolean).join(" · ")
     : "This page does not hold that shader.";
   Object.assign(find(dialog, ".caveat", HTMLElement), { textContent: row?.failure ?? "", hidden: !row?.failure });
   find(dialog, "table", HTMLElement).hidden = !row;
   const body = find(dialog, "tbody", HTMLElement);
   body.replaceChildren();
   if (row) platform.metrics.forEach((metric, place) => appendMetric(body, row, metric, row.cells[place]));
+  const diff = find(dialog, ".diff", HTMLElement);
+  diff.replaceChildren();
+  for (const line of row?.diff ? row.diff.trimEnd().split("\n") : []) {
+    append(diff, "span", `${line}\n`).className = { "+": "added", "-": "removed" }[line[0]] ?? "";
+  }
   if (!dialog.open) dialog.showModal();
 }
 

@@ -1,7 +1,7 @@
 // A platform's list of shaders, with its controls. They only change the view: `draw` does the rest.
 
 const FIRST_ROWS = 50;
-const MENUS = /** @type {const} */ (["metric", "application", "stage", "direction"]);
+const MENUS = /** @type {const} */ (["metric", "application", "stage", "cause", "direction"]);
 
 class ShaderList {
   /** @param {HTMLElement} section @param {Platform} platform */
@@ -11,6 +11,7 @@ class ShaderList {
     this.changes = listedChanges(platform);
     this.filter = find(section, "[name=filter]", HTMLInputElement);
     this.more = find(section, ".more", HTMLButtonElement);
+    this.menus = MENUS.filter((name) => name !== "cause" || platform.causes.length > 0);
     this.startControls();
     this.startHeadings();
   }
@@ -22,7 +23,7 @@ class ShaderList {
 
   startControls() {
     find(this.section, "form", HTMLElement).addEventListener("submit", (event) => event.preventDefault());
-    for (const name of MENUS) {
+    for (const name of this.menus) {
       const menu = this.menu(name);
       menu.addEventListener("input", () => goTo(addressWith({ [name]: menu.value, rows: "" })));
     }
@@ -59,6 +60,7 @@ class ShaderList {
       return (
         ["", row.application].includes(view.application) &&
         (stages.length === 0 || stages.includes(row.stageGroup)) &&
+        ["", row.cause].includes(view.cause) &&
         ["", result].includes(view.direction) &&
         words.every((word) => name.includes(word))
       );
@@ -81,9 +83,10 @@ class ShaderList {
       metric: [ALL_METRICS, "all metrics", metrics.filter(({ changed }) => changed).map(({ name }) => name)],
       application: ["", "all", sorted(listed.map((row) => row.application))],
       stage: ["", "all", sorted(listed.map((row) => row.stageGroup))],
+      cause: ["", "all", this.platform.causes],
       direction: ["", "helped and HURT", ["helped", "HURT"]],
     };
-    for (const name of MENUS) {
+    for (const name of this.menus) {
       // The view may name what has no change here. The menu then shows it, as the empty list does.
       const [all, label, names] = menus[name];
       const choices = [...new Set([all, ...names, view[name]])];

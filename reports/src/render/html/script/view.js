@@ -6,6 +6,7 @@ const VIEW_FIELDS = /** @type {const} */ ([
   "metric",
   "application",
   "stage",
+  "cause",
   "direction",
   "filter",
   "sort",
