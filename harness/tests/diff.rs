@@ -110,7 +110,7 @@ fn what_cannot_be_shown_is_refused() {
         ("shaders/sum.wgsl --first", "there is no pass after which the sides differ"),
         ("shaders/sum.wgsl --before results=a.txt", "diff needs the code"),
         ("shaders/sum.wgsl --set compiler=broken", "neither side compiles it; before: crashed"),
-        ("shaders/sum.wgsl --shard 1/2", "cannot be used with"),
+        ("shaders/sum.wgsl --shard 1/2", "unexpected argument"),
     ] {
         let error = shaderstat(&format!("diff {arguments}"), 2);
         assert!(error.contains(expected), "{error}");
@@ -178,4 +178,56 @@ fn a_listing_names_source_lines() {
         };
         assert_eq!(code(&text), code(&plain));
     }
+}
+
+#[test]
+fn a_change_is_explained_by_causes_whose_shares_add_up() {
+    let compare = "compare --filter *blur* --filter *sky* --before unroll=off --before cse=off --explain --format";
+    let report: serde_json::Value =
+        serde_json::from_str(&shaderstat(&format!("{compare} json"), 0)).unwrap();
+    let (platform, causes) =
+        (&report["platforms"][0], report["platforms"][0]["causes"].as_array().unwrap());
+    let passes =
+        std::collections::BTreeSet::from_iter(causes.iter().map(|it| it["pass"].as_str().unwrap()));
+    assert_eq!(Vec::from_iter(passes), ["cse", "unroll"]);
+    for metric in platform["metrics"].as_array().unwrap() {
+        let shares = causes
+            .iter()
+            .flat_map(|it| it["changes"].as_array().unwrap())
+            .filter(|it| it["metric"] == metric["name"]);
+        let [before, after] =
+            ["before", "after"].map(|side| metric["total"][side].as_i64().unwrap());
+        assert_eq!(
+            shares.map(|it| it["change"].as_i64().unwrap()).sum::<i64>(),
+            after - before,
+            "{metric}"
+        );
+    }
+    let command = causes[0]["examples"][0]["command"].as_str().unwrap().replace('\'', "");
+    let shown = shaderstat(command.strip_prefix("shaderstat ").unwrap(), 0);
+    assert!(
+        shown.contains(&format!("first differ after `{}`", causes[0]["pass"].as_str().unwrap())),
+        "{shown}"
+    );
+}
+
+#[test]
+fn every_format_has_the_causes_and_an_anonymous_one_no_code() {
+    let compare = "compare shaders --before unroll=off --explain --format";
+    for (format, part) in [
+        ("shader-db", "\n1. unroll: 1 shader"),
+        ("markdown", "```diff\n# after unroll"),
+        ("html", "<b>1. unroll</b>"),
+        ("csv", ",cause,"),
+        ("junit", "1. unroll"),
+    ] {
+        let text = shaderstat(&format!("{compare} {format}"), 0);
+        assert!(text.contains(part), "{text}");
+        let anonymous = shaderstat(&format!("{compare} {format} --anonymise"), 0);
+        assert!(!anonymous.contains("sum.wgsl") && !anonymous.contains("# after"), "{anonymous}");
+    }
+    assert!(
+        shaderstat(&format!("{compare} shader-db --explain-time 0"), 0)
+            .contains("0 causes, in 0 changed shaders; 1 more not explained")
+    );
 }

@@ -139,7 +139,7 @@ impl Report {
     ) -> Result<(), Error> {
         let comparison = Comparison::new(tables, &self.options, &self.catalogue)?;
         let causes = Causes::new(&comparison, &self.options, explanation)?;
-        self.gate.name_causes(platform, &causes);
+        self.gate.broken_rules(platform).for_each(|check| check.causes = causes.behind(check));
         self.appendices.push(render::causes::render(platform, &causes));
         if let Some(summary) = self.summaries.last_mut() {
             summary.causes = Some(causes);

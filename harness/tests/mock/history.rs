@@ -106,7 +106,7 @@ fn mistakes_are_named_and_no_result_is_overwritten() {
         ("- -o a.html", "is no regular file"),
         ("empty.txt -o a.html", "no revision has results: empty.txt has no statistics"),
         ("a.csv -o a.html --repository shaders", "cannot find the git repository"),
-        ("a.csv -o a.html --worst", "cannot be used with"),
+        ("a.csv -o a.html --worst", "unexpected argument"),
     ] {
         assert_contains(&fixture.run(&format!("history {arguments}"), 2).1, message);
     }

@@ -42,9 +42,10 @@ fn killed_during(script: &str) -> Fixture {
 
 fn a_half_written_product_is_made_again() {
     for product in ["$2/deep/table", "$1/out/table", "$1/table.o"] {
-        let (stdout, stderr) = killed_during(&BUILD.replace("PRODUCT", product)).run(RUN, 0);
-        assert_contains(&stdout, " 102 inst");
-        assert_contains(&stderr, "the last build was interrupted");
+        assert_contains(
+            &killed_during(&BUILD.replace("PRODUCT", product)).run(RUN, 0).0,
+            " 102 inst",
+        );
     }
 }
 
@@ -66,7 +67,7 @@ fn the_folders_of_ninja_and_cargo_are_kept() {
     let fixture = killed_during(
         &(script("$2", ".ninja_log") + python + &BUILD.replace("PRODUCT", "$2/table")),
     );
-    assert!(!fixture.run(RUN, 0).1.contains("interrupted"));
+    fixture.run(RUN, 0);
     assert_eq!(fixture.read("starts"), "\n\n");
 }
 

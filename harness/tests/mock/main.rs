@@ -19,6 +19,7 @@ mod repository;
 mod results;
 mod revisions;
 mod runner;
+mod safety;
 mod saved;
 mod series;
 mod shards;
@@ -63,6 +64,7 @@ fn main() -> ExitCode {
         repeat::TESTS,
         results::TESTS,
         revisions::TESTS,
+        safety::TESTS,
         saved::TESTS,
         series::TESTS,
         shards::TESTS,

@@ -16,8 +16,7 @@ const BUILD: &str = r#"set -e
 cd "$1"
 grep -q '^[0-9]' extra || { seq 100; echo "extra:1: not a number" >&2; exit 1; }
 echo $(($(cat extra) + $(cat more || echo 0))) > "$3/extra"
-stat -c %y build.sh >> "$2/times"
-cp "$2/times" "$OLDPWD/times"
+stat -c %y build.sh >> "$OLDPWD/times"
 "#;
 
 /// The compiler is in `compiler/`. Each shader has 3 instructions, less what the compiler adds.

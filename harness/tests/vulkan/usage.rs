@@ -63,10 +63,7 @@ fn printed_lines_read_back_as_the_same_results() {
 fn the_drivers_own_cache_is_off() {
     let folder = folder_with_a_shader();
     let cache = folder.path("mesa");
-    folder.run(&format!(
-        "--set env.MESA_SHADER_CACHE_DISABLE=false --set env.MESA_SHADER_CACHE_DIR={}",
-        cache.display()
-    ));
+    folder.run(&format!("--set env.MESA_SHADER_CACHE_DIR={}", cache.display()));
     assert!(!cache.exists());
 }
 

@@ -2,9 +2,8 @@
 
 use super::finding::{Explanation, Finding, Operations, Place};
 use super::{Changed, harm, in_common};
-use crate::compare::{BEFORE, Comparison, Metric, Pair};
+use crate::compare::{BEFORE, Comparison, Metric, Pair, RowName};
 use crate::number::{Number, Totals};
-use crate::summary::RowName;
 use crate::text::printable;
 use serde::Serialize;
 use std::cmp::Reverse;

@@ -23,7 +23,6 @@ mod widths;
 pub use policy::{Policy, Scope};
 pub use result::{Check, FailingRow, GateResult, Status, Verdict};
 
-use crate::causes::Causes;
 use crate::compare::{AFTER, BEFORE, Comparison};
 use crate::naming::Naming;
 use crate::text::{on_platform, printable};
@@ -79,12 +78,10 @@ impl Gate {
         checks.flat_map(|check| &check.worst).map(|row| row.indexes)
     }
 
-    pub fn name_causes(&mut self, platform: &str, causes: &Causes) {
-        let broken = self
-            .checks
+    pub fn broken_rules(&mut self, platform: &str) -> impl Iterator<Item = &mut Check> {
+        self.checks
             .iter_mut()
-            .filter(|it| it.platform == platform && it.status != Status::Pass);
-        broken.for_each(|check| check.causes = causes.behind(check));
+            .filter(move |it| it.platform == platform && it.status != Status::Pass)
     }
 
     /// Records a platform whose compiler starts before the change, and not after it.

@@ -11,6 +11,7 @@ mod selection;
 mod shader_rows;
 mod side;
 
+pub use crate::compare::RowName;
 pub use groups::{Figures, Group};
 pub use largest::{Changes, ShaderChange};
 pub use metric::{Conclusion, MetricSummary, Statistic};
@@ -23,7 +24,7 @@ use crate::spool::Spool;
 use crate::statistics::FEWEST_CLUSTERS;
 use crate::text::{counted, printable};
 use crate::timing::CompileTime;
-use crate::{Error, Format, Options, stage};
+use crate::{Error, Format, Options};
 use affected::AffectedShaders;
 use groups::Grouping;
 use indexmap::IndexSet;
@@ -80,15 +81,6 @@ pub struct Rows {
     pub code_only: Option<usize>,
     pub lost: usize,
     pub gained: usize,
-}
-
-/// The names by which a report shows a row.
-#[derive(Debug, Serialize)]
-pub struct RowName {
-    pub shader: String,
-    /// With its variant, and `#2` for a repeat.
-    pub stage: String,
-    pub application: String,
 }
 
 /// A row that was lost or gained.
@@ -206,17 +198,6 @@ impl Summary {
             );
         }
         text
-    }
-}
-
-impl RowName {
-    pub fn new(comparison: &Comparison, side: usize, row: u32) -> Self {
-        let (table, all) = (comparison.tables[side], comparison.applications());
-        Self {
-            shader: printable(&comparison.naming.shader(table.shader(row))).into(),
-            stage: comparison.numbered(side, row, &stage::label(table.stage(row))),
-            application: printable(&all.names[all.of(comparison.tables, side, row)]).into(),
-        }
     }
 }
 

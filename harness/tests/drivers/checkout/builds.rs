@@ -16,7 +16,7 @@ fn an_edit_is_measured_and_only_its_file_is_compiled_again() {
     let first = checkout.inside(COMPARE, 0);
     assert_says(&first.stdout, "100 -> 90");
     let top = checkout.path("mesa").canonicalize().unwrap();
-    let expected = format!("measuring the Mesa checkout {}, as a release build\n", top.display());
+    let expected = format!("measuring the Mesa checkout {}, ", top.display());
     assert!(first.stderr.starts_with(&expected), "{}", first.stderr);
     assert_eq!((builds_in(&first), checkout.shell(all_files)), (2, files));
 

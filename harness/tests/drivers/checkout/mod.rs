@@ -2,6 +2,8 @@
 //! project in `toy/`, and the real workers load what it makes.
 
 mod builds;
+mod code;
+mod fresh;
 mod manual;
 mod prefixes;
 

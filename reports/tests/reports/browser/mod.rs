@@ -1,5 +1,6 @@
 //! The pages in a real browser.
 
+mod causes;
 mod chromium;
 mod drivers;
 mod history;
