@@ -182,14 +182,14 @@ fn a_listing_names_source_lines() {
 
 #[test]
 fn a_change_is_explained_by_causes_whose_shares_add_up() {
-    let compare = "compare --filter *blur* --filter *sky* --before unroll=off --before cse=off --explain --format";
+    let compare = "compare --filter *post/b* --before unroll=off --before sink-uniforms=off --explain --format";
     let report: serde_json::Value =
         serde_json::from_str(&shaderstat(&format!("{compare} json"), 0)).unwrap();
     let (platform, causes) =
         (&report["platforms"][0], report["platforms"][0]["causes"].as_array().unwrap());
     let passes =
         std::collections::BTreeSet::from_iter(causes.iter().map(|it| it["pass"].as_str().unwrap()));
-    assert_eq!(Vec::from_iter(passes), ["cse", "unroll"]);
+    assert_eq!(Vec::from_iter(passes), ["sink-uniforms", "unroll"]);
     for metric in platform["metrics"].as_array().unwrap() {
         let shares = causes
             .iter()

@@ -107,8 +107,7 @@ impl Report {
             let platforms = self.summaries.len();
             self.summaries.iter_mut().for_each(|each| each.shader_rows.share_room(platforms));
         }
-        let usual = if before.is_csv { Format::FossilDb } else { Format::ShaderDb };
-        let format = options.format.unwrap_or(usual);
+        let format = self.text_format(before);
         if format.is_mesa() {
             let body = render::render(platform, &comparison, format, options, &mut notes)?;
             self.platforms.add((platform, before.is_csv), body, &mut self.spool)?;
@@ -140,7 +139,9 @@ impl Report {
         let comparison = Comparison::new(tables, &self.options, &self.catalogue)?;
         let causes = Causes::new(&comparison, &self.options, explanation)?;
         self.gate.broken_rules(platform).for_each(|check| check.causes = causes.behind(check));
-        self.appendices.push(render::causes::render(platform, &causes));
+        let omits_loops =
+            self.text_format(tables[0]) == Format::ShaderDb && !self.options.ignore_loops;
+        self.appendices.push(render::causes::render(platform, &causes, omits_loops));
         if let Some(summary) = self.summaries.last_mut() {
             summary.causes = Some(causes);
         }
@@ -228,6 +229,14 @@ impl Report {
     /// Warnings, and whatever the numbers leave out, a line each. Show them beside the text.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    fn text_format(&self, before: &Table) -> Format {
+        self.options.format.unwrap_or(if before.is_csv {
+            Format::FossilDb
+        } else {
+            Format::ShaderDb
+        })
     }
 
     fn render(&self, format: Format) -> String {

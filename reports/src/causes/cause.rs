@@ -26,10 +26,15 @@ pub struct Cause {
     pub metric: String,
     /// Its part of the change in each total that it moves.
     pub changes: Vec<Share>,
+    /// The part of that which the shader-db format leaves out of its totals.
+    #[serde(skip)]
+    pub with_other_loops: Vec<Share>,
     pub after_pass: Vec<Operation>,
     pub in_code: Vec<Operation>,
     pub in_common: Vec<String>,
     pub examples: Vec<Example>,
+    /// The name of each job's shader.
+    pub names: Vec<String>,
     /// The sum of the metric's change over its HURT jobs.
     #[serde(skip)]
     pub(super) harm_done: Number,
@@ -86,10 +91,19 @@ impl Cause {
         let harms =
             Vec::from_iter(jobs.iter().map(|&job| sum(pairs_of(job).map(|it| harm(metric, it.1)))));
         let hurt = || harms.iter().copied().filter(|&harm| harm > Number::ZERO);
-        let share = |metric: &&Metric| {
-            let change =
-                sum(pairs.iter().filter_map(|it| metric.values(it.1)).map(|(old, new)| new - old));
-            (change != Number::ZERO).then(|| Share { metric: metric.label().into(), change })
+        let loops = comparison.metric("loops");
+        let has_other_loops =
+            |pair: Pair| loops.and_then(|it| it.totals(pair)).is_some_and(Totals::moved);
+        let shares = |is_counted: &dyn Fn(&Metric, Pair) -> bool| {
+            let share = |metric: &&Metric| {
+                let values = pairs
+                    .iter()
+                    .filter(|it| is_counted(metric, it.1))
+                    .filter_map(|it| metric.values(it.1));
+                let change = sum(values.map(|(old, new)| new - old));
+                (change != Number::ZERO).then(|| Share { metric: metric.label().into(), change })
+            };
+            basis.shown.iter().filter_map(share).collect()
         };
         let rows = |sign| {
             pairs.iter().copied().filter(move |it| harm(metric, it.1).cmp(&Number::ZERO) == sign)
@@ -122,11 +136,18 @@ impl Cause {
             helped: harms.iter().filter(|&&harm| harm < Number::ZERO).count(),
             hurt: hurt().count(),
             metric: metric.label().into(),
-            changes: basis.shown.iter().filter_map(share).collect(),
+            changes: shares(&|_, _| true),
+            with_other_loops: shares(&|metric, pair| {
+                metric.entry.id != "loops" && has_other_loops(pair)
+            }),
             after_pass: operations(findings().map(|it| &it.after_step)),
             in_code: operations(findings().map(|it| &it.in_code)),
             in_common: in_common::sentences(comparison, &helped_rows, &hurt_rows),
             examples,
+            names: jobs
+                .iter()
+                .map(|&job| comparison.naming.shader(&explanation.findings[job].0.shader).into())
+                .collect(),
             harm_done: sum(hurt()),
             worsens: comparison
                 .counts()

@@ -5,7 +5,7 @@ mod finding;
 mod in_common;
 mod patterns;
 
-pub use cause::{Cause, Operation};
+pub use cause::{Cause, Operation, Share};
 pub use finding::{Explanation, Finding, JobName, Operations, Place, is_incidental};
 
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, Pair, affected};

@@ -1,7 +1,7 @@
 //! The causes of a change in words, which every format lays out in its own way.
 
 use super::figures::precise;
-use crate::causes::{Cause, Causes, Operation, Place};
+use crate::causes::{Cause, Causes, Operation, Place, Share};
 use crate::number::Number;
 use crate::text::{counted, on_platform};
 
@@ -37,23 +37,14 @@ pub fn headline(causes: &Causes) -> String {
 }
 
 pub fn worded(cause: &Cause) -> Worded<'_> {
-    let plus = |number: Number| {
-        format!("{}{}", if number > Number::ZERO { "+" } else { "" }, precise(number))
-    };
     let (main, others): (Vec<_>, Vec<_>) =
         cause.changes.iter().partition(|it| it.metric == cause.metric);
     let (helped, hurt, change) =
         (cause.helped, cause.hurt, plus(main.first().map_or(Number::ZERO, |it| it.change)));
-    let listed = |label: &str, items: Vec<String>| {
-        (!items.is_empty()).then(|| format!("{label}: {}", items.join(", ")))
-    };
     let operations =
         |all: &[Operation]| all.iter().map(|it| format!("{:+} {}", it.change, it.name)).collect();
     let details = [
-        listed(
-            "other totals",
-            others.iter().map(|it| format!("{} {}", it.metric, plus(it.change))).collect(),
-        ),
+        listed("other totals", others.into_iter().map(share).collect()),
         listed("after that pass", operations(&cause.after_pass)),
         listed("in the final code", operations(&cause.in_code)),
     ];
@@ -77,18 +68,29 @@ pub fn worded(cause: &Cause) -> Worded<'_> {
     }
 }
 
+fn plus(number: Number) -> String {
+    format!("{}{}", if number > Number::ZERO { "+" } else { "" }, precise(number))
+}
+
+fn share(share: &Share) -> String {
+    format!("{} {}", share.metric, plus(share.change))
+}
+
+fn listed(label: &str, items: Vec<String>) -> Option<String> {
+    (!items.is_empty()).then(|| format!("{label}: {}", items.join(", ")))
+}
+
 /// The plain text that follows Mesa's formats.
-pub fn render(platform: &str, causes: &Causes) -> String {
+pub fn render(platform: &str, causes: &Causes, totals_omit_loops: bool) -> String {
     let mut text = on_platform(platform, &headline(causes)) + "\n";
-    for (index, Worded { heading, figures, details, examples }) in
-        causes.all.iter().map(worded).enumerate()
-    {
-        if index > DESCRIBED {
-            say!(text, "{heading}: {figures}");
-            continue;
-        }
-        say!(text, "\n{heading}: {figures}");
-        details.iter().filter(|_| index < DESCRIBED).for_each(|line| say!(text, "  {line}"));
+    for (index, cause) in causes.all.iter().enumerate() {
+        let Worded { heading, figures, details, examples } = worded(cause);
+        say!(text, "{}{heading}: {figures}", if index <= DESCRIBED { "\n" } else { "" });
+        let omitted = cause.with_other_loops.iter().filter(|_| totals_omit_loops).map(share);
+        let omitted =
+            listed("not in the totals above, since loop counts changed", omitted.collect());
+        let details = details.into_iter().filter(|_| index < DESCRIBED);
+        details.chain(omitted).for_each(|line| say!(text, "  {line}"));
         for (sentence, diff, command) in examples.into_iter().filter(|_| index < DESCRIBED) {
             say!(text, "  {sentence}");
             diff.lines()

@@ -48,7 +48,7 @@ pub fn render(summaries: &[Summary], result: &GateResult) -> String {
             say!(output, "    {}: {figures}; {word}{remarks}", metric.name);
         }
         output.extend(
-            summary.causes.iter().map(|causes| super::causes::render(&summary.name, causes)),
+            summary.causes.iter().map(|causes| super::causes::render(&summary.name, causes, false)),
         );
     }
     say!(xml, "<system-out>{}</system-out>", lines(&output));
