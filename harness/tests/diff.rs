@@ -196,7 +196,7 @@ fn a_change_is_explained_by_causes_whose_shares_add_up() {
             .flat_map(|it| it["changes"].as_array().unwrap())
             .filter(|it| it["metric"] == metric["name"]);
         let [before, after] =
-            ["before", "after"].map(|side| metric["total"][side].as_i64().unwrap());
+            ["before", "after"].map(|side| metric[side].as_i64().unwrap());
         assert_eq!(
             shares.map(|it| it["change"].as_i64().unwrap()).sum::<i64>(),
             after - before,
