@@ -19,6 +19,8 @@ const DEFAULT_BUILD_TYPE: &str = "debugoptimized";
 const NO_ASSERTIONS: &str = "b_ndebug";
 /// Without fallbacks, Meson names a library that is missing instead of downloading its source.
 const WRAP_MODE: (&str, &str) = ("wrap_mode", "nofallback");
+/// Mesa's list of the libraries that it may download, which that mode would overrule.
+const FALLBACKS: &str = "allow-fallback-for";
 
 /// Where the products would be installed. Nothing is there, so no path that is compiled into a
 /// library leads to the files of another Mesa.
@@ -123,7 +125,8 @@ impl Configuration {
         let mut all: BTreeMap<&str, &str> = switches
             .filter_map(|(name, is_on)| Some((name, declared.switch(name, is_on)?)))
             .collect();
-        all.extend(LAYOUT.into_iter().chain([WRAP_MODE]));
+        let wants_fallback = self.values.get(FALLBACKS).is_some_and(|list| !list.is_empty());
+        all.extend(LAYOUT.into_iter().chain((!wants_fallback).then_some(WRAP_MODE)));
         let options = self.options();
         let lists = LISTS.map(|name| (name, Vec::from_iter(self.list(name)).join(",")));
         all.extend(lists.iter().map(|(name, items)| (*name, items.as_str())));
@@ -170,6 +173,12 @@ mod tests {
              -Dlibdir=lib -Dprefix=/nonexistent -Dtools= -Dtypo=1 -Dvulkan-drivers= -Dwrap_mode=nofallback"
         );
         assert!(with("vulkan-drivers=amd").arguments(&declared).contains(&"-Degl=disabled".into()));
+    }
+
+    #[test]
+    fn a_fallback_that_the_user_allows_is_not_overruled() {
+        let arguments = with("allow-fallback-for=libdrm").arguments(&DeclaredOptions::parse(""));
+        assert!(!arguments.concat().contains("wrap_mode"), "{arguments:?}");
     }
 
     #[test]

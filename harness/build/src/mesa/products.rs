@@ -22,6 +22,8 @@ const LIST: &str = "products.json";
 const GL_LIBRARIES: [&str; 3] = ["libgallium*.so", "libEGL.so.*", "libgbm.so.*"];
 /// Only some releases have these.
 const OPTIONAL_GL_LIBRARIES: &str = "libglapi.so.* dri_gbm.so";
+/// A build makes these if `allow-fallback-for` lets it, because the system's are too old.
+const FALLBACK_LIBRARIES: &str = "libdrm*.so.*";
 /// Before Mesa 24.2, this holds every OpenGL driver, and is opened under the name of each.
 const MEGADRIVER: &str = "libgallium_dri.so";
 /// Drivers read their workarounds for applications here.
@@ -96,7 +98,7 @@ impl Products {
                 }
             }
         }
-        let wanted = Globs::new(&format!("{} {optional}", required.join(" ")));
+        let wanted = Globs::new(&format!("{} {optional} {FALLBACK_LIBRARIES}", required.join(" ")));
         let mut copies = BTreeMap::new();
         // The table gives a link by its bare name.
         for (file, place) in table.into_iter().filter(|(file, _)| file.is_absolute()) {
