@@ -117,3 +117,27 @@ fn diff_shows_the_drivers_text() {
     let (text, _) = folder.shaderstat(&format!("{arguments} --first"), 0);
     assert!(text.contains("\n+++ after, NIR") && !text.contains("s_endpgm"), "{text}");
 }
+
+#[test]
+#[ignore = "needs RADV and glslang"]
+fn sound_modules_are_compiled_or_unsupported_but_never_called_damaged() {
+    let folder = Folder::new();
+    let with_length = |length| {
+        format!(
+            "layout(constant_id=0) const int N = 7; layout(location=0) out float c;
+             layout(push_constant) uniform P {{ float a[{length}]; }}; void main() {{ c = a[1]; }}"
+        )
+    };
+    folder.add_glsl("modulo.frag", &with_length("N % 4"));
+    folder.add_glsl("choice.frag", &with_length("N > 2 ? 3 : 4"));
+    folder.add_glsl(
+        "groups.comp",
+        "#extension GL_AMD_shader_ballot : require
+         layout(binding=0) buffer B { float x; }; void main() { x = addInvocationsNonUniformAMD(x); }",
+    );
+    let rows = folder.run("").0;
+    assert!(
+        rows.metric("modulo.frag", "Instructions") * rows.metric("groups.comp", "Instructions") > 0
+    );
+    assert_eq!(rows.of("choice.frag").reason, "push constants of unknown length");
+}

@@ -10,6 +10,14 @@ use spirv::{Capability, Op};
 use super::registry::{Needs, REGISTRY};
 use crate::problem::{Problem, Result};
 
+/// Extensions that give a capability although the registry does not say so. Fossilize's filter
+/// takes these too.
+const UNREGISTERED: [(Capability, &str); 3] = [
+    (Capability::Groups, "VK_AMD_shader_ballot"),
+    (Capability::ShaderLayer, "VK_EXT_shader_viewport_index_layer"),
+    (Capability::ShaderViewportIndex, "VK_EXT_shader_viewport_index_layer"),
+];
+
 #[derive(Default)]
 pub struct Abilities {
     /// The registry's names for its versions, extensions, features and properties.
@@ -57,7 +65,9 @@ impl Abilities {
             _ => return Err(Problem::unsupported(format!("the device lacks {version}"))),
         };
         self.require(&version, Needs(needs))?;
-        for number in capabilities(words) {
+        let is_unregistered =
+            |number| UNREGISTERED.iter().any(|&(it, by)| it as u32 == number && self.has(by));
+        for number in capabilities(words).filter(|&number| !is_unregistered(number)) {
             let known = Capability::from_u32(number).map(|known| format!("{known:?}"));
             let name = known.unwrap_or_else(|| format!("capability {number}"));
             let needs = REGISTRY.capabilities.get(&number);

@@ -55,8 +55,11 @@ impl Interface {
         let mut id = variable.pointee;
         let is_arrayed = is_arrayed(module, variable);
         if is_arrayed {
-            let (Op::TypeArray, &[element, _]) = module.definition(id)? else {
-                return Err(Problem::damaged(format!("%{} must be an array", variable.id)));
+            let (Op::TypeArray | Op::TypeRuntimeArray, &[element, ..]) = module.definition(id)?
+            else {
+                let reason =
+                    format!("%{} is not an array of one value for each vertex", variable.id);
+                return Err(Problem::unsupported(reason));
             };
             id = element;
             let highest = module.constant_indices(variable.id, 0).max();

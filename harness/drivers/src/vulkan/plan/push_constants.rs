@@ -30,8 +30,8 @@ pub fn size(module: &Module, block: Id) -> Result<u32> {
             }
             (Op::TypeArray, &[element, length]) => {
                 let stride = module.decoration(id, None, Decoration::ArrayStride);
-                let (length, stride) = module.integer(length).zip(stride).ok_or_else(damaged)?;
-                (element, length, stride)
+                let unknown = || Problem::unsupported("push constants of unknown length");
+                (element, module.integer(length).ok_or_else(unknown)?, stride.ok_or_else(damaged)?)
             }
             (Op::TypeMatrix, &[column, columns]) if is_row_major => {
                 let &[scalar, rows] = module.definition(column)?.1 else {
@@ -48,18 +48,20 @@ pub fn size(module: &Module, block: Id) -> Result<u32> {
             (Op::TypeInt | Op::TypeFloat, &[bits, ..]) => {
                 return rounded(offset.saturating_add(u64::from(scalars) * u64::from(bits / 8)));
             }
-            (Op::TypePointer, _) => return rounded(offset.saturating_add(8)),
+            (Op::TypePointer | Op::TypeUntypedPointerKHR, _) => {
+                return rounded(offset.saturating_add(8));
+            }
             _ => break,
         };
         id = next;
         offset = offset.saturating_add(u64::from(count.saturating_sub(1)) * u64::from(stride));
     }
-    Err(damaged())
+    Err(Problem::unsupported(format!("push constants of type %{id}")))
 }
 
 fn rounded(bytes: u64) -> Result<u32> {
     let bytes = u32::try_from(bytes).ok();
     bytes
         .and_then(|bytes| bytes.checked_next_multiple_of(4))
-        .ok_or_else(|| Problem::damaged("push constants of over 4 GiB"))
+        .ok_or_else(|| Problem::unsupported("push constants of over 4 GiB"))
 }

@@ -15,7 +15,10 @@ pub fn check_enumerant(
         None if enumeration.core.contains(&value) || may_be_ignored(type_name) => Ok(()),
         None => Err(Problem::unsupported(format!("{value:#x} is not a known {type_name}"))),
     };
-    if !type_name.contains("FlagBits") {
+    // A heap's mapping only selects among a shader's resources with these, and DXVK sets them all.
+    if type_name.starts_with("VkSpirvResourceTypeFlagBits") {
+        return Ok(());
+    } else if !type_name.contains("FlagBits") {
         return check(value);
     }
     (0..u64::BITS).map(|bit| value & 1 << bit).filter(|&flag| flag != 0).try_for_each(check)
@@ -25,4 +28,19 @@ pub fn check_enumerant(
 fn may_be_ignored(type_name: &str) -> bool {
     !["VkDynamicState", "VkDescriptorType", "VkFormat"].contains(&type_name)
         && !type_name.contains("CreateFlagBits")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vulkan::registry::REGISTRY;
+
+    #[test]
+    fn a_mask_of_all_resource_types_needs_nothing_but_other_flags_do() {
+        let check = |name| {
+            check_enumerant(name, &REGISTRY.enumerations[name], 0x7fff_ffff, &Abilities::default())
+        };
+        assert!(check("VkSpirvResourceTypeFlagBitsEXT").is_ok());
+        assert!(check("VkDependencyFlagBits").is_err());
+    }
 }

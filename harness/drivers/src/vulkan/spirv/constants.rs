@@ -71,7 +71,11 @@ impl Module<'_> {
                     Op::ISub => Some(left.wrapping_sub(right)),
                     Op::IMul => Some(left.wrapping_mul(right)),
                     Op::UDiv | Op::SDiv => left.checked_div(right),
+                    Op::UMod | Op::SMod | Op::SRem => left.checked_rem(right),
                     Op::ShiftLeftLogical => left.checked_shl(right),
+                    Op::ShiftRightLogical | Op::ShiftRightArithmetic => left.checked_shr(right),
+                    Op::BitwiseAnd => Some(left & right),
+                    Op::BitwiseOr => Some(left | right),
                     _ => None,
                 }
             }

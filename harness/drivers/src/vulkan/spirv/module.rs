@@ -32,6 +32,7 @@ pub struct Module<'a> {
     decorations: HashMap<(Id, Option<u32>), Vec<&'a [u32]>>,
     /// The indices of each access chain, by its base.
     chains: HashMap<Id, Vec<&'a [u32]>>,
+    has_unknown_instruction: bool,
 }
 
 impl<'a> Module<'a> {
@@ -55,6 +56,7 @@ impl<'a> Module<'a> {
             definitions: HashMap::new(),
             decorations: HashMap::new(),
             chains: HashMap::new(),
+            has_unknown_instruction: false,
         };
         for &instruction in &instructions {
             module.index(instruction, function)?;
@@ -65,6 +67,7 @@ impl<'a> Module<'a> {
 
     fn index(&mut self, instruction: Instruction<'a>, function: Id) -> Result<()> {
         let Some(op) = instruction.op else {
+            self.has_unknown_instruction = true;
             return Ok(());
         };
         match (op, instruction.operands) {
@@ -92,6 +95,15 @@ impl<'a> Module<'a> {
                     self.variables.push(Variable { id, storage, pointee });
                 }
             }
+            (Op::UntypedVariableKHR, &[_, id, storage, ref data_type @ ..]) => {
+                let storage = StorageClass::from_u32(storage);
+                if let Some(storage) = storage.filter(|&class| class != StorageClass::Function) {
+                    let unknown =
+                        || Problem::unsupported("a descriptor heap, or a variable of no type");
+                    let pointee = *data_type.first().ok_or_else(unknown)?;
+                    self.variables.push(Variable { id, storage, pointee });
+                }
+            }
             (_, &[id, ..]) if op.is_type() && op != Op::TypeForwardPointer => {
                 self.definitions.insert(id, instruction);
             }
@@ -109,6 +121,9 @@ impl<'a> Module<'a> {
             Some(&Instruction { op: Some(op), operands, .. }) => {
                 Ok((op, &operands[if op.is_constant() { 2 } else { 1 }..]))
             }
+            _ if self.has_unknown_instruction => Err(Problem::unsupported(format!(
+                "%{id} is of a kind that is newer than shaderstat"
+            ))),
             _ => Err(Problem::damaged(format!("%{id} is no type or constant"))),
         }
     }

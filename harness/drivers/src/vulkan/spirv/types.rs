@@ -92,7 +92,7 @@ impl Module<'_> {
         })?;
         let mut part = |id, count: u32| self.read_type(id, copies.saturating_mul(count), budget);
         let scalar = |number, bits| Type::Scalar(Scalar { number, bits });
-        let unfit = || Problem::damaged(format!("no input or output can be of type %{id}"));
+        let unfit = || Problem::unsupported(format!("an input or output of type %{id}"));
         Ok(match self.definition(id)? {
             (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(Number::Float, bits),
             (Op::TypeInt, &[bits @ (16 | 32 | 64), 0]) => scalar(Number::Unsigned, bits),
