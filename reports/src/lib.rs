@@ -59,7 +59,7 @@ pub use regression::Regression;
 pub use render::commit_heading;
 pub use report::Report;
 pub use row::{Outcome, Row, Value};
-pub use stage::stages_without_row;
+pub use stage::{short_stage_name, stages_without_row};
 pub use table::Table;
 pub use timing::{CompileCost, CompileTimes};
 pub use trend::Revision;

@@ -9,7 +9,7 @@ const OTHER_SPELLINGS: &[(Stage, &[&str])] = &[
     (Stage::TessellationControl, &["tess ctrl"]),
     (Stage::TessellationEvaluation, &["tess eval"]),
     (Stage::Geometry, &["geom"]),
-    (Stage::Fragment, &["frag", "ps"]),
+    (Stage::Fragment, &["frag", "ps", "pixel"]),
     (Stage::RayGeneration, &["raygen"]),
 ];
 
@@ -61,6 +61,11 @@ pub fn stages_without_row<'a>(
         names.iter().all(|it| stage_of(it).is_some() || is_added(&it)),
     );
     program.iter().copied().filter(|stage| are_named && !found.contains(stage)).collect()
+}
+
+/// The one short name for a driver's spelling of a stage, such as `fs` or `vs_gs`.
+pub fn short_stage_name(spelling: &str) -> String {
+    StageKey::new(spelling, "").name
 }
 
 /// A stage and variant spelled in the same way for every driver and release. Rows pair by it.

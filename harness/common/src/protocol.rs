@@ -39,6 +39,9 @@ pub struct ListingPatterns {
     pub end: Option<String>,
     pub ignore: Option<String>,
     pub hide: Option<String>,
+    pub stage: Option<String>,
+    /// Print the code that nouveau hands to its shader cache, since the driver itself prints none.
+    pub nouveau_cache: bool,
 }
 
 /// One piece of machine code that an OpenGL driver printed.
@@ -46,6 +49,9 @@ pub struct ListingPatterns {
 pub struct Listing {
     /// How many of the job's messages came before it.
     pub after_messages: usize,
+    /// The driver's word for its stage, if the preset finds one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stage: Option<String>,
     pub hash: u64,
     pub lines: usize,
     /// When inspecting, its text.

@@ -23,6 +23,7 @@ pub fn capturing<T>(work: impl FnOnce() -> T) -> io::Result<(T, Vec<u8>)> {
             io::stderr().as_fd().try_clone_to_owned()?,
         ];
         let _ = FILES.set((tempfile::tempfile()?, real));
+        write_whole_lines();
     }
     let (file, [stdout, stderr]) = FILES.get().expect("it was just set");
     file.set_len(0).and_then(|()| { file }.rewind())?;
@@ -39,6 +40,13 @@ pub fn position() -> usize {
     let Some((file, _)) = FILES.get().filter(|_| IS_CAPTURING.load(Relaxed)) else { return 0 };
     flush_c_streams();
     { file }.stream_position().unwrap_or(0) as usize
+}
+
+/// Adds text to what the work under [`capturing`] has printed.
+pub fn print(text: &str) {
+    if let Some((file, _)) = FILES.get().filter(|_| IS_CAPTURING.load(Relaxed)) {
+        let _ = { file }.write_all(text.as_bytes());
+    }
 }
 
 /// Passes on the end of what was captured, which has the text of a failed assertion.
@@ -65,6 +73,20 @@ fn redirect(stdout: BorrowedFd, stderr: BorrowedFd, is_capturing: bool) -> io::R
     flush_c_streams();
     IS_CAPTURING.store(is_capturing, Relaxed);
     Ok(dup2_stdout(stdout).and_then(|()| dup2_stderr(stderr))?)
+}
+
+/// Keeps the two streams from cutting into each other's lines, and saves a system call for each word.
+fn write_whole_lines() {
+    unsafe extern "C" {
+        static stdout: *mut libc::FILE;
+        static stderr: *mut libc::FILE;
+    }
+    flush_c_streams();
+    // SAFETY: both streams are open, and each buffer is leaked.
+    for stream in unsafe { [stdout, stderr] } {
+        let buffer = vec![0; 4096].leak();
+        unsafe { libc::setvbuf(stream, buffer.as_mut_ptr(), libc::_IOLBF, buffer.len()) };
+    }
 }
 
 fn flush_c_streams() {

@@ -9,6 +9,8 @@ use shaderstat_common::system::digest::digest;
 
 /// Mesa's log starts each line so.
 const LOG_PREFIX: &str = "^MESA: info: ?";
+/// A shim may complain in the middle of any listing.
+const OF_SHIM: &str = "^DRM_SHIM: .*\n";
 
 pub struct Finder {
     start: Option<Regex>,
@@ -17,18 +19,22 @@ pub struct Finder {
     ignored: Regex,
     /// What counts for the hash, but would only clutter a diff.
     hidden: Option<Regex>,
+    /// Its first group names the stage of the listing that it is in or before.
+    stage: Option<Regex>,
 }
 
 /// A piece of machine code as text.
 pub struct Found {
     /// Where it starts in the driver's text.
     pub offset: usize,
+    pub stage: Option<String>,
     pub hash: u64,
     pub text: Vec<u8>,
 }
 
 impl Finder {
-    pub fn new(ListingPatterns { start, end, ignore, hide }: &ListingPatterns) -> Result<Self> {
+    pub fn new(patterns: &ListingPatterns) -> Result<Self> {
+        let ListingPatterns { start, end, ignore, hide, stage, .. } = patterns;
         let compile = |pattern: String| {
             let syntax = syntax::Config::new().multi_line(true).unicode(false).utf8(false);
             let built = Regex::builder()
@@ -50,16 +56,22 @@ impl Finder {
         Ok(Self {
             start: start.as_ref().map(in_log).map(compile).transpose()?,
             end: end.as_ref().map(in_log).map(compile).transpose()?,
-            ignored: compile(ignore + LOG_PREFIX)?,
+            ignored: compile(format!("{ignore}{OF_SHIM}|{LOG_PREFIX}"))?,
             hidden: hide.clone().map(compile).transpose()?,
+            stage: stage.as_ref().map(in_log).map(compile).transpose()?,
         })
     }
 
-    /// Without a pattern for the start, the whole text is one listing.
+    /// Whether listings are cut from what the driver prints, and not given one by one.
+    pub fn reads_output(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// Without a pattern for the start, the whole text is one listing. None is empty.
     pub fn find(&self, text: &[u8]) -> Vec<Found> {
         let from =
             |pattern: &Regex, at: usize| Some(pattern.find(Input::new(text).range(at..))?.start());
-        let (mut all, mut at) = (Vec::new(), 0);
+        let (mut all, mut at, mut stage) = (Vec::new(), 0, None);
         while at < text.len()
             && let Some(offset) = self.start.as_ref().map_or(Some(at), |start| from(start, at))
         {
@@ -71,20 +83,30 @@ impl Finder {
                 .into_iter()
                 .flatten()
                 .find_map(|pattern| from(pattern, second_line));
-            at = next.unwrap_or(text.len());
+            let end = next.unwrap_or(text.len());
+            stage = self.last_stage(&text[at..end]).or(stage);
+            at = end;
             let text = without(&self.ignored, &text[offset..at]);
-            let hash = u64::from_le_bytes(
-                *digest([&text]).as_bytes().first_chunk().expect("it is longer"),
-            );
-            all.push(Found { offset, hash, text });
+            if !text.is_empty() {
+                all.push(Found { offset, stage: stage.clone(), hash: hash(&text), text });
+            }
         }
         all
+    }
+
+    fn last_stage(&self, text: &[u8]) -> Option<String> {
+        let name = self.stage.as_ref()?.captures_iter(text).last()?.get_group(1)?;
+        Some(String::from_utf8_lossy(&text[name.range()]).into_owned())
     }
 
     pub fn shown(&self, text: &[u8]) -> String {
         let text = self.hidden.as_ref().map_or(text.to_vec(), |hidden| without(hidden, text));
         String::from_utf8_lossy(&text).into_owned()
     }
+}
+
+pub fn hash(text: &[u8]) -> u64 {
+    u64::from_le_bytes(*digest([text]).as_bytes().first_chunk().expect("it is longer"))
 }
 
 fn without(pattern: &Regex, text: &[u8]) -> Vec<u8> {
@@ -98,7 +120,8 @@ mod tests {
     fn found(text: &str) -> Vec<(u64, String)> {
         let [start, end, ignore, hide] =
             ["^Code ", "^$", "^Code [^\n]*\n|^;.*\n", "^[0-9a-f]+: "].map(|it| Some(it.to_owned()));
-        let finder = Finder::new(&ListingPatterns { start, end, ignore, hide }).unwrap();
+        let patterns = ListingPatterns { start, end, ignore, hide, ..Default::default() };
+        let finder = Finder::new(&patterns).unwrap();
         finder.find(text.as_bytes()).iter().map(|it| (it.hash, finder.shown(&it.text))).collect()
     }
 

@@ -1,11 +1,14 @@
 //! Makes rows of an OpenGL driver's debug messages, and gives each the code that the driver printed.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use shaderstat_common::Stage;
 use shaderstat_common::protocol::{Listing, Reply, ReplyRow};
 use shaderstat_common::system::digest::digest;
-use shaderstat_reports::{Catalogue, Outcome, Row, Table, Value, stages_without_row};
+use shaderstat_reports::{
+    Catalogue, Outcome, Row, Table, Value, short_stage_name, stages_without_row,
+};
 
 /// The reason for a program that links on a driver which reports nothing.
 const NO_STATISTICS: &str = "it links, but the driver gives no statistics";
@@ -37,7 +40,10 @@ pub fn rows(messages: &[String], listings: &[Listing], stages: &[Stage]) -> Vec<
         (row.shader.parse().unwrap_or(usize::MAX), reply_row)
     };
     let (indexes, mut rows): (Vec<usize>, Vec<_>) = table.rows().map(reply_row).unzip();
-    add_code(&mut rows, &indexes, listings);
+    match listings.iter().all(|it| it.stage.is_some()) {
+        true => add_code_by_stage(&mut rows, listings),
+        false => add_code_by_place(&mut rows, &indexes, listings),
+    }
     for stage in stages_without_row(stages, rows.iter().map(|row| row.stage.as_str())) {
         let reason = format!("the driver gives no statistics for {stage} shaders");
         rows.extend(failure(&stage.abbreviation().to_uppercase(), Outcome::Unsupported, &reason));
@@ -47,34 +53,52 @@ pub fn rows(messages: &[String], listings: &[Listing], stages: &[Stage]) -> Vec<
 
 /// A driver prints a stage's code, then the statistics of the rows that it made of that stage.
 /// `indexes` has the place of each row's message.
-fn add_code(rows: &mut [ReplyRow], indexes: &[usize], listings: &[Listing]) {
-    if rows.len() == listings.len() {
-        return rows.iter_mut().zip(listings.chunks(1)).for_each(|(row, own)| set_code(row, own));
-    }
+fn add_code_by_place(rows: &mut [ReplyRow], indexes: &[usize], listings: &[Listing]) {
     let row_of = |listing: &Listing| {
         indexes.partition_point(|&index| index < listing.after_messages).min(indexes.len() - 1)
     };
     let groups = Vec::from_iter(listings.chunk_by(|a, b| row_of(a) == row_of(b)));
     let ends = groups.iter().skip(1).map(|next| row_of(&next[0])).chain([rows.len()]);
     for (group, end) in groups.iter().zip(ends) {
-        let rows = &mut rows[row_of(&group[0])..end];
-        match rows.len() {
-            1 => set_code(&mut rows[0], group),
-            count if count == group.len() => {
-                rows.iter_mut().zip(group.chunks(1)).for_each(|(row, own)| set_code(row, own))
-            }
-            count if count < group.len() => rows.iter_mut().for_each(|row| set_code(row, group)),
-            // The others came from a cache in the driver, which prints no code.
-            _ => set_code(&mut rows[0], group),
-        }
+        divide(rows[row_of(&group[0])..end].iter_mut().collect(), &Vec::from_iter(*group));
     }
 }
 
-fn set_code(row: &mut ReplyRow, listings: &[Listing]) {
-    // A driver that tries several strategies prints each, and keeps the one with this many instructions.
-    let length = row.metrics.iter().find(|(name, _)| name == "inst").map(|(_, value)| value);
+/// Zink reports only once the Vulkan driver has printed every stage, in an order of its own.
+fn add_code_by_stage(rows: &mut [ReplyRow], listings: &[Listing]) {
+    let names = Vec::from_iter(rows.iter().map(|row| short_stage_name(&row.stage)));
+    // Stages that are merged are printed as the last of them.
+    let name_of = |listing: &Listing| {
+        let own = short_stage_name(listing.stage.as_deref()?);
+        let merged = || names.iter().find(|name| name.ends_with(&format!("_{own}")));
+        names.iter().find(|name| **name == own).or_else(merged)
+    };
+    let listings = Vec::from_iter(listings.iter().map(|it| (name_of(it), it)));
+    for name in BTreeSet::from_iter(&names) {
+        // Code that no row's name fits must still count somewhere.
+        let own = listings.iter().filter(|(of, _)| of.is_none_or(|of| of == name));
+        let rows = rows.iter_mut().zip(&names).filter(|(_, of)| *of == name);
+        divide(rows.map(|(row, _)| row).collect(), &Vec::from_iter(own.map(|(_, it)| *it)));
+    }
+}
+
+/// Rows have a listing each if their numbers agree, and else share them all.
+fn divide(mut rows: Vec<&mut ReplyRow>, listings: &[&Listing]) {
+    if rows.len() == listings.len() {
+        return rows.iter_mut().zip(listings.chunks(1)).for_each(|(row, own)| set_code(row, own));
+    }
+    // With too few, the other rows came from a cache in the driver, which prints no code.
+    let sharing = if listings.len() > rows.len() { rows.len() } else { listings.len().min(1) };
+    rows.iter_mut().take(sharing).for_each(|row| set_code(row, listings));
+}
+
+fn set_code(row: &mut ReplyRow, listings: &[&Listing]) {
+    // V3D, known by its metrics, prints each strategy that it tries. It keeps one of this length.
+    let metric = |wanted| row.metrics.iter().find(|(name, _)| name == wanted).map(|(_, it)| it);
+    let length = metric("inst-and-stalls").and(metric("inst"));
     let is_kept = |it: &&Listing| length == Some(&Value::Unsigned(it.lines as u64));
-    let own = listings.iter().find(is_kept).map_or(listings, std::slice::from_ref);
+    let has_kept = listings.iter().any(is_kept);
+    let own = Vec::from_iter(listings.iter().filter(|it| !has_kept || is_kept(it)));
     let joined = digest(own.iter().map(|listing| listing.hash.to_le_bytes()));
     row.code_hash = joined.as_bytes().first_chunk().copied().map(u64::from_le_bytes);
     row.code = own
@@ -105,11 +129,16 @@ mod tests {
 
     #[test]
     fn each_row_gets_its_own_code_and_a_silent_stage_gets_a_row() {
-        let messages =
-            ["VS shader: 4 inst", "BVERT shader: 2 inst", "a remark", "FS shader: 9 inst"]
-                .map(String::from);
+        let messages = [
+            "VS shader: 4 inst",
+            "BVERT shader: 2 inst",
+            "a remark",
+            "FS shader: 9 inst, 9 inst-and-stalls",
+        ]
+        .map(String::from);
         let listing = |(after_messages, lines, code): (usize, usize, &str)| Listing {
             after_messages,
+            stage: None,
             hash: 0,
             lines,
             code: Some(code.into()),
@@ -123,6 +152,21 @@ mod tests {
             [("VS", Some("vs")), ("BVERT", Some("binning")), ("FS", Some("fs")), ("GS", None)]
         );
         assert_eq!(rows[3].outcome, Outcome::Unsupported);
+    }
+
+    #[test]
+    fn listings_that_name_their_stages_may_come_in_any_order() {
+        let messages = ["VS shader: 4 inst", "FS shader: 9 inst", "Binning VS shader: 2 inst"];
+        let listings = ["VERT", "BVERT", "FRAG"].map(|stage| Listing {
+            after_messages: 0,
+            stage: Some(stage.into()),
+            hash: 0,
+            lines: 1,
+            code: Some(stage.into()),
+        });
+        let rows = rows(&messages.map(String::from), &listings, &[]);
+        let code = Vec::from_iter(rows.iter().flat_map(|row| row.code.as_deref()));
+        assert_eq!(code, ["VERT", "FRAG", "BVERT"]);
     }
 
     #[test]

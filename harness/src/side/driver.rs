@@ -2,6 +2,7 @@
 //! chooses them, and the check that they are the ones that answered.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
@@ -27,6 +28,7 @@ pub struct Driver {
     pub known_fault: Option<String>,
     pub meson: BTreeMap<String, String>,
     pub library: Option<String>,
+    pub runs_on: Option<String>,
     pub shim: String,
     pub shim_env: BTreeMap<String, String>,
     pub without_shim: BTreeMap<String, String>,
@@ -34,12 +36,24 @@ pub struct Driver {
     pub default_gpu: Option<String>,
     pub gpus: Vec<String>,
     pub only_listed: bool,
+    pub unlisted: Option<Unlisted>,
+    pub other_ids: BTreeMap<String, String>,
     pub without_statistics: Vec<String>,
     pub device: String,
     pub device_names: BTreeMap<String, String>,
     pub disassembly: BTreeMap<String, String>,
     pub listing: Option<ListingPatterns>,
     pub hash_metric: Option<String>,
+}
+
+/// The GPUs outside a preset's list that its driver can confirm.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Unlisted {
+    /// A regular expression for their names.
+    gpu: String,
+    /// What the device's name must hold, with `$1` for a group of that expression.
+    device: String,
 }
 
 #[derive(Clone)]
@@ -67,8 +81,17 @@ impl DriverTarget {
     pub fn check_gpu(&self) -> Result<()> {
         let is_free =
             self.driver.gpu_variable.is_some() && !self.driver.only_listed && !self.gpu.is_empty();
-        ensure!(self.is_listed() || is_free, self.unknown_gpu());
+        ensure!(self.is_listed() || is_free || self.confirmation()?.is_some(), self.unknown_gpu());
         Ok(())
+    }
+
+    /// The text by which a device's name confirms this GPU, if it is an unlisted one that has any.
+    fn confirmation(&self) -> Result<Option<String>> {
+        let Some(Unlisted { gpu, device }) = &self.driver.unlisted else { return Ok(None) };
+        let pattern = Regex::new(gpu)
+            .with_context(|| format!("`unlisted.gpu` of {} is no pattern", self.preset))?;
+        let fits = !self.is_listed() && pattern.is_match(&self.gpu);
+        Ok(fits.then(|| pattern.replace(&self.gpu, device.as_str()).into_owned()))
     }
 
     /// Starts a worker in the first environment in which the right GPU answers. Gives it with
@@ -85,9 +108,14 @@ impl DriverTarget {
         };
         let base = &program.variables;
         let mut environments = vec![self.with_shim(base, &self.gpu)];
+        environments
+            .extend(self.driver.other_ids.get(&self.gpu).map(|id| self.with_shim(base, id)));
         environments.extend(self.without_shim(base));
         if self.is_real_gpu() {
-            environments = vec![base.clone()];
+            // Only this makes Mesa's loader choose zink over the GPU's own driver.
+            let chosen = self.driver.shim_env.iter().filter(|_| self.driver.runs_on.is_some());
+            let chosen = chosen.map(|(name, value)| (name.into(), value.into()));
+            environments = vec![base.clone().into_iter().chain(chosen).collect()];
         }
         let mut causes = Vec::new();
         for variables in environments {
@@ -101,6 +129,19 @@ impl DriverTarget {
                 Err(error) => causes.push(error),
                 started => return started,
             }
+        }
+        let mut alone = environment::without_choice_of_gpu(base);
+        if let Some(own) = alone.remove(OsStr::new("LD_PRELOAD"))
+            && !self.is_real_gpu()
+            && attempt(self.with_shim(&alone, &self.gpu)).is_ok()
+        {
+            let message = format!(
+                "{} does not start with LD_PRELOAD={} added to its shim, but does without it\n{:#}",
+                self.name(),
+                own.display(),
+                causes[0]
+            );
+            bail!(DoesNotStart { message, is_missing: false });
         }
         let default = Program { variables: self.with_shim(base, DEFAULT_GPU), ..program.clone() };
         Err(self.explain(causes, || start(default).is_ok()))
@@ -160,6 +201,10 @@ impl DriverTarget {
         let Some(found) = pattern.captures(full_name) else {
             return if is_named { bail!(answered) } else { Ok(full_name.trim().to_owned()) };
         };
+        if let Some(confirmation) = self.confirmation()? {
+            ensure!(full_name.contains(&confirmation), answered);
+            return Ok(found[0].trim().to_owned());
+        }
         let expected = device_names.get(&self.gpu).unwrap_or(&self.gpu);
         match found.get(1) {
             Some(gpu) if is_named && !gpu.as_str().eq_ignore_ascii_case(expected) => {
@@ -242,6 +287,12 @@ mod tests {
     }
 
     #[test]
+    fn v3d_is_the_same_gpu_whichever_its_shim_prefers() {
+        let variables = driver_target("v3d:default").with_shim(&Variables::new(), DEFAULT_GPU);
+        assert_eq!(variables[OsStr::new("V3D_GPU_ID")], "42");
+    }
+
+    #[test]
     fn a_driver_with_a_known_fault_is_not_said_to_be_missing() {
         let why = |target| driver_target(target).explain(Vec::new(), || false).to_string();
         assert!(why("v3d:default").contains("needs the v3d driver"));
@@ -258,6 +309,17 @@ mod tests {
             ("r300:0x5460", "r300 Mesa 26.1.6", "ATI RV370", true),
             ("r300:0x5460", "r300 Mesa 26.1.6", "ATI RV515", false),
             ("iris:skl", "iris Mesa 26.1.6", "Mesa Intel(R) HD Graphics 530 (SKL GT2)", true),
+            ("v3d:42", "v3d Mesa 26.1.6", "V3D 4.2.14.0", true),
+            ("v3d:71", "v3d Mesa 26.1.6", "V3D 4.2.14.0", false),
+            ("panfrost:c800:4", "panfrost Mesa 26.1.6", "Mali-G720 (Panfrost)", true),
+            ("etnaviv:7000:6204:70003:11", "etnaviv Mesa 26.3.0", "Vivante GC7000 rev 6204", true),
+            ("etnaviv:7000:6204:70003:11", "etnaviv Mesa 26.1.6", "Vivante GC2000 rev 5108", false),
+            (
+                "pvr:4.40.2.51",
+                "Imagination open-source Mesa driver Mesa 26.1.6",
+                "PowerVR B-Series BXS-4-64",
+                false,
+            ),
         ] {
             assert_eq!(
                 identified(target, version, device).is_some(),

@@ -27,7 +27,7 @@ static OF_SESSION: LazyLock<Globs> = LazyLock::new(|| {
 static OF_DRIVERS: LazyLock<Globs> = LazyLock::new(|| {
     Globs::new(
         "*_DEBUG *_PERFTEST *_GPU_ID MESA_* GALLIUM_* LIBGL_* NIR_* ACO_* AGX_* AMD_* AMDGPU_* ANV_* ASAHI_* \
-     BIFROST_* ETNA_* FD_* HK_* INTEL_* IR3_* LIMA_* MIDGARD_* NAK_* NOUVEAU_* NV50_* NVK_* PAN_* PANVK_* \
+     BIFROST_* ETNA_* FD_* HK_* INTEL_* IR3_* LIMA_* MIDGARD_* NAK_* NOUVEAU_* NV50_* NVK_* PAN_* PANVK_* PCO_* PVR_* \
      R600_* RADEON_* RADV_* TU_* V3D_* VC4_* ZINK_* DRI_PRIME VK_LOADER_DRIVERS_* DRIRC_CONFIGDIR allow_* \
      anv_* disable_* force_* glsl_* intel_* radeonsi_* radv_* tu_* vk_* shader_precompile",
     )
@@ -45,7 +45,7 @@ static OF_PLACES: LazyLock<Globs> = LazyLock::new(|| {
 /// These would override the driver or the GPU that a target names.
 static OF_GPUS: LazyLock<Globs> = LazyLock::new(|| {
     Globs::new(
-        "*_GPU_ID FD_CHIP_ID *_FORCE_FAMILY INTEL_STUB_* INTEL_DEVID_OVERRIDE NOUVEAU_CHIPSET ETNA_SHIM_GPU \
+        "*_GPU_ID FD_CHIP_ID *_FORCE_FAMILY INTEL_STUB_* INTEL_DEVID_OVERRIDE NOUVEAU_CHIPSET ETNA_SHIM_GPU PVR_SHIM_DEVICE_BVNC \
      MESA_LOADER_DRIVER_OVERRIDE GALLIUM_DRIVER LIBGL_ALWAYS_SOFTWARE DRI_PRIME",
     )
 });

@@ -49,3 +49,14 @@ pub const FOR_VULKAN: Needs = Needs {
     ],
     flags: &[("RADV_DEBUG", "nocache")],
 };
+
+/// Zink is a GL driver, whose compiler is that of a Vulkan driver.
+pub const FOR_ZINK: Needs = Needs {
+    defaults: FOR_GL.defaults,
+    fixed: FOR_VULKAN.fixed,
+    flags: &[
+        ("ZINK_DEBUG", "shaderdb"),
+        ("RADV_DEBUG", "nocache"),
+        ("VK_LOADER_LAYERS_DISABLE", "~implicit~"),
+    ],
+};

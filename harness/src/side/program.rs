@@ -42,6 +42,7 @@ impl From<Sight> for Probe {
 impl CompilerSpec {
     pub(super) fn needs(&self) -> &'static Needs {
         match self.definition.interface {
+            _ if self.driver().is_some_and(|it| it.driver.runs_on.is_some()) => &needs::FOR_ZINK,
             Interface::Own(OwnWorker::Gl) | Interface::Command { .. } => &needs::FOR_GL,
             Interface::Own(OwnWorker::Vulkan) => &needs::FOR_VULKAN,
             _ => &needs::NOTHING,

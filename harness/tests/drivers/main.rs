@@ -2,6 +2,7 @@
 
 mod cache;
 mod checkout;
+mod code;
 mod fixture;
 mod gl;
 mod names;

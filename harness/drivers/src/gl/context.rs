@@ -4,6 +4,7 @@
 use std::ffi::{c_char, c_void};
 use std::ptr;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Context as _;
 use khronos_egl as egl;
@@ -11,6 +12,8 @@ use shaderstat_common::gl_program::{Context as Kind, GlProgram};
 
 use super::display::Display;
 use super::functions::{Functions, text};
+use super::nouveau;
+use crate::capture;
 use crate::problem::{Problem, Result};
 
 const DONT_CARE: u32 = 0x1100;
@@ -172,14 +175,15 @@ extern "system" fn keep_message(
     _: *const c_void,
 ) {
     // SAFETY: OpenGL passes a C string.
-    let (message, mut all) =
-        (unsafe { text(message) }, MESSAGES.lock().expect("no thread panicked"));
-    // radeonsi repeats its disassembly here, a line at a time.
-    match (all.last().is_some_and(|(_, last)| last == "Shader Disassembly Begin"), &*message) {
-        (true, "Shader Disassembly End") => drop(all.pop()),
-        (true, _) => {}
-        (false, _) => all.push((crate::capture::position(), message)),
+    let message = unsafe { text(message) };
+    // radeonsi sends its disassembly this way, a line at a time.
+    static IS_IN_DISASSEMBLY: AtomicBool = AtomicBool::new(false);
+    if message == "Shader Disassembly Begin" || IS_IN_DISASSEMBLY.load(Relaxed) {
+        IS_IN_DISASSEMBLY.store(message != "Shader Disassembly End", Relaxed);
+        return capture::print(&(message + "\n"));
     }
+    let message = nouveau::print_code(message);
+    MESSAGES.lock().expect("no thread panicked").push((capture::position(), message));
 }
 
 pub fn take_messages() -> Vec<(usize, String)> {

@@ -6,6 +6,7 @@ mod context;
 mod display;
 mod functions;
 mod link;
+mod nouveau;
 
 use anyhow::{Context, bail, ensure};
 use shaderstat_common::gl_program::{GlProgram, GlShader};
@@ -61,6 +62,9 @@ impl GlWorker {
         mesa::check_shim()?;
         variables::watch();
         let display = display::Display::open(driver).context(Missing::Driver)?;
+        if hello.listing.as_ref().is_some_and(|it| it.nouveau_cache) {
+            nouveau::watch_cache(&display);
+        }
         let driver = display.driver.clone();
         let contexts = Contexts::new(display).context(Missing::Driver)?;
         let variables = Some(variables::take());
@@ -109,7 +113,8 @@ impl GlWorker {
         };
         let mut reply = Reply { cpu_ns, messages: Some(messages), ..Reply::default() };
         if let Some(finder) = &self.finder {
-            let listing = |Found { offset, hash, text }| Listing {
+            let listing = |Found { offset, stage, hash, text }| Listing {
+                stage,
                 after_messages: offsets.partition_point(|&message| message <= offset),
                 hash,
                 lines: text.split_inclusive(|&byte| byte == b'\n').count(),

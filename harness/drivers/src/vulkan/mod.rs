@@ -5,6 +5,7 @@
 
 mod abilities;
 mod application;
+mod code;
 mod driver;
 mod drivers;
 mod plan;
@@ -23,6 +24,7 @@ use crate::listing::Finder;
 use crate::problem::{self, Problem, Result};
 use crate::{capture, mesa, variables};
 use application::Application;
+use code::Code;
 use drivers::Drivers;
 use plan::Plan;
 use recorded::Recording;
@@ -95,12 +97,16 @@ impl VulkanWorker {
         if self.marks_jobs {
             capture::mark_job();
         }
-        let replayed =
-            driver.replay(recording, request.inspect.is_some() || self.finder.is_some())?;
+        let finder = self.finder.as_ref();
+        if finder.is_some_and(Finder::reads_output) {
+            driver.forget_objects();
+        }
+        let with_text = request.inspect.is_some() || finder.is_some();
+        let (replayed, code) = Code::of(finder, || driver.replay(recording, with_text))?;
         if replayed.executables.is_empty() && !may_lack_code {
             return Err(Problem::failed("the driver gave no statistics for this pipeline"));
         }
-        Ok(reply::replayed(replayed, request.inspect, self.finder.as_ref()))
+        Ok(reply::replayed(replayed, request.inspect, &code))
     }
 
     fn compile_stage(&mut self, request: &Request, bytes: &[u8]) -> Result<Reply> {
@@ -121,12 +127,10 @@ impl VulkanWorker {
         }
         // Reflection is our work, not the driver's. A driver may compile on threads of its own.
         let start = worker::nanoseconds(ClockId::ProcessCPUTime);
-        let executables =
-            driver.compile(&plan, request.inspect.is_some() || self.finder.is_some())?;
+        let with_text = request.inspect.is_some() || self.finder.is_some();
+        let (executables, code) =
+            Code::of(self.finder.as_ref(), || driver.compile(&plan, with_text))?;
         let cpu_ns = Some(worker::nanoseconds(ClockId::ProcessCPUTime) - start);
-        Ok(Reply {
-            cpu_ns,
-            ..reply::compiled(&request.stage, executables, request.inspect, self.finder.as_ref())
-        })
+        Ok(Reply { cpu_ns, ..reply::compiled(&request.stage, executables, request.inspect, &code) })
     }
 }

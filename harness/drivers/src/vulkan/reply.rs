@@ -4,8 +4,8 @@ use shaderstat_common::protocol::{Inspect, Reply, ReplyRow};
 use shaderstat_common::row::Value;
 use shaderstat_common::system::digest::digest;
 
+use super::code::Code;
 use super::driver::{Executable, Replayed};
-use crate::listing::Finder;
 
 /// The words with which drivers name stages.
 const STAGE_WORDS: &str = "+ shader shaders vertex vs tessellation tess control ctrl tcs \
@@ -18,9 +18,9 @@ pub fn compiled(
     stage: &str,
     executables: Vec<Executable>,
     inspect: Option<Inspect>,
-    finder: Option<&Finder>,
+    code: &Code,
 ) -> Reply {
-    let mut reply = of_executables(executables, inspect, finder);
+    let mut reply = of_executables(executables, inspect, code);
     for row in &mut reply.rows {
         row.variant = Some(variant(&std::mem::replace(&mut row.stage, stage.to_owned())));
     }
@@ -28,9 +28,9 @@ pub fn compiled(
 }
 
 /// The rows of a pipeline, with the names and values that Fossilize's replayer would write.
-pub fn replayed(replayed: Replayed, inspect: Option<Inspect>, finder: Option<&Finder>) -> Reply {
+pub fn replayed(replayed: Replayed, inspect: Option<Inspect>, code: &Code) -> Reply {
     let Replayed { executables, cpu_ns } = replayed;
-    let mut reply = of_executables(executables, inspect, finder);
+    let mut reply = of_executables(executables, inspect, code);
     for row in &mut reply.rows {
         for (_, value) in &mut row.metrics {
             if let Value::Decimal(number) = value {
@@ -42,32 +42,16 @@ pub fn replayed(replayed: Replayed, inspect: Option<Inspect>, finder: Option<&Fi
 }
 
 /// A row for each executable, with its name for a stage.
-fn of_executables(
-    executables: Vec<Executable>,
-    inspect: Option<Inspect>,
-    finder: Option<&Finder>,
-) -> Reply {
+fn of_executables(executables: Vec<Executable>, inspect: Option<Inspect>, code: &Code) -> Reply {
     let forms = || executables.iter().flat_map(|executable| &executable.representations);
     let steps = forms()
         .filter(|_| inspect.is_some())
         .map(|(name, text)| (name.clone(), digest([text]).to_string()))
         .collect();
     let step_text = inspect.and_then(|inspect| Some(forms().nth(inspect.step?)?.1.clone()));
-    let row = |mut executable: Executable| {
-        let mut row = ReplyRow::compiled(&executable.name, executable.statistics);
-        // Drivers give the machine code last.
-        let text = executable.representations.pop().map(|(_, text)| text);
-        match finder
-            .zip(text.as_ref())
-            .and_then(|(finder, text)| Some((finder, finder.find(text.as_bytes()).pop()?)))
-        {
-            Some((finder, found)) => {
-                (row.code_hash, row.code) =
-                    (Some(found.hash), inspect.map(|_| finder.shown(&found.text)))
-            }
-            None => row.code = text.filter(|_| inspect.is_some()),
-        }
-        row
+    let row = |executable: Executable| {
+        let (code_hash, code) = code.hash_and_text(&executable, inspect.is_some());
+        ReplyRow { code_hash, code, ..ReplyRow::compiled(&executable.name, executable.statistics) }
     };
     let rows = executables.into_iter().map(row).collect();
     Reply { rows, steps, step_text, ..Reply::default() }

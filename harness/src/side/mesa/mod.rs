@@ -99,8 +99,10 @@ impl MesaSide {
         for (name, value) in target.driver.meson.iter().chain(&self.meson) {
             configuration.set(name, value)?;
         }
+        let drivers =
+            [api(target)].into_iter().chain(target.driver.runs_on.clone().map(Api::Vulkan));
         let products =
-            Products { drivers: [api(target)].into(), shims: shim(target).into_iter().collect() };
+            Products { drivers: drivers.collect(), shims: shim(target).into_iter().collect() };
         let method = Method::Mesa(MesaBuild { configuration, products });
         Ok(Some(Recipe { name: "Mesa".to_owned(), repository: repository.clone(), method }))
     }

@@ -29,6 +29,8 @@ pub struct Prefix {
     root: PathBuf,
     libraries: PathBuf,
     api: Api,
+    /// The Vulkan driver under zink, which must be of this build too.
+    runs_on: Option<Box<Self>>,
     /// Whether it has the target's shim. If not, the system's is used.
     has_shim: bool,
 }
@@ -43,7 +45,14 @@ pub fn library_folders(root: &Path) -> Vec<PathBuf> {
 
 impl Prefix {
     pub fn open(root: &Path, target: &DriverTarget) -> Result<Self> {
-        let api = api(target);
+        let below = target.driver.runs_on.clone().map(|it| Self::of(root, target, Api::Vulkan(it)));
+        Ok(Self {
+            runs_on: below.transpose()?.map(Box::new),
+            ..Self::of(root, target, api(target))?
+        })
+    }
+
+    fn of(root: &Path, target: &DriverTarget, api: Api) -> Result<Self> {
         let wanted = match &api {
             Api::Gl(_) => GL_DRIVERS,
             Api::Vulkan(library) => library,
@@ -61,11 +70,12 @@ impl Prefix {
             });
         };
         let has_shim = shim(target).is_some_and(|name| libraries.join(name).exists());
-        Ok(Self { root: root.to_owned(), libraries, api, has_shim })
+        Ok(Self { root: root.to_owned(), libraries, api, runs_on: None, has_shim })
     }
 
     /// Points every loader at it.
     pub fn select(&self, variables: &mut Variables) -> Result<()> {
+        self.runs_on.iter().try_for_each(|below| below.select(variables))?;
         let Self { root, libraries, .. } = self;
         let others = variables.get(&OsString::from("LD_LIBRARY_PATH")).filter(|it| !it.is_empty());
         let search =
@@ -108,6 +118,7 @@ impl Prefix {
 
     /// Fails unless every driver that the worker has mapped, and its shim, are files of this prefix.
     pub fn check_loaded_libraries(&self, greeting: &Greeting) -> Result<()> {
+        self.runs_on.iter().try_for_each(|below| below.check_loaded_libraries(greeting))?;
         let root = self.root.display();
         let drivers = if matches!(self.api, Api::Gl(_)) { GL_DRIVERS } else { VULKAN_DRIVERS };
         let mapped = |patterns: &str| {

@@ -9,6 +9,7 @@ use crate::problem::Result;
 /// One piece of machine code. A stage may have several, and several stages may share one.
 pub struct Executable {
     pub name: String,
+    pub is_fragment: bool,
     pub statistics: Vec<(String, Value)>,
     /// The name and text of each form that the code went through, in order.
     pub representations: Vec<(String, String)>,
@@ -38,6 +39,7 @@ impl Driver {
             statistics.extend(given.iter().filter_map(statistic));
             executables.push(Executable {
                 name: text(properties.name_as_c_str()),
+                is_fragment: properties.stages.contains(vk::ShaderStageFlags::FRAGMENT),
                 statistics,
                 representations: if with_text { self.representations(&info)? } else { Vec::new() },
             });

@@ -44,6 +44,11 @@ impl Driver {
         replayed
     }
 
+    /// Makes the next pipeline compile its libraries again.
+    pub fn forget_objects(&mut self) {
+        self.kept = None;
+    }
+
     fn replay_with(&self, kept: &mut Kept, recording: Recording) -> Result<Replayed> {
         let mut made = HashMap::new();
         for part in recording.dependencies {
