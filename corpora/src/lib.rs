@@ -41,7 +41,7 @@ pub use corpus::Corpus;
 pub use define::Define;
 pub use error::{Error, Problem, ProblemKind};
 pub use fetch::{FetchStep, Fetched, Manifest};
-pub use formats::{ExpandedSource, Fingerprint};
+pub use formats::{ExpandedSource, Fingerprint, fossil::ArchiveSummary};
 pub use module::{ContentHash, Module};
 pub use options::{Options, default_cache_folder};
 pub use shader::{Partner, Shader};

@@ -2,6 +2,7 @@
 
 mod bisect;
 mod cache;
+mod capture;
 mod compare;
 mod corpus;
 mod debug;
@@ -63,6 +64,7 @@ enum Command {
     Merge(merge::Args),
     Gate(gate::Args),
     Corpus(corpus::Args),
+    Capture(capture::Args),
     Cache(cache::Args),
     List(list::Args),
     Completions(manual::Completions),
@@ -93,6 +95,7 @@ impl Command {
             Self::Reduce(args) => reduce::execute(args, Config::find()?),
             Self::Bisect(args) => bisect::execute(args, Config::find()?),
             Self::Merge(args) => merge::execute(args, Config::find()?),
+            Self::Capture(args) => capture::execute(args),
             Self::Cache(args) => cache::execute(args),
             Self::List(args) => list::execute(args, Config::find()?),
             Self::Completions(args) => manual::completions(args),

@@ -1,6 +1,7 @@
 //! What users ask for, apart from flags: one module for each job.
 
 pub mod bisect;
+pub mod capture;
 pub mod commits;
 pub mod debug;
 pub mod diff;

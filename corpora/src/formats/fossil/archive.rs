@@ -205,6 +205,11 @@ impl EntryHeader {
         (self.tag, self.hash)
     }
 
+    /// Where its payload ends.
+    pub fn end(&self) -> u64 {
+        self.offset + u64::from(self.stored_size)
+    }
+
     fn is_object(&self) -> bool {
         self.tag <= tag::COMPUTE_PIPELINE || self.tag == tag::RAY_TRACING_PIPELINE
     }

@@ -8,6 +8,7 @@ mod folder;
 mod link;
 mod payload;
 mod stage;
+mod summary;
 mod unpacked;
 
 use std::{collections::HashMap, fs::File, path::Path, sync::Arc};
@@ -15,6 +16,7 @@ use std::{collections::HashMap, fs::File, path::Path, sync::Arc};
 use rayon::prelude::*;
 
 pub(crate) use code::Code;
+pub use summary::ArchiveSummary;
 
 use super::{Listed, Listing, Locator, Source};
 use crate::{Problem, files};
