@@ -2,7 +2,7 @@
 
 use crate::fixture::{COMPUTE, Fixture, assert_says, program};
 
-/// Each target, and a part of its code for a maximum. Nouveau's is the first word of that instruction.
+/// Each target, and a part of its code for a maximum. Nouveau gives only the encoding.
 const TARGETS: [(&str, &str); 15] = [
     ("radeonsi:navi31", "v_max_f32"),
     ("radeonsi:pitcairn", "v_max_f32"),
@@ -27,8 +27,10 @@ fn mesa_26_tells_the_same_code_from_other_code_and_shows_it_on_every_driver() {
     let fixture = Fixture::with(&[]);
     // The first and the last differ only in their place in a worker's life.
     for (name, function) in [("a", "max"), ("b", "min"), ("c", "max")] {
-        let (gl, wgsl) =
-            (format!("{function}(colour, light)"), format!("{function}(data[id.x], data[id.z])"));
+        let (gl, wgsl) = (
+            format!("{function}(sqrt(colour), light)"),
+            format!("{function}(data[id.x], data[id.z])"),
+        );
         fixture.write(&format!("gl/{name}.shader_test"), program(&gl) + &format!("// {name}\n"));
         let text =
             COMPUTE.replace("sin(data[id.x])", &wgsl).replace("data", &format!("data_{name}"));
@@ -54,16 +56,12 @@ fn mesa_26_tells_the_same_code_from_other_code_and_shows_it_on_every_driver() {
         for noise in ["MESA: info", "DRM_SHIM", "impl main", "blake3", "does not give"] {
             assert!(!(shown.stdout.clone() + &shown.stderr).contains(noise), "{target}: {noise}");
         }
-        let other = first.replacen('a', "b", 1);
-        fixture.write(
-            &format!("old/{corpus}/{first}"),
-            std::fs::read(fixture.path(corpus).join(other)).unwrap(),
-        );
-        let diff =
-            fixture.run(&format!("diff {first} {flags} --before corpus=old/{corpus}"), 0).stdout;
+        let change = if is_vulkan { "robustness=on" } else { "env.force_glsl_abs_sqrt=true" };
+        fixture.run(&format!("compare {flags} --before {change} --expect-same-code"), 1);
+        let diff = fixture.run(&format!("diff {first} {flags} --before {change}"), 0).stdout;
         assert!(
             diff.lines().any(|line| line.starts_with('+') && !line.starts_with("+++")),
-            "{diff}"
+            "{target}: {diff}"
         );
     }
 }

@@ -105,3 +105,17 @@ fn radv_by_name_needs_no_shim_on_an_old_mesa() {
     assert_eq!(table.provenance().device.as_deref(), Some("RADV NAVI21"));
     assert_eq!(table.rows().next().unwrap().outcome, shaderstat_reports::Outcome::Compiled);
 }
+
+#[test]
+#[ignore = "needs Mesa 26 and a C compiler"]
+fn mesa_26_adds_a_user_s_preload_to_the_shim_and_blames_it_for_a_crash() {
+    let fixture = Fixture::new();
+    let flags = "gl --target r300:rv530 --set env.LD_PRELOAD";
+    assert_eq!(fixture.results(&format!("{flags}=libm.so.6")).len(), 2);
+    fixture.write("bad.c", "__attribute__((constructor)) void f(void) { __builtin_trap(); }");
+    let mut cc = std::process::Command::new("cc");
+    cc.current_dir(fixture.path("")).args(["-shared", "-fPIC", "bad.c", "-o", "bad.so"]);
+    assert!(cc.status().unwrap().success());
+    let stderr = fixture.run(&format!("run {flags}=./bad.so"), 2).stderr;
+    assert_says(&stderr, "does not start with LD_PRELOAD=./bad.so added to its shim");
+}
