@@ -5,6 +5,7 @@ pub mod capture;
 pub mod commits;
 pub mod debug;
 pub mod diff;
+pub mod explain;
 pub mod history;
 pub mod one_shader;
 pub mod reduce;
