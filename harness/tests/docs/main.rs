@@ -11,8 +11,8 @@ use desk::Desk;
 use page::Page;
 
 /// Commands with these words need a network or a driver, so only their flags are checked.
-const NEED_OUTSIDE: [&str; 6] =
-    ["corpus fetch", " public", "small.spv", "vulkan", "fossilize-", "shader-db/"];
+const NEED_OUTSIDE: [&str; 7] =
+    ["capture -o", "corpus fetch", " public", "small.spv", "vulkan", "fossilize-", "shader-db/"];
 
 /// So do those that name one of Mesa's drivers, as in `--target radv:navi31`.
 fn needs_outside(command: &str) -> bool {
