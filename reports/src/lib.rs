@@ -61,7 +61,7 @@ pub use regression::Regression;
 pub use render::commit_heading;
 pub use report::Report;
 pub use row::{Outcome, Row, Value};
-pub use stage::{is_fragment, stages_without_row};
+pub use stage::{is_fragment, short_stage_name, stages_without_row};
 pub use table::Table;
 pub use timing::{CompileCost, CompileTimes};
 pub use trend::Revision;
