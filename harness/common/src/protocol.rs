@@ -76,6 +76,9 @@ pub struct Greeting {
     /// Whether it takes a [`Partner`] with a stage.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub links: bool,
+    /// Whether it may be sent a request before it has answered the last.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub queues: bool,
     pub options: BTreeMap<String, String>,
     /// The target's name for each of the protocol's stages.
     pub stages: BTreeMap<String, String>,

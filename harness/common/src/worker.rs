@@ -27,7 +27,7 @@ pub fn serve<W: Worker>(mut input: impl BufRead, mut output: impl Write) -> io::
             (None, Greeting { error: Some(reason), missing, ..Greeting::default() })
         }
     };
-    send(line(&Greeting { protocol: VERSION, ..greeting }))?;
+    send(line(&Greeting { protocol: VERSION, queues: worker.is_some(), ..greeting }))?;
     let Some(mut worker) = worker else { return Ok(()) };
     while let Some(request) = receive::<Request>(&mut input)? {
         let mut bytes = Vec::new();

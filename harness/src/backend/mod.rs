@@ -35,6 +35,16 @@ pub trait Backend: Send + Sync {
     /// caused it. Any other error ends the run.
     fn compile(&self, batch: &[&Input], supervisor: &mut Supervisor) -> Result<Attempt>;
 
+    /// Whether it is worth telling it the next job, with [`Backend::queue`].
+    fn queues(&self) -> bool {
+        false
+    }
+
+    /// Names the job that will follow the one that is about to be compiled.
+    fn queue(&self, _next: &Input, _: &mut Supervisor) -> Result<()> {
+        Ok(())
+    }
+
     /// Reads the bytes of an [`Answer`], which may come from the cache.
     fn rows(&self, job: &Job, answer: &[u8]) -> Result<JobRows>;
 

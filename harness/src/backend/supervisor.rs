@@ -2,8 +2,9 @@
 
 use std::io;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use shaderstat_common::system::digest::Digest;
 use shaderstat_common::system::process::{Fault, Finished, Limits, Process};
 
 /// A short `--timeout` is meant for jobs, and must not keep a worker from starting.
@@ -14,7 +15,15 @@ pub struct Supervisor {
     limits: Limits,
     /// A process that serves one job after another.
     worker: Option<Process>,
-    /// How many requests the worker has been sent.
+    /// The job that is to wait at the worker while it compiles the one it is asked for, and its request.
+    pub next: Option<(Digest, Vec<u8>)>,
+    /// The key of the job that the worker has been sent ahead of its turn.
+    queued: Option<Digest>,
+    /// When a job is stopped, however much of its own time is left.
+    pub deadline: Option<Instant>,
+    /// The wall time spent waiting for jobs. The start of a worker is not part of it.
+    pub wall_time: Duration,
+    /// How many requests the worker has answered.
     pub requests: usize,
     /// What the worker has printed on standard error.
     pub printed: Vec<u8>,
@@ -29,6 +38,10 @@ impl Supervisor {
         Self {
             limits,
             worker: None,
+            next: None,
+            queued: None,
+            deadline: None,
+            wall_time: Duration::ZERO,
             requests: 0,
             printed: Vec::new(),
             backtrace: String::new(),
@@ -42,13 +55,20 @@ impl Supervisor {
         &mut self,
         command: &mut Command,
         parts: usize,
-        has_advanced: impl FnMut([&[u8]; 2]) -> bool,
+        mut has_advanced: impl FnMut([&[u8]; 2]) -> bool,
     ) -> io::Result<Finished> {
         let time = self.limits.time.saturating_mul(parts.try_into().unwrap_or(u32::MAX));
-        let finished =
-            Process::spawn(command)?.finish(&[], Limits { time, ..self.limits }, has_advanced);
+        let (limits, start) = (self.limits_for(time), Instant::now());
+        let restarts_clock = |output: [&[u8]; 2]| has_advanced(output) && limits.time == time;
+        let finished = Process::spawn(command)?.finish(&[], limits, restarts_clock);
+        self.wall_time += start.elapsed();
         self.cpu_time += finished.cpu_time;
         Ok(finished)
+    }
+
+    fn limits_for(&self, time: Duration) -> Limits {
+        let left = self.deadline.map(|it| it.saturating_duration_since(Instant::now()));
+        Limits { time: left.map_or(time, |left| left.min(time)), ..self.limits }
     }
 
     /// Changes the time that later jobs may take.
@@ -64,15 +84,33 @@ impl Supervisor {
     pub fn start_worker(&mut self, command: &mut Command, hello: &[u8]) -> anyhow::Result<Vec<u8>> {
         let limits = Limits { time: self.limits.time.max(TIME_TO_START), ..self.limits };
         let worker = self.worker.insert(Process::spawn(command)?);
-        let line = worker.exchange(hello, limits)?.to_vec();
+        worker.send(hello);
+        let line = worker.receive(limits)?.into_vec();
         self.printed.extend(worker.take_stderr());
         self.requests = 0;
         Ok(line)
     }
 
-    pub fn ask_worker(&mut self, request: &[u8]) -> Result<Box<[u8]>, Fault> {
+    /// The key of the job whose answer the worker gives next, if it has been sent one already.
+    pub fn queued(&self) -> Option<Digest> {
+        self.queued
+    }
+
+    /// Gives the answer to `request` or, with none, to the queued job.
+    ///
+    /// A worker starts a job only after it has answered the last, so a crash or a time-out is that of
+    /// the job that is asked for. The memory may be the next job's, but such a job is tried again
+    /// in a new worker, and nothing waits behind a worker's first job.
+    pub fn ask_worker(&mut self, request: Option<&[u8]>) -> Result<Box<[u8]>, Fault> {
+        assert_eq!(request.is_none(), self.queued.is_some(), "answers come in order");
+        let (limits, start) = (self.limits_for(self.limits.time), Instant::now());
         let worker = self.worker.as_mut().expect("a worker was started");
-        let line = worker.exchange(request, self.limits).map(Box::from);
+        let next = self.next.take().filter(|_| self.requests > 0);
+        let requests = request.into_iter().chain(next.as_ref().map(|(_, request)| &request[..]));
+        requests.for_each(|request| worker.send(request));
+        self.queued = next.map(|(key, _)| key);
+        let line = worker.receive(limits);
+        self.wall_time += start.elapsed();
         self.printed.extend(worker.take_stderr());
         self.requests += 1;
         self.backtrace =
@@ -81,6 +119,6 @@ impl Supervisor {
     }
 
     pub fn stop_worker(&mut self) {
-        self.worker = None;
+        (self.worker, self.queued) = (None, None);
     }
 }

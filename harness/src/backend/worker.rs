@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use shaderstat_common::Stage;
@@ -24,6 +24,8 @@ use shaderstat_drivers::mesa;
 /// A driver keeps the code of every shader that it has compiled, so its process is replaced after
 /// this many jobs. That costs about one percent of the time.
 const JOBS_PER_DRIVER_PROCESS: usize = 1000;
+/// Output with a job queued costs a new worker, so a compiler that keeps printing gets no queue.
+const MAX_UNCLEAR_OUTPUTS: usize = 4;
 
 /// A compiler that is not there, or that crashes before its first job.
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +46,8 @@ pub struct WorkerBackend {
     /// What the first process printed before its greeting.
     startup_output: Vec<u8>,
     has_given_code: AtomicBool,
+    /// How often a worker printed something that either of two jobs could have caused.
+    unclear_outputs: AtomicUsize,
 }
 
 impl WorkerBackend {
@@ -55,6 +59,7 @@ impl WorkerBackend {
             greeting: Greeting::default(),
             hash_metric: None,
             has_given_code: false.into(),
+            unclear_outputs: 0.into(),
             startup_output: Vec::new(),
         };
         let mut supervisor = Supervisor::new(limits);
@@ -121,7 +126,8 @@ impl WorkerBackend {
     ) -> Result<(Reply, Box<[u8]>)> {
         let is_due =
             self.greeting.device.is_some() && supervisor.requests >= JOBS_PER_DRIVER_PROCESS;
-        if is_due || !supervisor.has_worker() {
+        let has_other_job = supervisor.queued().is_some_and(|key| key != input.key);
+        if is_due || has_other_job || !supervisor.has_worker() {
             supervisor.stop_worker();
             ensure!(
                 self.start(supervisor)? == self.greeting,
@@ -129,12 +135,18 @@ impl WorkerBackend {
             );
             supervisor.printed.clear();
         }
-        let message = self.request(input, inspect)?;
-        let line = supervisor.ask_worker(&message);
+        let message = supervisor.queued().is_none().then(|| self.request(input, inspect));
+        let line = supervisor.ask_worker(message.transpose()?.as_deref());
         if self.greeting.device.is_some() {
             supervisor.printed = without_routine_lines(&supervisor.printed);
         }
         let line = line?;
+        // The worker has gone on to the next job, which may have printed this.
+        if supervisor.queued().is_some() && !supervisor.printed.is_empty() {
+            self.unclear_outputs.fetch_add(1, Relaxed);
+            supervisor.stop_worker();
+            return self.ask(input, inspect, supervisor);
+        }
         let reply = Reply::parse(&line).map_err(Fault::Protocol)?;
         // A driver prints no code for a stage that it remembers from an earlier job.
         if self.hello.listing.is_some() && supervisor.requests > 1 && reply.messages.is_some() {
@@ -209,6 +221,18 @@ impl Backend for WorkerBackend {
         let (_, bytes) = self.ask(batch[0], None, supervisor)?;
         let answer = Answer { bytes, is_cacheable: supervisor.has_worker() };
         Ok(Attempt { finished: vec![(0, Ok(answer))], again: Vec::new() })
+    }
+
+    fn queues(&self) -> bool {
+        // A worker that gives listings is often replaced, and the queued job would be wasted.
+        self.greeting.queues
+            && self.hello.listing.is_none()
+            && self.unclear_outputs.load(Relaxed) < MAX_UNCLEAR_OUTPUTS
+    }
+
+    fn queue(&self, next: &Input, supervisor: &mut Supervisor) -> Result<()> {
+        supervisor.next = Some((next.key, self.request(next, None)?));
+        Ok(())
     }
 
     fn rows(&self, job: &Job, answer: &[u8]) -> Result<JobRows> {

@@ -8,6 +8,7 @@ mod group;
 mod limits;
 mod pipe;
 
+use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Write};
 use std::mem;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
@@ -38,6 +39,10 @@ pub struct Process {
     child: Child,
     memory: MemoryGauge,
     stdin: Option<ChildStdin>,
+    /// What the child's input has had no room for yet.
+    unsent: Vec<u8>,
+    /// The length of each message that has no answer yet, oldest first.
+    unanswered: VecDeque<usize>,
     stdout: OutputPipe<ChildStdout>,
     stderr: OutputPipe<ChildStderr>,
     /// Its status, and its CPU time with that of its children.
@@ -64,6 +69,8 @@ impl Process {
             group,
             memory: MemoryGauge::new(child.id()),
             stdin: Some(stdin),
+            unsent: Vec::new(),
+            unanswered: VecDeque::new(),
             stdout: OutputPipe::new(child.stdout.take().expect("stdout is piped"))?,
             stderr: OutputPipe::new(child.stderr.take().expect("stderr is piped"))?,
             child,
@@ -71,16 +78,43 @@ impl Process {
         })
     }
 
-    /// Sends a message, and gives the line that answers it.
-    pub fn exchange(&mut self, mut unsent: &[u8], limits: Limits) -> Result<&[u8], Fault> {
+    /// Adds a message to those that [`Self::receive`] passes to the child while it waits.
+    pub fn send(&mut self, message: &[u8]) {
+        self.unsent.extend_from_slice(message);
+        self.unanswered.push_back(message.len());
+    }
+
+    /// Gives the line that answers the oldest message. The time limit counts from this call.
+    pub fn receive(&mut self, limits: Limits) -> Result<Box<[u8]>, Fault> {
+        let mut messages = mem::take(&mut self.unsent);
+        let mut unsent = &messages[..];
+        let end = self.wait_for_line(&mut unsent, limits)?;
+        self.unanswered.pop_front();
+        let is_early = unsent.len() > self.unanswered.iter().sum();
+        if is_early || (self.unanswered.is_empty() && end + 1 < self.stdout.bytes.len()) {
+            let text = excerpt(String::from_utf8_lossy(&self.stdout.bytes).trim_end());
+            return Err(Fault::Protocol(format!("unexpected output: {text}")));
+        }
+        messages.drain(..messages.len() - unsent.len());
+        self.unsent = messages;
+        self.stderr.read_some()?;
+        let line = self.stdout.bytes[..end].into();
+        self.stdout.bytes.drain(..=end);
+        Ok(line)
+    }
+
+    /// Gives the length of the first line on the child's standard output.
+    fn wait_for_line(&mut self, unsent: &mut &[u8], limits: Limits) -> Result<usize, Fault> {
         let mut stopwatch = Stopwatch::start();
-        self.stdout.bytes.clear();
-        let end = loop {
+        if let Some(end) = memchr::memchr(b'\n', &self.stdout.bytes) {
+            return Ok(end);
+        }
+        loop {
             let searched = self.stdout.bytes.len();
-            let is_active = self.transfer(&mut unsent, limits, &mut stopwatch)?;
+            let is_active = self.transfer(unsent, limits, &mut stopwatch)?;
             self.stderr.keep_last(MAX_STDERR_BYTES);
             if let Some(offset) = memchr::memchr(b'\n', &self.stdout.bytes[searched..]) {
-                break searched + offset;
+                return Ok(searched + offset);
             } else if self.stdout.bytes.len() as u64 > MAX_LINE.0 {
                 return Err(Fault::Protocol(format!("a line of over {MAX_LINE}")));
             } else if let Some((status, _)) = self.ended {
@@ -89,13 +123,7 @@ impl Process {
                 // A child can end with its stdout still open, because its own children share it.
                 self.check_ended()?;
             }
-        };
-        if !unsent.is_empty() || end + 1 < self.stdout.bytes.len() {
-            let text = excerpt(String::from_utf8_lossy(&self.stdout.bytes).trim_end());
-            return Err(Fault::Protocol(format!("unexpected output: {text}")));
         }
-        self.stderr.read_some()?;
-        Ok(&self.stdout.bytes[..end])
     }
 
     /// What the child has printed on standard error since the last call.
