@@ -49,7 +49,7 @@ mod trend;
 mod write;
 
 pub use catalogue::{Catalogue, MetricDescription};
-pub use compare::{Survey, application_names};
+pub use compare::{RunningChange, Survey, application_names};
 pub use error::Error;
 pub use gate::{Policy, Verdict};
 pub use history::History;

@@ -3,6 +3,7 @@
 use crate::compare::{BEFORE, Changes, Comparison};
 use crate::number::text::movement;
 use crate::{Catalogue, Error, Options, Table, stage};
+use indexmap::IndexSet;
 use std::cmp::Reverse;
 
 /// One metric of one row, which is worse after the change.
@@ -39,5 +40,26 @@ impl Regression {
             }));
         }
         Ok(found)
+    }
+
+    /// The names of up to `most` shaders that fared worst. Lost shaders and each count take turns.
+    pub fn worst_shaders<'a>(
+        tables: [&'a Table; 2],
+        most: usize,
+        catalogue: &'a Catalogue,
+    ) -> Result<Vec<&'a str>, Error> {
+        let comparison = Comparison::new(tables, &Options::default(), catalogue)?;
+        let mut rankings = vec![comparison.rows.lost.clone()];
+        for metric in comparison.counts() {
+            let hurt = Changes::of(metric, &comparison.rows.pairs).hurt.into_iter();
+            let mut hurt = Vec::from_iter(
+                hurt.filter_map(|pair| Some((metric.totals(pair)?.growth().abs(), pair.before))),
+            );
+            hurt.sort_by(|a, b| b.0.total_cmp(&a.0));
+            rankings.push(hurt.into_iter().take(most).map(|(_, row)| row).collect());
+        }
+        let rows = (0..most).flat_map(|rank| rankings.iter().filter_map(move |it| it.get(rank)));
+        let names: IndexSet<_> = rows.map(|&row| tables[BEFORE].shader(row)).collect();
+        Ok(names.into_iter().take(most).collect())
     }
 }

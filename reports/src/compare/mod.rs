@@ -13,6 +13,7 @@ mod notes;
 mod origin;
 mod pairing;
 mod repeats;
+mod running;
 mod tally;
 
 pub use affected::{Survey, affected};
@@ -22,6 +23,7 @@ pub use lookup::{find, resolve};
 pub use metric::{Metric, Series, same_code};
 pub use origin::{different_devices, different_targets, unasked_differences};
 pub use pairing::Pair;
+pub use running::RunningChange;
 pub use tally::{MetricTally, Tally};
 
 use crate::catalogue::Kind;

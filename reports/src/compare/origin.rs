@@ -53,8 +53,16 @@ impl Comparison<'_> {
         self.tables.iter().any(|table| table.provenance.only_affected.is_some())
     }
 
+    /// What a preview covers, if a side is one.
+    pub fn preview(&self) -> Option<&str> {
+        self.tables.iter().find_map(|table| table.provenance.preview.as_deref())
+    }
+
     /// A warning, if a run was told to compile only some of its corpus.
     pub fn partial(&self) -> Option<String> {
+        if let Some(covered) = self.preview().map(printable) {
+            return Some(format!("this is a preview, not for a commit message: {covered}"));
+        }
         let chosen = if self.is_only_affected() {
             "the shaders that an earlier comparison changed"
         } else if self.tables.iter().any(|table| !table.provenance.filters.is_empty()) {

@@ -21,6 +21,9 @@ pub fn of_sides(tables: [&Table; 2], naming: Naming) -> Vec<String> {
             let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
             doubts.push(format!("{name} is incomplete{cause}"));
         }
+        if table.provenance.preview.is_some() {
+            doubts.push(format!("{name} is only a preview"));
+        }
         if let Some(shard) = table.provenance.shard() {
             doubts.push(format!(
                 "{name} is only shard {shard}; join all the shards with `shaderstat merge`"

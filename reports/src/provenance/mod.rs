@@ -41,6 +41,8 @@ pub struct Provenance {
     pub filters: Vec<String>,
     /// A description of the list that `--only-affected` gave.
     pub only_affected: Option<String>,
+    /// What the results cover, if `--preview` cut their run short.
+    pub preview: Option<String>,
     /// The shards that the results hold, as in `1/3 and 3/3`, unless they are of an undivided run.
     pub shard: Option<String>,
     /// What `merge` needs to know of a single shard.

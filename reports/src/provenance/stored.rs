@@ -36,7 +36,7 @@ const SHARD_TICKET: &str = "shard-ticket";
 
 impl Provenance {
     /// The fields that are details as they stand, with their keys.
-    fn texts(&mut self) -> [(&'static str, &mut Option<String>); 7] {
+    fn texts(&mut self) -> [(&'static str, &mut Option<String>); 8] {
         let Commit { revision, subject, parent, .. } = &mut self.commit;
         [
             ("revision", revision),
@@ -45,6 +45,7 @@ impl Provenance {
             ("command", &mut self.command),
             ("device", &mut self.device),
             ("only-affected", &mut self.only_affected),
+            ("preview", &mut self.preview),
             ("shard", &mut self.shard),
         ]
     }

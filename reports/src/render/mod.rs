@@ -80,7 +80,8 @@ pub fn render(
 /// The caveats that apply to every format.
 fn caveats(comparison: &Comparison) -> impl Iterator<Item = Caveat> {
     // A report on only the affected shaders inflates its percentages.
-    let partial = comparison.partial().filter(|_| comparison.is_only_affected());
+    let misleads = comparison.is_only_affected() || comparison.preview().is_some();
+    let partial = comparison.partial().filter(|_| misleads);
     let gpus =
         different_targets(comparison.tables).or_else(|| different_devices(comparison.tables));
     partial.map(Caveat::Remark).into_iter().chain(gpus.map(Caveat::DifferentGpus))

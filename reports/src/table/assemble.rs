@@ -66,6 +66,11 @@ impl Table {
         self.unread = parts;
     }
 
+    /// The names of its shaders. One may come more than once.
+    pub fn shader_names(&self) -> impl Iterator<Item = &str> {
+        self.shaders.iter()
+    }
+
     /// Whether any row has a hash of its code.
     pub fn has_code(&self) -> bool {
         self.columns[CODE_HASH].cells().next().is_some()

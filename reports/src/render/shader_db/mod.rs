@@ -41,7 +41,9 @@ pub fn render(
     let unshared = comparison.unshared.iter().flatten().map(|series| &series.column);
     let decimal = shared.chain(unshared).any(|column| column.any_wide(is_decimal));
     let shown = sections.par_iter().filter(|section| !changes_only || !section.changes.is_empty());
-    let summaries: Vec<_> = shown.map(|s| summary::render(s, options.style, decimal)).collect();
+    // An interval from a sample of shaders misses the truth far more often than it claims to.
+    let style = if full && comparison.preview().is_some() { Style::Brief } else { options.style };
+    let summaries: Vec<_> = shown.map(|s| summary::render(s, style, decimal)).collect();
     for summary in &summaries {
         say!(text, "{summary}");
     }
