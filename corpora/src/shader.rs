@@ -63,6 +63,14 @@ impl Shader {
         self.file.as_deref().map(|file| printable(&file.name).into_owned())
     }
 
+    /// The bytes of its module in a fossil, or else of its file, found without reading either.
+    pub fn stored_size(&self) -> Option<u64> {
+        match self.fossil() {
+            Some(code) => code.module_size(),
+            None => Some(self.path()?.metadata().ok()?.len()),
+        }
+    }
+
     /// Reads the shader and translates it to SPIR-V. Nothing is kept in memory between calls.
     pub fn load(&self) -> Result<Module, Problem> {
         self.read()?.translate()

@@ -5,6 +5,7 @@
 mod growth;
 mod idle;
 mod measure;
+mod sleepers;
 #[path = "../../tests/mock/spirv.rs"]
 mod spirv;
 mod variants;
@@ -34,7 +35,7 @@ struct Args {
     #[arg(long, default_value = "20000")]
     variants: usize,
     /// Take only one set of figures
-    #[arg(long, value_parser = ["compiler", "growth", "harness", "variants"])]
+    #[arg(long, value_parser = ["compiler", "growth", "harness", "sleepers", "variants"])]
     only: Option<String>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -56,6 +57,9 @@ fn main() -> Result<ExitCode> {
     }
     if wants("harness") {
         harness(&args, scratch.path())?;
+    }
+    if wants("sleepers") {
+        sleepers::print(args.rounds, scratch.path())?;
     }
     if wants("variants") {
         variants::print(&args.corpus, args.variants, scratch.path())?;

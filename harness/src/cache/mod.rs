@@ -1,5 +1,6 @@
 //! What is kept between runs.
 
+mod history;
 mod results;
 
 use std::path::PathBuf;
@@ -7,6 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use shaderstat_corpora::default_cache_folder;
 
+pub use history::{JobHistory, JobRecord, LastChange};
 pub use results::ResultCache;
 
 /// A folder of the cache that can be made again. Fetched corpora are not among them.

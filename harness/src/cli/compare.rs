@@ -27,6 +27,10 @@ pub struct Args {
     /// Compile each shader N more times on each side, and report the change in compile time
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=1000), conflicts_with = "shard")]
     repeat: Option<u16>,
+    /// Stop compiling after this long, and report on the shaders that are done
+    #[arg(long, value_name = "SECONDS", value_parser = super::flags::seconds)]
+    #[arg(conflicts_with_all = ["gate", "policy", "expect_same_code", "save_before", "save_after", "repeat", "shard"])]
+    preview: Option<std::time::Duration>,
     #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
@@ -59,7 +63,11 @@ pub fn execute(mut args: Args, config: Config) -> Result<Status> {
     let mut report = gate::report(args.report.options()?, policy, config.catalogue.clone());
     outputs.reserve(&[])?;
     args.flags.no_cache |= args.repeat.is_some();
-    let session = args.flags.session(&args.scope, args.saving.shard, config)?;
+    let mut session = args.flags.session(&args.scope, args.saving.shard, config)?;
+    if let Some(time) = args.preview {
+        crate::tasks::preview::check_formats(&args.report.options()?)?;
+        session.preview = Some(crate::measure::Preview::new(time));
+    }
     let design =
         Design { probe, is_timed: args.repeat.is_some(), ..args.flags.design(Some(&args.sides)) };
     let request =

@@ -9,11 +9,11 @@ use shaderstat_common::unread::UnreadKind;
 use shaderstat_corpora::{Corpus, Shader};
 use shaderstat_reports::Provenance;
 
-use super::Session;
 use super::pass::{self, Pass};
 use super::results::Results;
 use super::shard::ShardOfCorpus;
 use super::side_run::SideRun;
+use super::{Session, history};
 use crate::backend::Unit;
 use crate::side::{Launcher, Side};
 
@@ -46,14 +46,17 @@ impl Session {
             let mut runs = sides.iter().filter_map(start).peekable();
             let most = if unit == Unit::Program { GL_SIDES_PER_PASS } else { usize::MAX };
             while runs.peek().is_some() {
-                passes.push(Pass::new(unit.jobs(&shaders)?, runs.by_ref().take(most).collect()));
+                let (jobs, runs) = (unit.jobs(&shaders)?, Vec::from_iter(runs.by_ref().take(most)));
+                let records = history::recall(cache, &jobs, &runs);
+                passes.push(Pass::new(jobs, runs, records, self.preview.as_ref()));
             }
         }
-        pass::run(&passes)?;
+        pass::run(&passes, &self.launcher.config.catalogue)?;
         let mut unread = corpus.unread().to_vec();
         unread.retain(|part| part.kind == UnreadKind::Folder || is_chosen(&part.name));
         let mut all = Vec::new();
         for mut pass in passes {
+            cache.into_iter().for_each(|cache| history::remember_times(cache, &pass));
             let runs = std::mem::take(&mut pass.sides);
             runs.iter().try_for_each(|(_, run)| run.flush())?;
             runs.iter().for_each(|(_, run)| run.note_cache_hits());
@@ -72,6 +75,7 @@ impl Session {
                     verification: results.tally.verified,
                     shard: self.selection.shard.map(String::from),
                     shard_header: header,
+                    preview: pass.preview.map(|_| "it covers what was compiled in time".into()),
                     ..identity.provenance.clone()
                 };
                 results.table.set_unread(unread.clone());

@@ -5,21 +5,28 @@
 
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
 
 use anyhow::Result;
 use rayon::prelude::*;
 use shaderstat_common::system::digest::Digest;
+use shaderstat_reports::Catalogue;
 
-use super::batches;
+use super::batches::{self, Batch};
+use super::progress::Progress;
 use super::side_run::SideRun;
+use super::{Preview, order};
 use crate::backend::{Failure, Input, Job};
-use shaderstat_common::terminal::progress_bar;
+use crate::cache::JobRecord;
 
 pub struct Pass<'a> {
     pub jobs: Vec<Job<'a>>,
     /// Each with its place among all sides of the run.
     pub sides: Vec<(usize, SideRun<'a>)>,
-    /// For each job, what is kept of its input, or why it cannot be loaded.
+    /// For each job, what earlier runs remember of it.
+    pub records: Vec<JobRecord>,
+    pub preview: Option<&'a Preview>,
+    /// For each job, what is kept of its input, or why it cannot be loaded. A preview leaves some unset.
     pub loaded: Vec<OnceLock<Result<Loaded, Failure>>>,
     /// Jobs with one key are compiled once, by the thread that adds the key here.
     keys: Mutex<HashSet<Digest>>,
@@ -33,42 +40,62 @@ pub struct Loaded {
 
 /// Compiles every job of every pass, with the threads of the current pool. A thread that has no
 /// more to do in one pass goes on to the next.
-pub fn run(passes: &[Pass]) -> Result<()> {
-    let progress = progress_bar(passes.iter().map(|pass| pass.jobs.len()).sum(), "jobs");
-    let work = passes
-        .iter()
-        .enumerate()
-        .flat_map(|(index, pass)| pass.batches().enumerate().map(move |batch| (index, batch)));
-    work.par_bridge().try_for_each(|(index, (turn, batch))| {
+pub fn run(passes: &[Pass], catalogue: &Catalogue) -> Result<()> {
+    let progress = Progress::new(passes, catalogue);
+    let batches = Vec::from_iter(passes.iter().map(Pass::batches));
+    let work = batches.into_iter().enumerate().flat_map(|(index, batches)| {
+        let pass = &passes[index];
+        let deadline = pass.preview.map(|preview| preview.take_share(pass.sides.len()));
+        pass.sides.iter().for_each(|(_, side)| side.set_deadline(deadline));
+        let is_in_time = move |_: &Batch| deadline.is_none_or(|it| Instant::now() < it);
+        batches.into_iter().take_while(is_in_time).enumerate().map(move |batch| (index, batch))
+    });
+    work.par_bridge().try_for_each(|(index, (turn, Batch { places, is_slow }))| {
         passes[..index]
             .iter()
             .flat_map(|pass| &pass.sides)
             .for_each(|(_, side)| side.stop_worker());
         let pass = &passes[index];
         let inputs: Vec<Input> =
-            batch.iter().filter_map(|&place| pass.load_if_new(place)).collect();
+            places.iter().filter_map(|&place| pass.load_if_new(place)).collect();
         let mut sides: Vec<_> = pass.sides.iter().map(|(_, side)| side).collect();
         // A job compiles faster just after another side has compiled it, so they take turns to go first.
         if turn % 2 == 1 {
             sides.reverse();
         }
-        sides.into_iter().try_for_each(|side| side.answer(&inputs, &progress))?;
-        progress.inc(batch.len() as u64);
+        let answer = |side: &SideRun| side.answer(&inputs, &progress.bar);
+        match is_slow {
+            // A thread that runs out of work takes over a side that has not begun.
+            true => sides.into_par_iter().with_max_len(1).try_for_each(answer)?,
+            false => sides.into_iter().try_for_each(answer)?,
+        }
+        progress.add_change(index, pass, &inputs);
+        progress.bar.inc(places.len() as u64);
         Ok(())
     })
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(jobs: Vec<Job<'a>>, sides: Vec<(usize, SideRun<'a>)>) -> Self {
+    pub fn new(
+        jobs: Vec<Job<'a>>,
+        sides: Vec<(usize, SideRun<'a>)>,
+        records: Vec<JobRecord>,
+        preview: Option<&'a Preview>,
+    ) -> Self {
         let loaded = jobs.iter().map(|_| OnceLock::new()).collect();
-        Self { jobs, sides, loaded, keys: Mutex::default() }
+        Self { jobs, sides, records, preview, loaded, keys: Mutex::default() }
     }
 
-    fn batches(&self) -> impl Iterator<Item = Vec<usize>> {
-        let size = |job: &Job| {
-            self.sides.iter().map(|(_, side)| side.compiler.backend.batch_size(job)).min()
-        };
-        batches::cut(&self.jobs, rayon::current_num_threads(), move |job| size(job).unwrap_or(1))
+    fn batches(&self) -> Vec<Batch> {
+        let (jobs, threads) = (&self.jobs, rayon::current_num_threads());
+        let backends = || self.sides.iter().map(|(_, side)| &side.compiler.backend);
+        let size = |job: &Job| backends().map(|it| it.batch_size(job)).min().unwrap_or(1);
+        if let Some(preview) = self.preview {
+            let places = order::for_preview(jobs, &self.records, preview.time);
+            return batches::for_preview(jobs, &places, size);
+        }
+        let slow = order::slow_jobs(jobs, &self.records, threads);
+        batches::cut(jobs, slow, threads, backends().all(|it| it.queues()), size)
     }
 
     fn load_if_new(&self, place: usize) -> Option<Input<'a>> {

@@ -9,6 +9,7 @@ use shaderstat_common::system::digest::Digest;
 use shaderstat_reports::{Outcome, Row, Table};
 
 use super::pass::{Loaded, Pass};
+use super::preview::Coverage;
 use super::side_run::SideRun;
 use super::tally::Tally;
 use crate::backend::{Backend, Failure, Job, JobRows};
@@ -42,6 +43,12 @@ impl Results {
         let (backend, secrets) = (&*side.compiler.backend, &side.compiler.identity.secrets);
         let (answers, was_edited) =
             (side.finish(), Failure::failed("it was edited during the run"));
+        let coverage = pass.preview.map(|_| Coverage::of(pass, |key| answers.contains_key(key)));
+        let is_done = |&index: &usize| {
+            coverage.as_ref().is_none_or(|it| it.find(&pass.jobs[index].name()).is_some())
+        };
+        let done = Vec::from_iter((0..pass.jobs.len()).filter(is_done));
+        results.tally.coverage = coverage;
         let loaded = |index: usize| {
             pass.loaded[index].get().expect("the pass has loaded every job").as_ref()
         };
@@ -56,14 +63,11 @@ impl Results {
                 Err(failure) => Ok((failed_rows(&pass.jobs[index], backend, failure), 0.0)),
             }
         };
-        let starts = (0..pass.jobs.len()).step_by(JOBS_DECODED_AT_ONCE);
-        let all = starts.flat_map(|start| {
-            (start..pass.jobs.len().min(start + JOBS_DECODED_AT_ONCE))
-                .into_par_iter()
-                .map(decode)
-                .collect::<Vec<_>>()
-        });
-        for ((index, job), decoded) in pass.jobs.iter().enumerate().zip(all) {
+        let all = done
+            .chunks(JOBS_DECODED_AT_ONCE)
+            .flat_map(|some| some.par_iter().copied().map(decode).collect::<Vec<_>>());
+        for (&index, decoded) in done.iter().zip(all) {
+            let job = &pass.jobs[index];
             let ((mut decoded, seconds), loaded) = (decoded?, loaded(index).ok());
             if loaded.is_some_and(|it| edited.contains(&it.key)) {
                 results.table.warn_of_loss(format!("{} was edited during the run", job.name()));

@@ -12,7 +12,7 @@ use shaderstat_corpora::Corpus;
 use shaderstat_reports::Table;
 
 use super::results::Results;
-use super::{Affected, Measured, Measurement, Selection};
+use super::{Affected, Measured, Measurement, Preview, Selection};
 use crate::backend::worker::DoesNotStart;
 use crate::output::{self, Platform};
 use crate::serve;
@@ -28,6 +28,7 @@ pub struct Session {
     /// Where results are cached, unless they are not to be.
     pub cache: Option<PathBuf>,
     pub threads: ThreadPool,
+    pub preview: Option<Preview>,
     corpora: Mutex<Vec<(CorpusSpec, Arc<Corpus>)>>,
 }
 
@@ -43,7 +44,7 @@ impl Session {
         let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
         let threads = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let threads = threads.context("cannot start threads")?;
-        Ok(Self { launcher, selection, cache, threads, corpora: Mutex::default() })
+        Ok(Self { launcher, selection, cache, threads, preview: None, corpora: Mutex::default() })
     }
 
     /// Opens a corpus once, and checks the selection against it.

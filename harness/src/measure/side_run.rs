@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use shaderstat_common::system::digest::Digest;
 use shaderstat_common::system::process::{Fault, Limits};
+use shaderstat_reports::Row;
 
 use super::checked_cache::CheckedCache;
 use crate::backend::{Answer, Attempt, Backend, Failure, Input, JobRows, Supervisor, Unit, halves};
@@ -20,6 +22,8 @@ use shaderstat_common::row::crash_site;
 
 /// An answer is not cached if the compiler printed more than this for it.
 const MAX_CACHED_STDERR: usize = 64 << 10;
+/// Slow shaders come in clusters, so after this long the rest of a run of jobs is offered to idle threads.
+const LONG_RUN: Duration = Duration::from_millis(250);
 
 /// One side during a pass.
 pub struct SideRun<'a> {
@@ -33,6 +37,10 @@ pub struct SideRun<'a> {
     supervisors: Vec<Mutex<Supervisor>>,
     /// By the key of the job.
     answers: Mutex<HashMap<Digest, Result<TimedAnswer, Failure>>>,
+    /// The name and wall time of each job that was compiled.
+    times: Mutex<Vec<(String, Duration)>>,
+    /// When a preview stops it.
+    deadline: OnceLock<Instant>,
 }
 
 pub struct TimedAnswer {
@@ -54,7 +62,21 @@ impl<'a> SideRun<'a> {
             edited: Mutex::default(),
             supervisors: (0..rayon::current_num_threads()).map(supervisor).collect(),
             answers: Mutex::default(),
+            times: Mutex::default(),
+            deadline: OnceLock::new(),
         })
+    }
+
+    pub fn target(&self) -> Option<&'a str> {
+        self.compiler.identity.provenance.target.as_deref()
+    }
+
+    pub fn set_deadline(&self, deadline: Option<Instant>) {
+        deadline.into_iter().for_each(|deadline| _ = self.deadline.set(deadline));
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.get().is_some_and(|&deadline| Instant::now() >= deadline)
     }
 
     pub fn answer(&self, batch: &[Input], progress: &ProgressBar) -> Result<()> {
@@ -62,7 +84,34 @@ impl<'a> SideRun<'a> {
             .iter()
             .filter(|input| self.answer_from_cache(input, progress).is_none())
             .collect();
-        if misses.is_empty() { Ok(()) } else { self.compile(&misses, progress) }
+        let backend = &self.compiler.backend;
+        if misses.first().is_some_and(|input| backend.batch_size(&input.job) > 1) {
+            return self.compile(&misses, None, progress);
+        }
+        let (start, mut rest) = (Instant::now(), &misses[..]);
+        while let Some(&input) = rest.split_off_first() {
+            let is_long = start.elapsed() > LONG_RUN;
+            let next = rest.first().copied().filter(|_| !is_long && backend.queues());
+            self.compile(&[input], next, progress)?;
+            if is_long {
+                let alone = |&input: &&Input| self.compile(&[input], None, progress);
+                return rest.par_iter().with_max_len(1).try_for_each(alone);
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows of a job, if it has an answer by now.
+    pub fn rows(&self, input: &Input) -> Vec<Row> {
+        let answers = self.answers.lock().expect("no thread panicked");
+        let bytes = answers.get(&input.key).and_then(|it| Some(it.as_ref().ok()?.bytes.clone()));
+        drop(answers);
+        let decoded = bytes.and_then(|bytes| self.compiler.backend.rows(&input.job, &bytes).ok());
+        decoded.into_iter().flat_map(|it| it.rows).map(|(row, _)| row).collect()
+    }
+
+    pub fn take_times(&self) -> Vec<(String, Duration)> {
+        std::mem::take(&mut self.times.lock().expect("no thread panicked"))
     }
 
     /// Ends this thread's worker.
@@ -106,13 +155,40 @@ impl<'a> SideRun<'a> {
         Some(())
     }
 
-    fn compile(&self, batch: &[&Input], progress: &ProgressBar) -> Result<()> {
-        let mut supervisor = self.supervisor();
-        let Attempt { finished, again } = attempt(&*self.compiler.backend, batch, &mut supervisor)?;
+    /// `next` is the job that this thread will give the side after the batch.
+    fn compile(
+        &self,
+        batch: &[&Input],
+        next: Option<&Input>,
+        progress: &ProgressBar,
+    ) -> Result<()> {
+        if self.is_late() {
+            return Ok(());
+        }
+        let (backend, mut supervisor) = (&*self.compiler.backend, self.supervisor());
+        supervisor.deadline = self.deadline.get().copied();
+        next.into_iter().try_for_each(|next| backend.queue(next, &mut supervisor))?;
+        let Attempt { mut finished, again } = attempt(backend, batch, &mut supervisor)?;
+        let time = std::mem::take(&mut supervisor.wall_time) / batch.len() as u32;
         let mut printed = std::mem::take(&mut supervisor.printed);
         let process_seconds =
             std::mem::take(&mut supervisor.cpu_time).as_secs_f64() / finished.len() as f64;
         drop(supervisor);
+        let times = finished.iter().map(|&(nth, _)| (batch[nth].job.name().into_owned(), time));
+        self.times.lock().expect("no thread panicked").extend(times);
+        if self.is_late() {
+            // A job that the deadline stopped is not to blame. One that was slow may be hanging.
+            for (nth, _) in finished.extract_if(.., |(_, answer)| answer.is_err()) {
+                if time > LONG_RUN {
+                    let (name, side) = (batch[nth].job.name(), side_suffix(self.name.as_slice()));
+                    let seconds = time.as_secs_f64();
+                    progress.suspend(|| {
+                        note!("note: the preview stopped {name}{side} after {seconds:.1} s");
+                    });
+                }
+                printed.clear();
+            }
+        }
         for (nth, answer) in finished {
             let is_edited = batch[nth].is_outdated();
             self.edited
@@ -130,7 +206,7 @@ impl<'a> SideRun<'a> {
             self.record(batch[nth], answer, &std::mem::take(&mut printed), progress);
         }
         again.par_iter().with_max_len(1).try_for_each(|part| {
-            self.compile(&Vec::from_iter(part.iter().map(|&nth| batch[nth])), progress)
+            self.compile(&Vec::from_iter(part.iter().map(|&nth| batch[nth])), None, progress)
         })
     }
 

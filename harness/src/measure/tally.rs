@@ -10,6 +10,7 @@ use shaderstat_common::row::crash_site;
 use shaderstat_common::text::printable;
 use shaderstat_reports::{Outcome, Row, Verified};
 
+use super::preview::Coverage;
 use crate::backend::Unit;
 use crate::output::{self, Status, side_suffix};
 use crate::side::Compiler;
@@ -23,6 +24,8 @@ pub struct Tally {
     groups_rows: bool,
     outcomes: BTreeMap<Outcome, usize>,
     pub(super) verified: Option<Verified>,
+    /// What a preview got to.
+    pub(super) coverage: Option<Coverage>,
     problems: Vec<Problem>,
     /// The compiler's own notes on its rows.
     notes: Vec<String>,
@@ -49,6 +52,7 @@ impl Tally {
                 || compiler.identity.provenance.device.is_some(),
             outcomes: BTreeMap::new(),
             verified: verify.then(Verified::default),
+            coverage: None,
             problems: Vec::new(),
             notes: Vec::new(),
         }
@@ -97,7 +101,8 @@ impl Tally {
     /// Fails if the side has no results worth keeping or comparing.
     pub fn check_any_compiled(&self) -> Result<()> {
         if self.expects_statistics && self.count(Outcome::Compiled) == 0 {
-            bail!("no shader compiled{}", self.suffix());
+            let when = if self.coverage.is_some() { " in the time of --preview" } else { "" };
+            bail!("no shader compiled{when}{}", self.suffix());
         }
         Ok(())
     }

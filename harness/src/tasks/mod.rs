@@ -6,6 +6,7 @@ pub mod debug;
 pub mod diff;
 pub mod history;
 pub mod one_shader;
+pub mod preview;
 pub mod reduce;
 pub mod run;
 pub mod saved;

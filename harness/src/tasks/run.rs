@@ -9,7 +9,7 @@ use shaderstat_reports::{Report, ResultFormat};
 
 use crate::measure::{Experiment, Measurement};
 use crate::output::{self, ResultFile, Status};
-use crate::side::Kind;
+use crate::side::{Kind, Side};
 
 /// Saves the results of an experiment with one side, or prints them.
 pub fn run(experiment: &Experiment, to: Option<&Path>) -> Result<Status> {
@@ -57,6 +57,10 @@ pub fn compare(
                 status = Status::Failed;
                 continue;
             }
+            if experiment.session.preview.is_some() {
+                super::preview::add(pair, report)?;
+                continue;
+            }
             let times =
                 request.repeats.map(|count| experiment.session.time(pair, count)).transpose()?;
             let [before, after] = pair.tables();
@@ -88,10 +92,16 @@ fn measure(
     {
         note!("note: both sides have the same settings; change one with --before or --after");
     }
+    if let Some(preview) = &session.preview {
+        preview.start(started.iter().flat_map(|it| &it.1).filter_map(Side::compiler).count());
+    }
     let mut measurement = session.measure(started, None, true)?;
-    if request.saved.len() > 1 {
+    if session.preview.is_some() {
+        measurement.keep_common_coverage()?;
+    } else if request.saved.len() > 1 {
         experiment.follow_up(&mut measurement, None)?;
     }
+    session.remember_changes(&measurement);
     if request.checks_determinism {
         experiment.check_determinism(&mut measurement)?;
     }

@@ -3,6 +3,7 @@
 //! `faults=off` makes it behave, `extra=N` adds instructions (or takes them away, on the `large`
 //! target), and `log=FILE` gets a line with the process id and entry point of each request.
 //! The variable `EXTRA` adds to `extra`. `CPU_NS` replaces the time of each reply, and marks the log.
+//! With `QUEUES`, it takes requests ahead of their turn.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -31,6 +32,7 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
     let greeting = json!({
         "protocol": 1, "compiler": "mock", "version": version.to_string(),
         "target": options["target"], "options": options, "stages": {"fragment": "FS"},
+        "queues": std::env::var_os("QUEUES").is_some(),
     });
     writeln!(output, "{greeting}")?;
 
@@ -50,6 +52,9 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
                 hang();
             }
             _ => input.read_exact(&mut vec![0; size as usize])?,
+        }
+        if action == "await-next" {
+            input.fill_buf()?;
         }
         misbehave(action, &mut output, &mut log)?;
 
@@ -106,6 +111,7 @@ fn misbehave(action: &str, output: &mut impl Write, log: &mut File) -> io::Resul
                 thread::sleep(Duration::from_millis(5));
             }
         }
+        "go" => std::fs::write("go", "")?,
         "chatter" => println!("debugging"),
         "garbage" => {
             writeln!(output, "not JSON")?;

@@ -14,6 +14,8 @@ mod gate;
 mod history;
 mod interrupted;
 mod messages;
+mod order;
+mod preview;
 mod repeat;
 mod repository;
 mod results;
@@ -60,6 +62,8 @@ fn main() -> ExitCode {
         interrupted::TESTS,
         messages::TESTS,
         history::TESTS,
+        order::TESTS,
+        preview::TESTS,
         repeat::TESTS,
         results::TESTS,
         revisions::TESTS,

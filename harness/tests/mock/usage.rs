@@ -26,6 +26,13 @@ compare shaders --before 'command=cc {}' --before rev=main => rev= needs a compi
 run shaders --set command=cc => a command needs {}
 run shaders --set 'command=cc {}' => a command has no option `log`
 run shaders -j0 => 1..=1024
+compare shaders --after extra=1 --preview 1 --gate => cannot be used with
+compare shaders --after extra=1 --preview 1 --policy a.toml => cannot be used with
+compare shaders --preview 1 --expect-same-code => cannot be used with
+compare shaders --preview 1 --save-before a.jsonl => cannot be used with
+compare shaders --preview 1 --save-after a.txt => cannot be used with
+compare shaders --preview 1 --format junit => only plain text
+compare shaders --preview 1 -o a.txt -o a.html => only plain text
 run shaders --timeout 0 => seconds above zero
 run shaders --memory-limit 500 => cannot start the compiler: the compiler took more than 500 bytes
 run shaders --filter [ => unclosed character class

@@ -26,7 +26,7 @@ pub(super) struct EntryHeader {
     pub hash: u64,
     offset: u64,
     stored_size: u32,
-    size: u32,
+    pub size: u32,
     checksum: u32,
     compressed: bool,
     /// Whether the stored size runs into the next entry.

@@ -62,6 +62,11 @@ impl Code {
         Ok(module.specialized(specialization.clone()?).of_application(self.application()?))
     }
 
+    pub fn module_size(&self) -> Option<u64> {
+        let key = (tag::MODULE, self.stage.record.module.0);
+        Some(self.pipeline.folder.find(key, self.stage.archive).ok()?.entry.size.into())
+    }
+
     fn application(&self) -> Result<Option<ApplicationNames>, Problem> {
         let Pipeline { folder, located, .. } = &*self.pipeline;
         let Some(found) = folder.archives[located.archive].application else { return Ok(None) };
