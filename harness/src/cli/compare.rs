@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use shaderstat_reports::Policy;
 
 use super::flags::{Flags, Saving, Scope, TwoSides};
-use super::{gate, report};
+use super::{explain, gate, report};
 use crate::measure::{Design, Experiment};
 use crate::output::Status;
 use crate::side::Config;
@@ -29,8 +29,10 @@ pub struct Args {
     repeat: Option<u16>,
     /// Stop compiling after this long, and report on the shaders that are done
     #[arg(long, value_name = "SECONDS", value_parser = super::flags::seconds)]
-    #[arg(conflicts_with_all = ["gate", "policy", "expect_same_code", "save_before", "save_after", "repeat", "shard"])]
+    #[arg(conflicts_with_all = ["gate", "policy", "expect_same_code", "save_before", "save_after", "repeat", "shard", "explain"])]
     preview: Option<std::time::Duration>,
+    #[command(flatten)]
+    explain: explain::Flags,
     #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
@@ -70,8 +72,12 @@ pub fn execute(mut args: Args, config: Config) -> Result<Status> {
     }
     let design =
         Design { probe, is_timed: args.repeat.is_some(), ..args.flags.design(Some(&args.sides)) };
-    let request =
-        run::Request { saved: &saved, repeats: args.repeat.map(usize::from), checks_determinism };
+    let request = run::Request {
+        saved: &saved,
+        repeats: args.repeat.map(usize::from),
+        checks_determinism,
+        explain: args.explain.request(),
+    };
     let status = run::compare(&Experiment::new(&design, &session)?, &request, &mut report, |it| {
         outputs.print(it)
     })?;

@@ -19,7 +19,7 @@ fn a_preview_stops_a_slow_job_and_resumes() {
     assert_totals(&stdout, "424 -> 428");
     assert_contains(&stdout, "LOST:   0");
     assert_contains(&stderr, "the preview stopped shaders/04.spv (after)");
-    assert!(!stdout.contains("confidence") && !stderr.contains("timed-out"));
+    assert!(!stdout.contains("confidence") && !stderr.contains("timed out"));
 
     fixture.write("go", "");
     fixture.take_logged();
