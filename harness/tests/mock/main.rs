@@ -21,6 +21,7 @@ mod repository;
 mod results;
 mod revisions;
 mod runner;
+mod safety;
 mod saved;
 mod series;
 mod shards;
@@ -67,6 +68,7 @@ fn main() -> ExitCode {
         repeat::TESTS,
         results::TESTS,
         revisions::TESTS,
+        safety::TESTS,
         saved::TESTS,
         series::TESTS,
         shards::TESTS,
