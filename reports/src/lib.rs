@@ -51,7 +51,7 @@ mod write;
 
 pub use catalogue::{Catalogue, MetricDescription};
 pub use causes::{Explanation, Finding, JobName, Operations, Place, is_incidental};
-pub use compare::{Survey, application_names};
+pub use compare::{RunningChange, Survey, application_names};
 pub use error::Error;
 pub use gate::{Policy, Verdict};
 pub use history::History;

@@ -8,6 +8,7 @@ pub mod diff;
 pub mod explain;
 pub mod history;
 pub mod one_shader;
+pub mod preview;
 pub mod reduce;
 pub mod run;
 pub mod saved;

@@ -14,6 +14,7 @@ mod origin;
 mod pairing;
 mod repeats;
 mod row_name;
+mod running;
 mod tally;
 
 pub use affected::{Survey, affected};
@@ -24,6 +25,7 @@ pub use metric::{Metric, Series, same_code};
 pub use origin::{different_devices, different_targets, unasked_differences};
 pub use pairing::Pair;
 pub use row_name::RowName;
+pub use running::RunningChange;
 pub use tally::{MetricTally, Tally};
 
 use crate::catalogue::Kind;
