@@ -118,9 +118,18 @@ impl Report {
         Ok(())
     }
 
-    /// Lists the worst or best shaders of results that have no other side.
+    /// Lists the worst or best shaders of results that have no other side. A gated report judges
+    /// them by its policy's budgets instead.
     pub fn add_alone(&mut self, platform: &str, results: &Table) -> Result<(), Error> {
         let options = &self.options;
+        if self.is_gated {
+            let all = options.unfiltered();
+            let itself =
+                Comparison::new([results; 2], all.as_ref().unwrap_or(options), &self.catalogue);
+            self.gate.use_only_budgets();
+            self.gate.judge(platform, [results; 2], itself.as_ref());
+            return Ok(());
+        }
         let is_text =
             options.format.is_none_or(Format::is_mesa) && options.other_formats.is_empty();
         if !is_text || (options.worst.is_none() && options.best.is_none()) {

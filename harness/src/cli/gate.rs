@@ -20,13 +20,14 @@ pub struct Args {
     /// Results before the change: a file, a folder with a file for each platform, or `-` for
     /// standard input
     before: PathBuf,
-    /// Results after the change
-    after: PathBuf,
-    /// Rules and waivers to add to the default policy
+    /// Results after the change; without them, BEFORE is judged by the policy's budgets alone
+    #[arg(required_unless_present = "policy")]
+    after: Option<PathBuf>,
+    /// Rules, budgets and waivers to add to the default policy
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     /// Fail if any shader's code changed, as it must not for "no functional change"
-    #[arg(long)]
+    #[arg(long, requires = "after")]
     expect_same_code: bool,
     #[command(flatten)]
     outputs: Outputs,
@@ -35,11 +36,18 @@ pub struct Args {
 pub fn execute(args: Args, config: Config) -> Result<Status> {
     let options = args.outputs.options(Some(Format::Verdict))?;
     let flags = Flags { gate: true, policy: args.policy, expect_same_code: args.expect_same_code };
-    let policy = flags.policy()?.unwrap_or_default();
+    let policy = match (&flags.policy, &args.after) {
+        (Some(file), None) => budgets(file)?,
+        _ => flags.policy()?.unwrap_or_default(),
+    };
     let mut report = Report::gated(options, config.catalogue.clone(), policy);
-    saved::add_files(&mut report, &args.before, Some(&args.after), &config.catalogue, |inputs| {
-        args.outputs.reserve(inputs)
-    })?;
+    saved::add_files(
+        &mut report,
+        &args.before,
+        args.after.as_deref(),
+        &config.catalogue,
+        |inputs| args.outputs.reserve(inputs),
+    )?;
     args.outputs.print(&report)?;
     Ok(status(&report))
 }
@@ -52,7 +60,7 @@ pub struct Flags {
     /// Judge the change, as the gate command does
     #[arg(long)]
     gate: bool,
-    /// Rules and waivers to add to the default policy; implies --gate
+    /// Rules, budgets and waivers to add to the default policy; implies --gate
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     /// Fail if any shader's code changed, as it must not for "no functional change"; implies --gate
@@ -90,6 +98,17 @@ pub fn probe(policy: Option<&Policy>, saves_code: bool) -> Probe {
 
 pub fn status(report: &Report) -> Status {
     if report.verdict() == Some(Verdict::Fail) { Status::Failed } else { Status::Done }
+}
+
+/// The policy in a file, for results that have no baseline.
+pub fn budgets(file: &Path) -> Result<Policy> {
+    let policy = policy(Some(file))?;
+    ensure!(
+        policy.has_budgets(),
+        "{} has no [[budget]], and its rules need results before and after a change",
+        file.display()
+    );
+    Ok(policy)
 }
 
 /// The policy in a file, or the default one.

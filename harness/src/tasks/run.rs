@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use shaderstat_common::note;
 use shaderstat_common::text::printable;
 use shaderstat_reports::{Report, ResultFormat};
@@ -25,6 +25,20 @@ pub fn run(experiment: &Experiment, to: Option<&Path>) -> Result<Status> {
             }
         }
         Ok(())
+    })
+}
+
+/// Saves the results of an experiment with one side, if there is a place, and prints their verdict.
+pub fn judge(experiment: &Experiment, to: Option<&Path>, report: &mut Report) -> Result<Status> {
+    measure(experiment, &Request { saved: &[to], ..Request::default() }, |measurement| {
+        for (platform, sides) in &measurement.platforms {
+            report.add_alone(&platform.name, &sides[0].table)?;
+        }
+        output::write(None, |out| report.write(None, out))?;
+        match report.doubts().first() {
+            Some(why) => bail!("the gate cannot tell: {why}"),
+            None => Ok(()),
+        }
     })
 }
 

@@ -8,6 +8,7 @@ use crate::fixture::{Fixture, assert_contains, assert_totals, finish, with_self}
 crate::tests![
     compare_exits_with_the_verdict_on_request,
     a_crash_or_miscompile_after_the_change_fails_the_gate,
+    budgets_judge_one_result,
     the_ci_recipes_gate_against_the_merge_base,
 ];
 
@@ -49,6 +50,28 @@ fn a_crash_or_miscompile_after_the_change_fails_the_gate() {
     fixture.run(compare, 0);
     let (report, _) = fixture.run(&format!("{compare} --verify"), 1);
     assert_contains(&report, "FAIL: miscompiled shaders: 1 of 2");
+}
+
+fn budgets_judge_one_result() {
+    let fixture = Fixture::new(&["ok", "ok"]);
+    fixture.write("b.toml", "[[budget]]\nmetric = 'instructions'\nmax = 104");
+    fixture.write("typo.toml", "[[budget]]\nmetric = 'typo'\nmax = 104");
+    fixture.write("rules.toml", "version = 1");
+    for (arguments, status, part) in [
+        ("run shaders --policy b.toml -o fine.jsonl", 0, "gate: PASS"),
+        ("run shaders --policy b.toml --set extra=1 -o over.jsonl", 1, "01.spv FS: 105"),
+        ("run shaders --policy b.toml --target small --target large", 1, "FAIL: large: budget"),
+        ("run shaders --policy typo.toml", 2, "CANNOT TELL"),
+        ("gate fine.jsonl --policy b.toml", 0, "not checked: the rules on changes"),
+        ("gate fine.jsonl --policy b.toml --format html", 0, "<h2>✓ PASS"),
+        ("gate over.jsonl --policy b.toml --format junit", 1, "<failure"),
+        ("compare shaders --before extra=9 --after extra=1 --policy b.toml", 1, "FAIL: budget"),
+    ] {
+        assert_contains(&fixture.run(arguments, status).0, part);
+    }
+    fixture.run("gate fine.jsonl", 2);
+    fixture.run("gate fine.jsonl --policy b.toml --expect-same-code", 2);
+    assert_contains(&fixture.run("run shaders --policy rules.toml", 2).1, "has no [[budget]]");
 }
 
 const COMPILER: &str = r#"

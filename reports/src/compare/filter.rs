@@ -57,23 +57,26 @@ impl<'a> Filter<'a> {
     }
 }
 
-/// Any spelling of a stage chooses it, and a stage without a variant chooses all its variants.
-fn stages(tables: [&Table; 2], name: &str) -> Result<[Vec<bool>; 2], Error> {
+/// For each of a table's stages, whether a name chooses it. Any spelling of a stage does, and a
+/// stage without a variant chooses all its variants.
+pub fn stages_named(table: &Table, name: &str) -> Vec<bool> {
     let wanted = StageKey::new(name, "");
-    let mut labels = BTreeSet::new();
-    let chosen = tables.map(|table| {
-        let matches = |id| {
-            let spelled = table.stage_by_id(id);
-            let (stage, label) = (StageKey::new(spelled.0, spelled.1), stage::label(spelled));
-            let same = stage.name == wanted.name
-                && (wanted.variant.is_empty() || stage.variant == wanted.variant);
-            let matches = same || label == name;
-            labels.extend(Some(label).filter(|label| !label.is_empty()));
-            matches
-        };
-        (0..table.stages.len() as u32).map(matches).collect::<Vec<_>>()
-    });
+    let matches = |id| {
+        let spelled = table.stage_by_id(id);
+        let stage = StageKey::new(spelled.0, spelled.1);
+        let same = stage.name == wanted.name
+            && (wanted.variant.is_empty() || stage.variant == wanted.variant);
+        same || stage::label(spelled) == name
+    };
+    (0..table.stages.len() as u32).map(matches).collect()
+}
+
+fn stages(tables: [&Table; 2], name: &str) -> Result<[Vec<bool>; 2], Error> {
+    let chosen = tables.map(|table| stages_named(table, name));
     if !chosen.iter().flatten().any(|&chosen| chosen) {
+        let all =
+            tables.iter().flat_map(|it| (0..it.stages.len() as u32).map(|id| it.stage_by_id(id)));
+        let labels = BTreeSet::from_iter(all.map(stage::label).filter(|label| !label.is_empty()));
         let known = Vec::from_iter(labels).join(", ");
         return Err(Error::Invalid(format!(
             "no row has the stage `{name}`; the stages are: {known}"

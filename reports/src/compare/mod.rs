@@ -18,6 +18,7 @@ mod tally;
 pub use affected::{Survey, affected};
 pub use applications::application_names;
 pub use changes::{Changes, relative};
+pub use filter::stages_named;
 pub use lookup::{find, resolve};
 pub use metric::{Metric, Series, same_code};
 pub use origin::{different_devices, different_targets, unasked_differences};

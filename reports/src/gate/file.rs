@@ -1,6 +1,7 @@
 //! Reads a policy file. Anything that could be a typing mistake is an error, so that no mistake
 //! weakens the gate.
 
+use super::budget::BudgetEntry;
 use super::compile_time::TimeRule;
 use super::event::Event;
 use super::limit::Limit;
@@ -13,7 +14,7 @@ use shaderstat_common::versioned::{self, IfMissing};
 use toml::Spanned;
 
 const VERSION: u32 = 1;
-/// The most rules, and the most waivers.
+/// The most rules and budgets, and the most waivers.
 const MAX_ENTRIES: usize = 1000;
 
 #[derive(Deserialize)]
@@ -24,6 +25,8 @@ struct File {
     defaults: Option<bool>,
     #[serde(default)]
     rule: Vec<Spanned<RuleEntry>>,
+    #[serde(default)]
+    budget: Vec<Spanned<BudgetEntry>>,
     #[serde(default, rename = "compile-time")]
     compile_time: Vec<Spanned<TimeRule>>,
     #[serde(default)]
@@ -58,7 +61,7 @@ impl Policy {
     pub fn parse(document: &str, file: &str) -> Result<Self, Error> {
         let entries: File = versioned::parse(document, VERSION, IfMissing::AssumeFirst)
             .map_err(|error| Error::Invalid(format!("{file}: {error}")))?;
-        if entries.rule.len().max(entries.waiver.len()) > MAX_ENTRIES {
+        if (entries.rule.len() + entries.budget.len()).max(entries.waiver.len()) > MAX_ENTRIES {
             return Err(Error::Invalid(format!("{file} has over {MAX_ENTRIES} rules or waivers")));
         }
         let at = |offset: usize, message| Error::Line {
@@ -71,6 +74,10 @@ impl Policy {
             let start = entry.span().start;
             let added = entry.into_inner().add_to(&mut policy);
             added.map_err(|why| at(start, why))?;
+        }
+        for entry in entries.budget {
+            let start = entry.span().start;
+            policy.budgets.push(entry.into_inner().check().map_err(|why| at(start, why))?);
         }
         for entry in entries.compile_time {
             let rule = entry.get_ref().validate();

@@ -1,5 +1,7 @@
 //! The gate: may this change land? It judges every row, even if the report shows only some.
 
+mod budget;
+mod budgets;
 mod compile_time;
 mod counts;
 mod coverage;
@@ -27,6 +29,7 @@ use crate::compare::{AFTER, BEFORE, Comparison};
 use crate::naming::Naming;
 use crate::text::{on_platform, printable};
 use crate::{Error, Table};
+use budget::Reach;
 use findings::Findings;
 use indexmap::IndexSet;
 use lost_and_gained::LostAndGained;
@@ -48,6 +51,9 @@ pub struct Gate {
     /// For each of the policy's own rules, whether any platform has its metric.
     found: Vec<bool>,
     uses: Vec<WaiverUse>,
+    /// One for each of the policy's budgets.
+    reaches: Vec<Reach>,
+    has_baseline: bool,
     compared_any: bool,
 }
 
@@ -56,6 +62,8 @@ impl Gate {
         Self {
             found: vec![false; policy.rules.len()],
             uses: vec![WaiverUse::default(); policy.waivers.len()],
+            reaches: vec![Reach::default(); policy.budgets.len()],
+            has_baseline: true,
             policy,
             naming,
             checks: Vec::new(),
@@ -119,7 +127,10 @@ impl Gate {
             found.warnings.extend(warnings.skip(tables[side].incomplete.into()));
         }
         let coverage = match comparison {
-            Ok(comparison) => self.apply_rules(comparison, &mut found),
+            Ok(comparison) if self.has_baseline => {
+                self.apply_rules(platform, comparison, &mut found)
+            }
+            Ok(itself) => self.apply_only_budgets(platform, itself, &mut found),
             Err(error) => {
                 found.doubts.push(doubts::of_mismatch(error, self.naming));
                 Coverage::nothing_of(tables[BEFORE].len().max(tables[AFTER].len()))
@@ -135,7 +146,12 @@ impl Gate {
         );
     }
 
-    fn apply_rules(&mut self, comparison: &Comparison, found: &mut Findings) -> Coverage {
+    fn apply_rules(
+        &mut self,
+        platform: &str,
+        comparison: &Comparison,
+        found: &mut Findings,
+    ) -> Coverage {
         self.compared_any = true;
         let policy = &self.policy;
         let mut waivers = Waivers::new(policy, comparison);
@@ -151,6 +167,7 @@ impl Gate {
         let not_compiled = coverage::apply(comparison, &unpaired, &mut waivers, found);
         counts::apply(policy, comparison, (&unpaired, &miscompiled), &mut waivers, found);
         metric_rules::apply(policy, comparison, &mut self.found, &mut waivers, found);
+        budgets::apply(policy, (platform, comparison), &mut self.reaches, &mut waivers, found);
         let unread = unread::apply(comparison, &mut waivers, found);
         waivers.add_uses(&mut self.uses);
         Coverage::new(comparison, not_compiled, unread)
@@ -169,6 +186,7 @@ impl Gate {
                 let metric = printable(&rule.metric);
                 format!("a rule names the metric `{metric}`, which neither side has")
             }));
+            self.note_idle_budgets(&mut doubts, &mut warnings);
         } else if doubts.is_empty() {
             doubts.insert("there are no results".into());
         }

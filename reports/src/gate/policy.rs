@@ -11,6 +11,7 @@ pub struct Policy {
     pub(super) defaults: bool,
     pub(super) rules: Vec<MetricRule>,
     pub(super) counts: Vec<CountRule>,
+    pub(super) budgets: Vec<super::budget::Budget>,
     pub(super) time_rules: Vec<super::compile_time::TimeRule>,
     pub(super) waivers: Vec<super::waivers::Waiver>,
     /// The pattern of each of `waivers`.
@@ -101,6 +102,7 @@ impl Default for Policy {
             defaults: true,
             rules: Vec::new(),
             counts: Vec::new(),
+            budgets: Vec::new(),
             time_rules: Vec::new(),
             waivers: Vec::new(),
             waiver_patterns: NameGlobSet::default(),
@@ -116,6 +118,11 @@ impl Policy {
             limit: limit("0"),
             level: Level::Fail,
         });
+    }
+
+    /// Whether it can judge results that have no baseline.
+    pub fn has_budgets(&self) -> bool {
+        !self.budgets.is_empty()
     }
 
     /// Whether a rule needs the hashes of the code.

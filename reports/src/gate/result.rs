@@ -54,6 +54,9 @@ pub struct Coverage {
     pub not_verified: Option<usize>,
     /// The GPU and driver that answered.
     pub device: Option<String>,
+    /// Whether there is no baseline, so that `compared` counts the rows that compiled.
+    #[serde(skip)]
+    pub is_alone: bool,
 }
 
 impl Coverage {
@@ -73,6 +76,7 @@ impl Coverage {
             verified: verification.map(|found| found.checked.saturating_add(found.miscompiled)),
             not_verified: verification.map(|found| found.not_checked),
             device: comparison.device(),
+            is_alone: false,
         }
     }
 
@@ -86,19 +90,20 @@ impl Coverage {
         // Rounded down, so that 100% means every row.
         let percent = (self.compared * 1000 / self.rows.max(1)) as f64 / 10.0;
         let rows = counted(self.rows, "row");
-        let mut parts = vec![format!("{} of {rows} compared ({percent}%)", self.compared)];
+        let (done, not_compiled) = match self.is_alone {
+            true => ("compiled", "did not"),
+            false => ("compared", "compiled on neither side"),
+        };
+        let mut parts = vec![format!("{} of {rows} {done} ({percent}%)", self.compared)];
         if !self.unread.is_empty() {
             let names = some_of(self.unread.iter().map(|part| part.name.clone()));
             parts = vec![
-                format!("{} of at least {rows} compared", self.compared),
+                format!("{} of at least {rows} {done}", self.compared),
                 format!("not wholly read: {names}"),
             ];
         }
-        let others = [
-            (self.lost, "lost"),
-            (self.gained, "gained"),
-            (self.not_compiled, "compiled on neither side"),
-        ];
+        let others =
+            [(self.lost, "lost"), (self.gained, "gained"), (self.not_compiled, not_compiled)];
         let others = others.iter().filter(|(count, _)| *count > 0);
         let others = Vec::from_iter(others.map(|(count, what)| format!("{count} {what}")));
         parts.extend((!others.is_empty()).then(|| others.join(", ")));

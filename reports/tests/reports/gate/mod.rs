@@ -1,5 +1,6 @@
 //! The gate.
 
+mod budgets;
 mod coverage;
 mod damage;
 mod defaults;

@@ -72,8 +72,9 @@ impl Detail {
 /// A verdict that is not binding is the default policy's, which nobody asked for.
 pub fn render(summaries: &[Summary], gate: &GateResult, is_binding: bool) -> String {
     let mut detail = Detail::full(summaries);
-    let is_no_change =
-        gate.verdict == Verdict::Pass && summaries.iter().all(Summary::shows_no_change);
+    let is_no_change = gate.verdict == Verdict::Pass
+        && !summaries.is_empty()
+        && summaries.iter().all(Summary::shows_no_change);
     let outcome = match gate.verdict {
         _ if is_no_change => Some("No change"),
         _ if !is_binding => None,
