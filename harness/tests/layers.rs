@@ -22,7 +22,7 @@ const LAYERS: [(&str, &str); 6] = [
     ),
     (
         "reports",
-        "history report regression render platforms trend summary gate timing compare options \
+        "sweep history report regression render platforms trend summary gate timing compare options \
          naming write read table statistics catalogue provenance row number stage \
          spool spreadsheet fossil text error",
     ),

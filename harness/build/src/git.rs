@@ -49,9 +49,11 @@ pub struct Commit {
 
 /// `A..B`.
 pub struct Range {
-    repository: Repository,
+    pub(super) repository: Repository,
     /// `A`.
     start: Commit,
+    /// `B`, as the user wrote it.
+    pub(super) end: String,
     /// The parent of the oldest commit in the range, then the commits in it along first parents.
     pub commits: Vec<Commit>,
 }
@@ -109,8 +111,8 @@ impl Repository {
         let Some((from, to)) = range.split_once("..").filter(|_| !range.contains("...")) else {
             bail!("`{range}` is no range of commits; give one such as origin/main..HEAD");
         };
-        let end = |name: &str| self.commit(if name.is_empty() { "HEAD" } else { name });
-        let (start, to) = (end(from)?, end(to)?);
+        let [from, end] = [from, to].map(|name| if name.is_empty() { "HEAD" } else { name });
+        let (start, to) = (self.commit(from)?, self.commit(end)?);
         let ids = format!("{}..{}", start.id, to.id);
         let mut commits = self.commits(&["--first-parent", "--reverse", &ids])?;
         ensure!(!commits.is_empty(), "there is no commit in {range}");
@@ -118,7 +120,7 @@ impl Repository {
             bail!("the ends of {range} {}", self.why_unrelated());
         };
         commits.insert(0, parent);
-        Ok(Range { repository: self.clone(), start, commits })
+        Ok(Range { repository: self.clone(), start, end: end.to_owned(), commits })
     }
 
     /// What to say of two commits that have no common ancestor here.
@@ -210,11 +212,21 @@ pub(super) fn output(git: &mut Command) -> Result<OsString> {
 }
 
 pub(super) fn output_given(git: &mut Command, input: Stdio) -> Result<OsString> {
+    let mut printed = run(git, input)?;
+    printed.pop_if(|last| *last == b'\n');
+    Ok(OsString::from_vec(printed))
+}
+
+/// All that git prints, with any line end after it.
+pub(super) fn output_bytes(git: &mut Command) -> Result<Vec<u8>> {
+    run(git, Stdio::null())
+}
+
+fn run(git: &mut Command, input: Stdio) -> Result<Vec<u8>> {
     git.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
     // A checkout that outlived a killed run could change files under the next run's build.
     let group = ProcessGroup::new()?;
-    let mut ended = group.spawn(git).context("cannot run git")?.wait_with_output()?;
+    let ended = group.spawn(git).context("cannot run git")?.wait_with_output()?;
     ensure!(ended.status.success(), "git: {}", String::from_utf8_lossy(&ended.stderr).trim());
-    ended.stdout.pop_if(|last| *last == b'\n');
-    Ok(OsString::from_vec(ended.stdout))
+    Ok(ended.stdout)
 }

@@ -10,17 +10,21 @@
 
 mod checkout;
 mod git;
+mod heartbeat;
 mod install;
 mod kept;
 mod log;
 pub mod mesa;
 mod own_files;
 mod recipe;
+mod reword;
 mod snapshot;
 mod stale;
 mod watched;
+mod words;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -38,10 +42,13 @@ pub use kept::{clear, limit, size, workspaces};
 pub use log::BuildFailed;
 pub use own_files::OwnFiles;
 pub use recipe::{Commands, Method, Recipe};
+pub use reword::Branch;
+pub use words::Words;
 
 use shaderstat_common::note;
 
 use watched::Watched;
+use words::Draft;
 
 const LOCK: &str = "lock";
 const INSTALLS: &str = "installs";
@@ -54,6 +61,8 @@ pub enum Revision {
     Named(String),
     /// The user's files, with their uncommitted changes.
     WorkingTree,
+    /// The working tree, with words replaced in the files that differ from `HEAD`.
+    Edited(Words),
 }
 
 /// Where one build reads and writes.
@@ -73,11 +82,24 @@ pub struct Builder {
     folder: PathBuf,
     own_files: OwnFiles,
     in_use: Mutex<HashMap<BuildKey, Weak<Install>>>,
+    /// By the top of its checkout, the snapshot in which words are replaced.
+    drafts: Mutex<HashMap<PathBuf, Draft>>,
 }
 
 impl Builder {
     pub fn new(folder: PathBuf, own_files: OwnFiles) -> Self {
-        Self { folder, own_files, in_use: Mutex::default() }
+        Self { folder, own_files, in_use: Mutex::default(), drafts: Mutex::default() }
+    }
+
+    /// Fails unless these words are there to be replaced. It builds nothing.
+    pub fn check_words(&self, recipe: &Recipe, words: &Words) -> Result<()> {
+        recipe.check_uses_worktree()?;
+        let mut drafts = self.drafts.lock().expect("no thread panicked");
+        let draft = match drafts.entry(recipe.repository.top.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Draft::new(&recipe.repository, &self.own_files)?),
+        };
+        draft.find(words)
     }
 
     pub fn build(&self, recipe: &Recipe, revision: &Revision) -> Result<Arc<Install>> {
@@ -91,7 +113,10 @@ impl Builder {
         if let Some(install) = known.upgrade() {
             return Ok(install);
         }
-        let (install, is_new) = build(recipe, revision, &workspace, &self.own_files)?;
+        if let Revision::Edited(words) = revision {
+            self.check_words(recipe, words)?;
+        }
+        let (install, is_new) = build(recipe, revision, &workspace, self)?;
         if is_new && let Err(error) = kept::trim(&builds, &workspace, limit) {
             note!("warning: cannot remove old builds from {}: {error}", builds.display());
         }
@@ -106,15 +131,17 @@ fn build(
     recipe: &Recipe,
     revision: &Revision,
     workspace: &Path,
-    own: &OwnFiles,
+    builder: &Builder,
 ) -> Result<(Install, bool)> {
     let repository = &recipe.repository;
     let installs = workspace.join(INSTALLS);
-    let commit = repository.commit(match revision {
-        Revision::Named(name) => name,
-        Revision::WorkingTree => "HEAD",
-    })?;
-    if *revision != Revision::WorkingTree {
+    let drafts = builder.drafts.lock().expect("no thread panicked");
+    let commit = match revision {
+        Revision::Named(name) => repository.commit(name)?,
+        Revision::WorkingTree => repository.commit("HEAD")?,
+        Revision::Edited(_) => drafts[&repository.top].head.clone(),
+    };
+    if let Revision::Named(_) = revision {
         let folder = recipe.install_folder(&installs, &commit.tree);
         if let Some(install) = Install::open(&folder, &commit.tree, &commit)? {
             install::mark(&folder, false)?;
@@ -126,10 +153,15 @@ fn build(
         lock(workspace).with_context(|| format!("cannot build in {}", workspace.display()))?;
     let tree = match revision {
         Revision::Named(_) => commit.tree.clone(),
-        Revision::WorkingTree => repository.snapshot(workspace, own)?,
+        Revision::WorkingTree => repository.snapshot(workspace, &builder.own_files)?,
+        Revision::Edited(words) => drafts[&repository.top].tree_with(words, workspace)?,
     };
     let is_uncommitted = tree != commit.tree;
-    let label = if is_uncommitted { "the working tree".to_owned() } else { commit.to_string() };
+    let label = match revision {
+        Revision::Edited(words) => format!("the working tree with {words}"),
+        _ if is_uncommitted => "the working tree".to_owned(),
+        _ => commit.to_string(),
+    };
     // The tree does not cover all that a build from the user's own folder may read.
     let folder = match recipe.uses_worktree() {
         true => recipe.install_folder(&installs, &tree),

@@ -1,20 +1,27 @@
 //! Runs the commands of one build, and keeps what they print.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use indicatif::FormattedDuration;
+use shaderstat_common::note;
 use shaderstat_common::system::process::ProcessGroup;
-use shaderstat_common::text::printable;
+use shaderstat_common::text::{printable, shortened};
 
 use super::git::LOCATION_VARIABLES;
+use super::heartbeat::Heartbeat;
 use super::stale;
 
 const TAIL_LINES: usize = 30;
 /// Ninja repeats a command that failed, which in Mesa fills a screen.
 const TAIL_COLUMNS: usize = 400;
+/// How often a build says how far it is, where no bar is drawn.
+const HEARTBEAT: Duration = Duration::from_secs(30);
 
 /// A revision that does not build, as opposed to a machine that cannot build.
 #[derive(Debug, thiserror::Error)]
@@ -33,11 +40,23 @@ pub(super) struct BuildLog {
     workspace: PathBuf,
     /// What messages call the revision.
     revision: String,
+    /// The running command's last line of progress, if it prints such lines and they are not logged.
+    progress: Arc<Mutex<Option<String>>>,
+    _heartbeat: Option<Heartbeat>,
 }
 
 impl BuildLog {
     pub fn create(path: PathBuf, workspace: &Path, revision: String) -> io::Result<Self> {
-        Ok(Self { file: File::create(&path)?, path, workspace: workspace.to_owned(), revision })
+        let (file, progress) = (File::create(&path)?, Arc::new(Mutex::new(None)));
+        let (log, latest) = (path.clone(), Arc::clone(&progress));
+        let beat = move |elapsed| {
+            let line = latest.lock().expect("no thread panicked").clone();
+            let line = line.or_else(|| Some(tail(&log).ok()?.lines().last()?.trim().to_owned()));
+            let line = shortened(&line.unwrap_or_default(), 100);
+            note!("still building after {}: {}", FormattedDuration(elapsed), printable(&line));
+        };
+        let _heartbeat = (!io::stderr().is_terminal()).then(|| Heartbeat::start(HEARTBEAT, beat));
+        Ok(Self { file, path, workspace: workspace.to_owned(), revision, progress, _heartbeat })
     }
 
     /// Fails with [`BuildFailed`] if the command does, and with an [`io::Error`] if it cannot start.
@@ -46,20 +65,24 @@ impl BuildLog {
         self.supervise(command, |_| Ok(()))
     }
 
-    /// Runs a command, and logs of its standard output only the lines that `is_kept` accepts.
+    /// Runs a command, and logs of its standard output only the lines that `is_kept` accepts. The
+    /// others tell its progress.
     pub fn run_filtered(
         &mut self,
         command: &mut Command,
         is_kept: impl Fn(&str) -> bool,
     ) -> Result<()> {
-        let mut file = self.file.try_clone()?;
+        let (mut file, progress) = (self.file.try_clone()?, Arc::clone(&self.progress));
         self.supervise(command.stdout(Stdio::piped()), |child| {
             for line in BufReader::new(child.stdout.take().expect("it is piped")).split(b'\n') {
                 let line = String::from_utf8_lossy(&line?).into_owned();
                 if is_kept(&line) {
                     writeln!(file, "{line}")?;
+                } else {
+                    *progress.lock().expect("no thread panicked") = Some(line);
                 }
             }
+            *progress.lock().expect("no thread panicked") = None;
             Ok(())
         })
     }
@@ -72,13 +95,7 @@ impl BuildLog {
     }
 
     pub fn tail(&self) -> io::Result<String> {
-        let (mut file, mut bytes) = (File::open(&self.path)?, Vec::new());
-        file.seek(SeekFrom::Start(fs::metadata(&self.path)?.len().saturating_sub(64 << 10)))?;
-        file.read_to_end(&mut bytes)?;
-        let text = String::from_utf8_lossy(&bytes).replace('\t', "    ");
-        let lines: Vec<_> =
-            text.lines().map(|line| format!("  {:.TAIL_COLUMNS$}", printable(line))).collect();
-        Ok(lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n"))
+        tail(&self.path)
     }
 
     fn supervise(
@@ -105,4 +122,14 @@ impl BuildLog {
             status => Err(self.failure(format!("`{program}` ended with {status}"))),
         }
     }
+}
+
+fn tail(path: &Path) -> io::Result<String> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.seek(SeekFrom::Start(fs::metadata(path)?.len().saturating_sub(64 << 10)))?;
+    file.read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes).replace('\t', "    ");
+    let lines: Vec<_> =
+        text.lines().map(|line| format!("  {:.TAIL_COLUMNS$}", printable(line))).collect();
+    Ok(lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n"))
 }

@@ -13,10 +13,13 @@ const MARKS: [(&str, &str); 6] = [
     ("html htm", r#"'unsafe-inline'; img-src data:">\s<link rel="icon" href="data:,">"#),
     ("xml", r#"<testsuites name="shaderstat""#),
     ("md", r"^## Shader (statistics|gate)"),
-    ("csv", r"^(Database,Pipeline type,|platform,scope,application,|platform,revision,time,)"),
+    (
+        "csv",
+        r"^(Database,Pipeline type,|platform,scope,application,|platform,revision,time,|platform,settings,)",
+    ),
     (
         "txt log",
-        r"(?m)^(\S.* - \S.* shader: \d|total .+ in shared programs|.+ (helped|HURT): +\S|Totals:$|gate: [A-Z])",
+        r"(?m)^(\S.* - \S.* shader: \d|total .+ in shared programs|.+ (helped|HURT): +\S|Totals:$|gate: [A-Z]|Sweep of .+, against )",
     ),
 ];
 

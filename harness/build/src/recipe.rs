@@ -87,6 +87,11 @@ impl Recipe {
 
     /// Fails unless this names a commit, which the steps would build.
     pub fn check_revision(&self, name: &str) -> Result<()> {
+        self.check_uses_worktree()?;
+        self.repository.commit(name).map(drop)
+    }
+
+    pub(super) fn check_uses_worktree(&self) -> Result<()> {
         ensure!(
             self.uses_worktree(),
             "the `build` of {} never uses {{worktree}}, so it would build your current files for every \
@@ -94,7 +99,7 @@ impl Recipe {
              [\"make\", \"-C\", \"{{worktree}}\"]",
             self.name
         );
-        self.repository.commit(name).map(drop)
+        Ok(())
     }
 
     /// The folder for its builds. Its name covers all that a build is known to depend on, the

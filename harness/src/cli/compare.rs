@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use shaderstat_reports::Policy;
 
 use super::flags::{Flags, Saving, Scope, TwoSides};
-use super::{gate, report};
+use super::{gate, report, sweep};
 use crate::measure::{Design, Experiment};
 use crate::output::Status;
 use crate::side::Config;
@@ -18,6 +18,8 @@ use crate::tasks::run;
 pub struct Args {
     #[command(flatten)]
     sides: TwoSides,
+    #[command(flatten)]
+    sweep: sweep::Flags,
     /// Save the before side's results, as `run -o` would
     #[arg(long, value_name = "FILE")]
     save_before: Option<PathBuf>,
@@ -40,6 +42,10 @@ pub struct Args {
 }
 
 pub fn execute(mut args: Args, config: Config) -> Result<Status> {
+    if !args.sweep.axes.is_empty() {
+        let compiled = (&args.flags, &args.sides, &args.scope);
+        return sweep::execute(&args.sweep.axes, compiled, &args.report, config);
+    }
     let (policy, outputs) = (args.gate.policy()?, &args.report.shown.outputs);
     // One compiler on both sides shows only whether it is deterministic.
     let names_side = !args.sides.before.is_empty() || !args.sides.after.is_empty();

@@ -18,6 +18,7 @@ mod report;
 mod run;
 mod series;
 mod show;
+mod sweep;
 mod table;
 
 use std::io;

@@ -1,6 +1,6 @@
 //! `shaderstat series`: a report for each commit of a range.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use shaderstat_reports::{History, Policy};
 
 use super::flags::{Flags, Scope};
@@ -17,8 +17,13 @@ use crate::tasks::series;
 pub struct Args {
     #[command(flatten)]
     range: Range,
+    /// Write each commit's statistics into its message, and move the branch; not if a commit fails the gate
+    #[arg(long, conflicts_with_all = ["filters", "only_affected", "output"])]
+    amend: bool,
     #[command(flatten)]
     report: report::Flags,
+    #[command(flatten)]
+    gate: gate::Flags,
 }
 
 /// The arguments of a command that goes through commits.
@@ -51,15 +56,24 @@ impl Range {
     }
 }
 
-pub fn execute(Args { range, report }: Args, config: Config) -> Result<Status> {
+pub fn execute(Args { range, amend, report, gate }: Args, config: Config) -> Result<Status> {
     let (outputs, options, catalogue) =
         (&report.shown.outputs, report.options()?, config.catalogue.clone());
+    let policy = gate.policy()?;
+    ensure!(
+        !amend || options.format.is_none_or(|format| format.is_mesa()),
+        "a commit message takes one of Mesa's formats, so leave out --format"
+    );
     if !outputs.asks_for_history() {
-        let start = || shaderstat_reports::Report::new(options.clone(), catalogue.clone());
-        return range.open(config, None, |commits| {
-            series::reports(commits, &options, start, |it| outputs.print(it))
+        let start = || gate::report(options.clone(), policy.clone(), catalogue.clone());
+        return range.open(config, policy.as_ref(), |commits| {
+            series::reports(commits, (&options, amend), start, |it| outputs.print(it))
         });
     }
+    ensure!(
+        policy.is_none(),
+        "a history has no verdicts; judge the commits without -o or --format"
+    );
     outputs
         .history_destinations()
         .context("Markdown and Mesa's formats give a report for each commit, on standard output")?;

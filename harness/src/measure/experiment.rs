@@ -112,6 +112,8 @@ impl<'a> Experiment<'a> {
 
     /// Builds and starts the sides of each platform.
     pub fn start(&self, probe: Probe) -> Result<Vec<(Platform, Vec<Side>)>> {
+        let mut compilers = self.specs().filter_map(SideSpec::compiler);
+        compilers.try_for_each(|spec| self.session.launcher.check_words(spec))?;
         self.session.start(&self.platforms, probe)
     }
 
@@ -165,7 +167,10 @@ fn sides_on(platform: &Platform, design: &Design, session: &Session) -> Result<V
         .collect::<Result<Vec<_>>>()?;
     for settings in all.iter_mut().filter(|_| design.is_of_commits) {
         let given = settings.revision.replace(Revision::WorkingTree);
-        ensure!(given.is_none(), "the range gives the revisions, so leave out rev=");
+        ensure!(
+            given.is_none(),
+            "the range gives the revisions, so leave out rev= and source.WORD="
+        );
     }
     Settings::build_alike(&mut all);
     let resolve = |(settings, (label, _)): (_, &(String, _))| {

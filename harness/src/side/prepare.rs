@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use serde_json::json;
-use shaderstat_build::{Builder, Install, OwnFiles};
+use shaderstat_build::{Builder, Install, OwnFiles, Revision};
 use shaderstat_common::protocol::{Hello, VERSION};
 use shaderstat_common::system::process::Limits;
 use shaderstat_common::system::words;
@@ -68,6 +68,11 @@ impl Launcher {
         };
         identity.provenance.meson =
             mesa::build_of(spec).map(|it| it.configuration.options()).unwrap_or_default();
+        if let Revision::Edited(words) = &spec.revision {
+            let settings =
+                words.0.iter().map(|(word, text)| (format!("source.{word}"), text.clone()));
+            identity.provenance.options.extend(settings);
+        }
         identity.record_variables(spec, &program.variables);
         identity.provenance.commit = install.as_deref().map(commit).unwrap_or_default();
         identity.tree = install.as_ref().map(|install| install.tree.clone());
@@ -96,6 +101,14 @@ impl Launcher {
         }
         let gives_statistics = spec.driver().is_none_or(|driver| driver.gives_statistics());
         Ok(Compiler { backend, identity, gives_statistics, _install: install })
+    }
+
+    /// Fails if a `source.WORD=` finds nothing to replace. It builds nothing.
+    pub fn check_words(&self, spec: &CompilerSpec) -> Result<()> {
+        match (&spec.recipe, &spec.revision) {
+            (Some(recipe), Revision::Edited(words)) => self.builder()?.check_words(recipe, words),
+            _ => Ok(()),
+        }
     }
 
     fn builder(&self) -> Result<&Builder> {

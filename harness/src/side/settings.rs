@@ -8,6 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use shaderstat_build::Revision;
 
+const REV_AND_SOURCE: &str = "source.WORD= changes the working tree, so its side cannot have rev=";
+
 /// One `KEY=VALUE` of `--set`, `--before` or `--after`.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Setting {
@@ -123,7 +125,13 @@ impl Settings {
             other_key = Some(key);
             if key == "rev" {
                 ensure!(!value.is_empty(), "rev= needs a value");
+                ensure!(!matches!(self.revision, Some(Revision::Edited(_))), REV_AND_SOURCE);
                 self.revision = Some(Revision::Named(value.clone()));
+            } else if let Some(word) = key.strip_prefix("source.") {
+                match self.revision.get_or_insert(Revision::Edited(Default::default())) {
+                    Revision::Edited(words) => words.insert(word, value)?,
+                    _ => bail!(REV_AND_SOURCE),
+                }
             } else if let Some(name) = key.strip_prefix("env.") {
                 ensure!(!name.is_empty(), "env. needs a name, as in env.ACO_DEBUG=nosched");
                 self.env.insert(name.to_owned(), value.clone());

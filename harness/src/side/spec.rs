@@ -182,6 +182,9 @@ impl CompilerSpec {
     fn check(&self, revision: Option<Revision>) -> Result<()> {
         match (revision, &self.recipe) {
             (Some(Revision::Named(name)), Some(recipe)) => recipe.check_revision(&name)?,
+            (Some(Revision::Edited(_)), None) => {
+                bail!("source.WORD= needs a compiler that shaderstat builds from a checkout")
+            }
             (Some(_), None) if self.mesa.is_some() => bail!(
                 "rev= needs a compiler that shaderstat can build. For Mesa, run this inside a \
                  checkout, or give --set mesa=CHECKOUT"

@@ -3,6 +3,7 @@
 //! With [`AS_PROGRAM`] set, this program is `shaderstat` with that compiler linked in. With the
 //! argument `runner`, it is an outside command.
 
+mod amend;
 mod bisect;
 mod cache;
 mod checkouts;
@@ -25,6 +26,7 @@ mod shards;
 mod signals;
 mod sources;
 mod spirv;
+mod sweep;
 mod usage;
 
 use std::process::ExitCode;
@@ -51,6 +53,7 @@ fn main() -> ExitCode {
         return shaderstat::main(compiler::serve);
     }
     let tests = [
+        amend::TESTS,
         bisect::TESTS,
         cache::TESTS,
         checkouts::TESTS,
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         shards::TESTS,
         signals::TESTS,
         sources::TESTS,
+        sweep::TESTS,
         usage::TESTS,
     ]
     .concat();

@@ -6,6 +6,7 @@ use crate::repository::repository;
 crate::tests![
     each_commit_is_compared_with_its_parent_and_compiled_once,
     a_commit_that_does_not_build_is_named_and_passed_over,
+    a_gate_judges_each_commit_and_names_the_first_that_fails,
     a_bad_range_is_refused,
 ];
 
@@ -39,11 +40,26 @@ fn a_commit_that_does_not_build_is_named_and_passed_over() {
     assert!(stderr.ends_with(&format!("{broken} does not build\n")), "{stderr}");
 }
 
+fn a_gate_judges_each_commit_and_names_the_first_that_fails() {
+    let fixture = repository(&["ok"]);
+    let ids = ["9", "5", "6", "7", "1"].map(|extra| fixture.commit(extra, "Change"));
+    let gate = |range: &str, status| fixture.run(&format!("{SERIES} {range} shaders"), status);
+    let (stdout, stderr) = gate("main~4.. --gate", 1);
+    assert_eq!([" PASS", " FAIL"].map(|it| stdout.matches(&format!("gate:{it}")).count()), [2, 2]);
+    assert_contains(&stderr, &format!("the first commit that fails the gate is {}", ids[2]));
+    assert_contains(&gate("main^.. --gate", 0).1, "every commit passes");
+    fixture.write("typo.toml", "[[rule]]\nmetric = 'typo'\nlimit = 0");
+    let (stdout, stderr) = gate("main~2.. --policy typo.toml", 2);
+    assert_eq!(stdout.matches("gate: CANNOT TELL").count(), 2);
+    assert_contains(&stderr, &format!("the gate cannot judge {}", ids[3]));
+}
+
 fn a_bad_range_is_refused() {
     let fixture = repository(&["ok"]);
     for (arguments, message) in [
         ("main..main --format junit", "a history is html, csv or json"),
         ("main..main -o a.txt", "on standard output"),
+        ("main..main -o a.html --gate", "a history has no verdicts"),
         ("main shaders", "`main` is no range"),
         ("main...main shaders", "is no range"),
         ("main..main shaders", "there is no commit in main..main"),

@@ -1,7 +1,7 @@
 //! The `json` format. A later release may add fields, but changes no field without a new version.
 
 use crate::gate::GateResult;
-use crate::summary::Summary;
+use crate::summary::{Summary, SweepTable};
 use crate::text::is_control;
 use crate::trend::Trend;
 use serde::Serialize;
@@ -11,6 +11,8 @@ pub const FORMAT: &str = "shaderstat-report";
 pub const VERSION: u32 = 1;
 const TREND_FORMAT: &str = "shaderstat-history";
 const TREND_VERSION: u32 = 1;
+const SWEEP_FORMAT: &str = "shaderstat-sweep";
+const SWEEP_VERSION: u32 = 1;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -28,14 +30,29 @@ struct TrendDocument<'a> {
     trend: &'a Trend,
 }
 
+#[derive(Serialize)]
+struct SweepDocument<'a> {
+    format: &'a str,
+    version: u32,
+    keys: &'a [String],
+    platforms: &'a [SweepTable],
+}
+
 pub fn write(platforms: &[Summary], gate: Option<&GateResult>, to: impl Write) -> io::Result<()> {
     write_document(&Document { format: FORMAT, version: VERSION, gate, platforms }, to)
 }
 
 pub fn render_trend(trend: &Trend) -> String {
-    let document = TrendDocument { format: TREND_FORMAT, version: TREND_VERSION, trend };
+    text(&TrendDocument { format: TREND_FORMAT, version: TREND_VERSION, trend })
+}
+
+pub fn render_sweep(keys: &[String], platforms: &[SweepTable]) -> String {
+    text(&SweepDocument { format: SWEEP_FORMAT, version: SWEEP_VERSION, keys, platforms })
+}
+
+fn text(document: &impl Serialize) -> String {
     let mut bytes = Vec::new();
-    write_document(&document, &mut bytes).expect("every key is a string");
+    write_document(document, &mut bytes).expect("every key is a string");
     String::from_utf8(bytes).expect("JSON is text")
 }
 

@@ -23,6 +23,7 @@ pub mod markdown;
 mod markup;
 mod nv;
 mod shader_db;
+pub mod sweep_tables;
 pub mod trend_csv;
 pub mod verdict;
 

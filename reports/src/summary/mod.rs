@@ -10,12 +10,14 @@ mod remarks;
 mod selection;
 mod shader_rows;
 mod side;
+mod sweep;
 
 pub use groups::{Figures, Group};
 pub use largest::{Changes, ShaderChange};
 pub use metric::{Conclusion, MetricSummary, Statistic};
 pub use plots::{BIN_EDGES, GRID, Plots};
 pub use shader_rows::{ShaderRow, ShaderRows};
+pub use sweep::{SweepLine, SweepMetric, SweepTable};
 
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
 use crate::spool::Spool;

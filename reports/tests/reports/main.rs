@@ -19,6 +19,7 @@ mod properties;
 mod repeats;
 mod shader_db;
 mod summary;
+mod sweep;
 mod tables;
 
 use shaderstat_reports::{Catalogue, Error, Format, Options, Policy, Report, ResultFormat, Table};

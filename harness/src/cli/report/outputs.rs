@@ -108,7 +108,7 @@ impl Outputs {
     }
 
     /// Of several files, `--format` is for those whose extension names no format.
-    fn destinations(&self) -> Result<Vec<Destination<'_>>> {
+    pub fn destinations(&self) -> Result<Vec<Destination<'_>>> {
         let given = self.format;
         match self.output.as_slice() {
             [] => Ok(vec![(None, given)]),

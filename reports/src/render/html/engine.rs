@@ -32,6 +32,7 @@ static ENGINE: LazyLock<Environment> = LazyLock::new(|| {
         "templates/plots.html",
         "templates/report.html",
         "templates/shaders.html",
+        "templates/sweep.html",
         "templates/totals.html",
         "templates/trend.html",
         "templates/trend-event.html",

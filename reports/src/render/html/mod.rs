@@ -5,9 +5,11 @@
 
 mod engine;
 mod report;
+mod sweep;
 mod trend;
 
 pub use report::render;
+pub use sweep::render as render_sweep;
 pub use trend::render as render_trend;
 
 /// The class that colours a change.

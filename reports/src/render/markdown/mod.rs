@@ -3,13 +3,13 @@
 mod details;
 mod syntax;
 
-pub use syntax::code;
+pub use syntax::{code, prose};
 
 use super::figures::{precise, signed};
 use crate::gate::{Check, GateResult, Status};
 use crate::summary::{Conclusion, MetricSummary, Summary};
 use crate::text::counted;
-use syntax::{folded, list, prose, table};
+use syntax::{folded, list, table};
 
 /// Under 60,000 characters with the closing line. GitHub's comments end at 65,536.
 const MAX_BYTES: usize = 59_000;
