@@ -11,7 +11,8 @@ use crate::side::Config;
 use crate::tasks::sweep::{self, Axis, Grid};
 
 /// The flags of `compare` that need exactly two sides, or shape a report that a sweep has not.
-const OF_TWO_SIDES: [&str; 18] = [
+const OF_TWO_SIDES: &[&str] = &[
+    "explain",
     "save_before",
     "save_after",
     "repeat",

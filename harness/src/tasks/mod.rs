@@ -5,6 +5,7 @@ pub mod bisect;
 pub mod commits;
 pub mod debug;
 pub mod diff;
+pub mod explain;
 pub mod history;
 mod message;
 pub mod one_shader;

@@ -19,6 +19,7 @@ pub use plots::{BIN_EDGES, GRID, Plots};
 pub use shader_rows::{ShaderRow, ShaderRows};
 pub use sweep::{SweepLine, SweepMetric, SweepTable};
 
+use crate::causes::Causes;
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
 use crate::spool::Spool;
 use crate::statistics::FEWEST_CLUSTERS;
@@ -57,6 +58,8 @@ pub struct Summary {
     pub stages: Vec<Group>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compile_time: Option<CompileTime>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub causes: Option<Causes>,
     pub lost: Vec<UnpairedRow>,
     pub gained: Vec<UnpairedRow>,
     pub notes: Vec<String>,
@@ -144,6 +147,7 @@ impl Summary {
             partial: comparison.partial(),
             left_out: Vec::new(),
             compile_time: None,
+            causes: None,
             shader_rows: ShaderRows::default(),
             rows: Rows {
                 shared: rows.pairs.len(),
