@@ -18,10 +18,17 @@ pub fn plan(range: &Range) -> Result<Branch> {
     Ok(branch)
 }
 
+/// A time that was measured once is noise, and would give the commit a new id on every run.
+fn without_times(report: &str) -> String {
+    let kept = report.split("\n\n").filter(|paragraph| !paragraph.starts_with("Total CPU time"));
+    Vec::from_iter(kept).join("\n\n")
+}
+
 /// Takes the statistics of each commit.
 pub fn apply(branch: &Branch, statistics: &[String]) -> Result<()> {
     let both = branch.commits.iter().zip(statistics);
-    let messages = both.map(|(stored, text)| Ok(Message::parse(&stored.message)?.with(text)));
+    let messages =
+        both.map(|(stored, text)| Ok(Message::parse(&stored.message)?.with(&without_times(text))));
     let undo = branch.reword(&messages.collect::<Result<Vec<_>>>()?).context("cannot amend")?;
     let name = printable(branch.short_name());
     match undo {

@@ -52,7 +52,9 @@ pub fn add_files(
         let after = after.transpose()?;
         // A file with a warning is not empty, but damaged.
         let is_empty = |table: &Table| table.is_empty() && table.warnings().is_empty();
-        if !name.is_empty() && is_empty(&before) && after.as_ref().is_none_or(is_empty) {
+        // Budgets must not pass on a file that is empty.
+        let may_skip = after.as_ref().map_or_else(|| report.verdict().is_none(), is_empty);
+        if !name.is_empty() && is_empty(&before) && may_skip {
             report.add_empty(name);
             continue;
         }

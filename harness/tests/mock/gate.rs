@@ -69,6 +69,9 @@ fn budgets_judge_one_result() {
     ] {
         assert_contains(&fixture.run(arguments, status).0, part);
     }
+    fixture.write("both/fine.jsonl", &fixture.read("fine.jsonl"));
+    fixture.write("both/empty.txt", "");
+    fixture.run("gate both --policy b.toml", 2);
     fixture.run("gate fine.jsonl", 2);
     fixture.run("gate fine.jsonl --policy b.toml --expect-same-code", 2);
     assert_contains(&fixture.run("run shaders --policy rules.toml", 2).1, "has no [[budget]]");

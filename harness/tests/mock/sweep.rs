@@ -40,9 +40,9 @@ fn a_swept_word_gives_the_totals_of_separate_comparisons() {
     let fixture = repository(&["ok"]);
     fixture.write("compiler/more", "MY_LIMIT");
     let checkout = fixture.checkout();
-    let (csv, _) =
+    let (csv, stderr) =
         fixture.run(&format!("{COMPARE} --sweep source.MY_LIMIT=8,24,64 --format csv"), 0);
-    assert_eq!((fixture.builds().len(), fixture.take_logged()), (4, 4));
+    assert_eq!((stderr.matches("building built").count(), fixture.take_logged()), (4, 4));
     assert!(fixture.checkout() == checkout);
     for value in [8, 24, 64] {
         assert_contains(

@@ -40,7 +40,8 @@ pub fn apply(
             .any(|rule| rule.scope == default.scope && id(&rule.metric) == id(&default.metric))
     });
     rules.extend(own);
-    if rules.is_empty() {
+    // A budget may have judged a metric already.
+    if rules.is_empty() && found.checks.iter().all(|check| check.metric.is_none()) {
         let names: Vec<_> = comparison.counts().map(|metric| metric.name).collect();
         let names = names.join(", ");
         found.doubts.push(format!("no rule applies to any of the metrics: {names}"));

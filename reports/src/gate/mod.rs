@@ -175,8 +175,8 @@ impl Gate {
         repeats::apply(comparison, &unpaired, &mut waivers, found);
         let not_compiled = coverage::apply(comparison, &unpaired, &mut waivers, found);
         counts::apply(policy, comparison, (&unpaired, &miscompiled), &mut waivers, found);
-        metric_rules::apply(policy, comparison, &mut self.found, &mut waivers, found);
         budgets::apply(policy, (platform, comparison), &mut self.reaches, &mut waivers, found);
+        metric_rules::apply(policy, comparison, &mut self.found, &mut waivers, found);
         let unread = unread::apply(comparison, &mut waivers, found);
         waivers.add_uses(&mut self.uses);
         Coverage::new(comparison, not_compiled, unread)

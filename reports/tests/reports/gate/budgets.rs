@@ -24,6 +24,7 @@ fn a_budget_judges_old_and_new_shaders_whatever_the_baseline_has() {
     let (clean, policy) = (log(["9 inst, 0 spills"]), waive("new-shaders") + NO_SPILLS);
     assert_has(&judge(&clean, &spilling, &policy, Fail), "1.glsl FS: 145");
     judge(&spilling, &log(["9 inst, 0 spills"; 2]), NO_SPILLS, Pass);
+    judge(&clean, &clean, &format!("defaults = false\n{NO_SPILLS}"), Pass);
 }
 
 #[test]
