@@ -20,8 +20,9 @@ pub fn plan(range: &Range) -> Result<Branch> {
 
 /// A time that was measured once is noise, and would give the commit a new id on every run.
 fn without_times(report: &str) -> String {
-    let kept = report.split("\n\n").filter(|paragraph| !paragraph.starts_with("Total CPU time"));
-    Vec::from_iter(kept).join("\n\n")
+    let mut lines = Vec::from_iter(report.lines().filter(|it| !it.starts_with("Total CPU time")));
+    lines.dedup_by(|line, last| line.is_empty() && last.is_empty());
+    lines.join("\n")
 }
 
 /// Takes the statistics of each commit.
