@@ -1,5 +1,6 @@
 //! What users ask for, apart from flags: one module for each job.
 
+pub mod amend;
 pub mod bisect;
 pub mod capture;
 pub mod commits;
@@ -7,9 +8,11 @@ pub mod debug;
 pub mod diff;
 pub mod explain;
 pub mod history;
+mod message;
 pub mod one_shader;
 pub mod preview;
 pub mod reduce;
 pub mod run;
 pub mod saved;
 pub mod series;
+pub mod sweep;

@@ -10,6 +10,7 @@ mod remarks;
 mod selection;
 mod shader_rows;
 mod side;
+mod sweep;
 
 pub use crate::compare::RowName;
 pub use groups::{Figures, Group};
@@ -17,6 +18,7 @@ pub use largest::{Changes, ShaderChange};
 pub use metric::{Conclusion, MetricSummary, Statistic};
 pub use plots::{BIN_EDGES, GRID, Plots};
 pub use shader_rows::{ShaderRow, ShaderRows};
+pub use sweep::{SweepLine, SweepMetric, SweepTable};
 
 use crate::causes::Causes;
 use crate::compare::{AFTER, BEFORE, Comparison, Metric, affected};
