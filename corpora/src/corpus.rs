@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
-    path::Path,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -37,8 +37,19 @@ impl Corpus {
         if let Some(folder) = options.include_folders.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::Missing(folder.clone()));
         }
-        let corpus =
-            if arguments.is_empty() { Self::starter() } else { Self::list(arguments, options)? };
+        let translator = Arc::new(Translator::new(options));
+        let corpus = if arguments.is_empty() {
+            let shaders = starter::shaders(Some(&translator));
+            Self { shaders, ..Self::of(Some(translator)) }
+        } else {
+            Self::list(arguments, translator)?
+        };
+        if let Some(outside) = &options.translator
+            && corpus.shaders.iter().all(|shader| shader.outside_translator().is_none())
+        {
+            let (name, extensions) = (outside.name.clone(), outside.extensions.clone());
+            return Err(Error::NothingToTranslate { name, extensions });
+        }
         let has_settings = !options.defines.is_empty() || !options.include_folders.is_empty();
         if has_settings && corpus.shaders.iter().all(|shader| shader.source_shader().is_none()) {
             return Err(Error::NoSourceFiles);
@@ -46,8 +57,9 @@ impl Corpus {
         Ok(corpus)
     }
 
-    fn list(arguments: &[impl AsRef<Path>], options: &Options) -> Result<Self, Error> {
-        let translator = Arc::new(Translator::new(options));
+    fn list(arguments: &[impl AsRef<Path>], translator: Arc<Translator>) -> Result<Self, Error> {
+        let (options, mut not_glsl) = (&translator.options, 0);
+        let alias = |argument: &Path| options.aliases.get(argument).map(PathBuf::as_path);
         let (mut shaders, mut remarks, mut inputs) =
             (Vec::new(), Remarks::default(), Inputs::default());
         // Fossils that are named one after another may depend on each other.
@@ -55,24 +67,30 @@ impl Corpus {
             |path: &Path| matches!(Format::of(path), Some(Format::Fossil)) && path.is_file();
         for group in arguments.chunk_by(|a, b| is_fossil(a.as_ref()) && is_fossil(b.as_ref())) {
             let argument = group[0].as_ref();
-            let mut found = match walk::find(argument, options) {
+            let mut found = match walk::find(argument, alias(argument), options) {
                 Err(Error::Missing(_)) if argument == Path::new(starter::NAME) => {
-                    shaders.extend(starter::shaders());
+                    shaders.extend(starter::shaders(Some(&translator)));
                     continue;
                 }
                 Err(Error::Missing(_)) => {
                     let (folder, notes) = fetch::resolve(argument, options)?;
                     remarks.notes.extend(notes);
-                    walk::find(&folder, options)?
+                    walk::find(&folder, alias(argument), options)?
                 }
                 found => found?,
             };
             for other in &group[1..] {
-                found.append(walk::find(other.as_ref(), options)?);
+                found.append(walk::find(other.as_ref(), alias(other.as_ref()), options)?);
             }
+            let all = found.files.len();
+            found.files.retain(|it| {
+                !options.only_glsl || it.format.as_ref().map_or(true, Format::may_be_glsl)
+            });
+            let left_out = all - found.files.len();
+            not_glsl += left_out;
             let (its_shaders, of_files) = listing::list(found.files, &translator);
             found.remarks.append(of_files);
-            if its_shaders.is_empty() {
+            if its_shaders.is_empty() && left_out == 0 {
                 let notes = Vec::from_iter(
                     found.remarks.notes.iter().map(|note| printable(note).into_owned()),
                 );
@@ -85,6 +103,15 @@ impl Corpus {
             remarks.append(found.remarks);
             inputs.append(found.inputs);
         }
+        if not_glsl > 0 {
+            if shaders.is_empty() {
+                return Err(Error::NoGlsl);
+            }
+            let files = if not_glsl == 1 { "file" } else { "files" };
+            remarks.notes.push(format!(
+                "OpenGL drivers take only GLSL, so their corpus leaves out {not_glsl} {files} of other formats"
+            ));
+        }
         // Several arguments may have the same rules, and so the same notes on them.
         let mut seen = HashSet::new();
         remarks.notes.retain(|note| seen.insert(note.clone()));
@@ -95,13 +122,25 @@ impl Corpus {
 
     /// The corpus that is built in. It needs no file and no outside program.
     pub fn starter() -> Self {
-        Self {
-            shaders: starter::shaders(),
-            libraries: Vec::new(),
-            remarks: Remarks::default(),
-            inputs: Inputs::default(),
-            translator: None,
-        }
+        Self { shaders: starter::shaders(None), ..Self::of(None) }
+    }
+
+    fn of(translator: Option<Arc<Translator>>) -> Self {
+        let (shaders, libraries, remarks, inputs) = Default::default();
+        Self { shaders, libraries, remarks, inputs, translator }
+    }
+
+    /// Opens a file that holds a [standalone](Shader::standalone_source) shader, with the
+    /// translators of this corpus. Nothing that they make of it is kept.
+    pub fn open_alike(&self, file: &Path) -> Result<Self, Error> {
+        let ours = self.translator.as_ref().map(|it| it.options.clone()).unwrap_or_default();
+        let options = Options {
+            cache_translations: false,
+            translator: ours.translator.clone().filter(|it| it.takes(file)),
+            preprocessor: ours.preprocessor.clone(),
+            ..ours.only_tools()
+        };
+        Self::open(&[file], &options)
     }
 
     /// Every shader, bad ones included.

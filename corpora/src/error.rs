@@ -46,6 +46,17 @@ pub enum Error {
     /// Defines or include folders were given for a corpus that has no use for them.
     #[error("defines and include folders apply to GLSL and HLSL files, and the corpus has none")]
     NoSourceFiles,
+    /// A translator was given for files that the corpus does not have.
+    #[error("{name} takes files that end in .{}, and the corpus has none", extensions.join(" or ."))]
+    NothingToTranslate {
+        /// What messages call the translator.
+        name: String,
+        /// Those of the files that it takes.
+        extensions: Vec<String>,
+    },
+    /// Every file is of a format that [`Options::only_glsl`](crate::Options::only_glsl) leaves out.
+    #[error("an OpenGL driver takes only GLSL and .shader_test files, and the corpus has none")]
+    NoGlsl,
     /// An argument names a public corpus that is not in the cache.
     #[error("the corpus `{0}` has not been fetched; run `shaderstat corpus fetch {0}`")]
     NotFetched(String),
@@ -95,6 +106,8 @@ pub enum ProblemKind {
     Unsupported,
     /// The translation took longer than [`Options::time_limit`](crate::Options::time_limit).
     TimedOut,
+    /// A translator that the user gave has crashed.
+    Crashed,
 }
 
 /// Why one shader has no SPIR-V. The rest of the corpus is not affected.
@@ -117,6 +130,10 @@ impl Problem {
 
     pub(crate) fn unsupported(reason: impl ToString) -> Self {
         Self { kind: ProblemKind::Unsupported, ..Self::failed(reason) }
+    }
+
+    pub(crate) fn crashed(reason: impl ToString) -> Self {
+        Self { kind: ProblemKind::Crashed, ..Self::failed(reason) }
     }
 
     pub(crate) fn timed_out(reason: impl ToString) -> Self {

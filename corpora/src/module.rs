@@ -32,6 +32,10 @@ impl Module {
         Self { specialization, ..self }
     }
 
+    pub(crate) fn with_spirv(self, spirv: Vec<u8>) -> Self {
+        Self { spirv, ..self }
+    }
+
     pub(crate) fn of_application(self, application: Option<ApplicationNames>) -> Self {
         Self { application, ..self }
     }

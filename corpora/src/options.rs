@@ -1,10 +1,10 @@
 //! Settings for opening a corpus.
 
-use std::{env, ffi::OsString, path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, env, ffi::OsString, path::PathBuf, sync::Arc, time::Duration};
 
 use etcetera::BaseStrategy;
 
-use crate::Define;
+use crate::{Define, OutsideTranslator};
 
 /// The user's cache: `$SHADERSTAT_CACHE`, or else `shaderstat` in `$XDG_CACHE_HOME` or `~/.cache`.
 pub fn default_cache_folder() -> Option<PathBuf> {
@@ -40,6 +40,24 @@ pub struct Options {
     /// standard input and output. With none, which is the default, WGSL is translated in this
     /// process, where source that nests or expands without bound can end it.
     pub helper: Vec<OsString>,
+    /// For some arguments, another path that their shaders are named after.
+    pub aliases: BTreeMap<PathBuf, PathBuf>,
+    /// A real path above which no `shaderstat-corpus.toml` is looked for.
+    pub ceiling: Option<PathBuf>,
+    /// Whether to leave out the formats that no OpenGL driver takes.
+    pub only_glsl: bool,
+    /// Replaces glslang, DXC or naga for the files that it takes.
+    pub translator: Option<Arc<OutsideTranslator>>,
+    /// Rewrites each SPIR-V module, wherever that came from.
+    pub preprocessor: Option<Arc<OutsideTranslator>>,
+}
+
+impl Options {
+    /// The same programs and cache, with nothing that chooses or changes shaders.
+    pub(crate) fn only_tools(&self) -> Self {
+        let Self { cache_folder, cache_translations, glslang, dxc, helper, .. } = self.clone();
+        Self { cache_folder, cache_translations, glslang, dxc, helper, ..Self::default() }
+    }
 }
 
 impl Default for Options {
@@ -53,6 +71,11 @@ impl Default for Options {
             include_folders: Vec::new(),
             names_every_file: false,
             helper: Vec::new(),
+            aliases: BTreeMap::new(),
+            ceiling: None,
+            only_glsl: false,
+            translator: None,
+            preprocessor: None,
             glslang: program("SHADERSTAT_GLSLANG"),
             dxc: program("SHADERSTAT_DXC"),
             time_limit: Duration::from_secs(60),

@@ -6,12 +6,15 @@ use shaderstat_common::gl_program::GlProgram;
 use shaderstat_common::text::printable;
 
 use crate::{
-    ExpandedSource, Fingerprint, Module, Problem, Stage, files,
+    ExpandedSource, Fingerprint, Module, Problem, Stage,
+    binary::EntryPoint,
+    files,
     formats::{
         Format, Input, Locator, ShaderFile, Source, fossil, gl_program, source::SourceShader,
     },
     glsl::IfMissing,
     rules::OWN_RULES,
+    translate::{Given, Translator},
 };
 
 /// One entry point of a corpus. Its name and stage together are unique in that corpus.
@@ -65,7 +68,57 @@ impl Shader {
 
     /// Reads the shader and translates it to SPIR-V. Nothing is kept in memory between calls.
     pub fn load(&self) -> Result<Module, Problem> {
-        self.read()?.translate()
+        self.preprocess(self.load_unprocessed()?)
+    }
+
+    /// The module that [`Options::preprocessor`](crate::Options::preprocessor) is given.
+    pub fn load_unprocessed(&self) -> Result<Module, Problem> {
+        let (input, path) = (self.read()?, self.path_or_name());
+        let Some((translator, outside)) = self.outside_translator() else {
+            return input.translate();
+        };
+        let expanded = || {
+            let (shader, file) = self.source_shader().expect("it is GLSL or HLSL");
+            shader.expand(file, IfMissing::Keep).map(|source| source.text)
+        };
+        let (text, stage, name) = match input {
+            Input::Spirv(module) => return Ok(module),
+            Input::Wgsl(it, _) => (it.source, it.entry.stage, it.entry.name),
+            Input::Glsl(it, _) => (expanded()?, it.stage, "main".to_owned()),
+            Input::Hlsl(it, _) => (expanded()?, it.stage, it.entry),
+        };
+        let (entry, folder) = (EntryPoint { stage, name }, std::path::absolute(path)?);
+        let given = Given {
+            file_name: &path.file_name().unwrap_or_default().to_string_lossy(),
+            bytes: text.as_bytes(),
+            source: Some((&entry, folder.parent().unwrap_or(&folder))),
+        };
+        translator.by_outside(outside, &given, &entry)
+    }
+
+    fn preprocess(&self, module: Module) -> Result<Module, Problem> {
+        match self.translator() {
+            Some(translator) => translator.preprocess(module),
+            None => Ok(module),
+        }
+    }
+
+    fn translator(&self) -> Option<&Translator> {
+        match &self.source {
+            Source::Starter(_, translator) => translator.as_deref(),
+            _ => self.file.as_deref().map(|file| &*file.translator),
+        }
+    }
+
+    /// The user's own translator, if that takes its source.
+    pub(crate) fn outside_translator(&self) -> Option<(&Translator, &crate::OutsideTranslator)> {
+        let is_program = matches!(self.source, Source::Stored(Locator::ShaderTest));
+        let translator = self.translator().filter(|_| !is_program)?;
+        Some((translator, translator.outside_for(self.path_or_name())?))
+    }
+
+    fn path_or_name(&self) -> &Path {
+        self.path().unwrap_or(Path::new(&self.name))
     }
 
     /// The stage that it is linked with, if there is one, for shaderstat's workers.
@@ -77,7 +130,8 @@ impl Shader {
         if by_name && self.load_gl_program()?.separable {
             return Ok(None);
         }
-        Ok(Some(Partner { module: locator.read(file, *stage)?.translate()?, by_name }))
+        let module = self.preprocess(locator.read(file, *stage)?.translate()?)?;
+        Ok(Some(Partner { module, by_name }))
     }
 
     /// The OpenGL program that it is a stage of, for shaderstat's own GL worker.
@@ -104,7 +158,9 @@ impl Shader {
 
     /// The whole pipeline that the shader is a stage of, for shaderstat's own Vulkan worker.
     pub fn load_pipeline(&self) -> Result<Vec<u8>, Problem> {
-        self.fossil().ok_or_else(|| Problem::failed("it is not from a fossil"))?.read_pipeline()
+        let found = self.fossil().zip(self.translator());
+        let (code, translator) = found.ok_or_else(|| Problem::failed("it is not from a fossil"))?;
+        translator.preprocess_pipeline(code.read_pipeline()?)
     }
 
     fn fossil(&self) -> Option<&fossil::Code> {
@@ -169,7 +225,7 @@ impl Shader {
     fn read(&self) -> Result<Input<'_>, Problem> {
         match (&self.source, self.stage, &self.file) {
             (Source::Refused(problem), ..) => Err(problem.clone()),
-            (Source::Starter(variant), ..) => Ok(Input::Wgsl(variant.expand()?, None)),
+            (Source::Starter(variant, _), ..) => Ok(Input::Wgsl(variant.expand()?, None)),
             (Source::Stored(locator), Some(stage), Some(file)) => locator.read(file, stage),
             (Source::Stored(_), ..) => unreachable!("a stored shader has a stage and a file"),
         }

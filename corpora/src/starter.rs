@@ -3,6 +3,8 @@
 //! Each `//! variant NAME WORD...` line of a file makes one shader. A word is a name for `#ifdef`,
 //! or `NAME=VALUE`, which also declares that constant. `#import` takes files from `starter/shared/`.
 
+use std::sync::Arc;
+
 use include_dir::Dir;
 
 use crate::{
@@ -12,12 +14,14 @@ use crate::{
         variant::{SOURCES, Variant},
         wgsl,
     },
+    translate::Translator,
 };
 
 /// Starts the name of each shader, and stands for the corpus as an argument.
 pub(crate) const NAME: &str = "starter";
 
-pub(crate) fn shaders() -> Vec<Shader> {
+/// `translator` has the user's own translators, if there are any.
+pub(crate) fn shaders(translator: Option<&Arc<Translator>>) -> Vec<Shader> {
     let mut shaders = Vec::new();
     for file in SOURCES.dirs().flat_map(Dir::files) {
         let text = file.contents_utf8().expect("starter shaders are UTF-8");
@@ -27,7 +31,7 @@ pub(crate) fn shaders() -> Vec<Shader> {
             let (name, words) = line.split_once(' ').unwrap_or((line, ""));
             let entry = entry.clone().expect("a file with variants has an entry point");
             let stage = Some(entry.stage);
-            let source = Source::Starter(Variant { text, words, entry });
+            let source = Source::Starter(Variant { text, words, entry }, translator.cloned());
             shaders.push(Shader::new(&format!("{NAME}/{stem}-{name}.wgsl"), stage, source, None));
         }
     }

@@ -17,7 +17,7 @@ const LAYERS: [(&str, &str); 6] = [
     ),
     (
         "corpora",
-        "corpus fetch listing walk starter shader recognise formats rules hlsl glsl translate preprocess options define binary \
+        "corpus fetch listing walk starter shader recognise formats rules hlsl glsl translate preprocess options outside define binary \
          tokens files module unread error",
     ),
     (

@@ -125,7 +125,7 @@ fn translate(
     let translator = Arc::new(Translator::new(options));
     // The cache may be inside a project, whose rules are not for these files.
     fs::write(sources.join(rules::FILE), "version = 1")?;
-    let mut files = walk::find(sources, options)?.files;
+    let mut files = walk::find(sources, None, options)?.files;
     // A recipe's other files are headers, even those that have a `main`.
     files.retain(|file| recognise::has_format_or_stage_extension(&file.path));
     let (shaders, _) = listing::list(files, &translator);

@@ -52,7 +52,6 @@ fn build_again(manifest: &Manifest, store: &Store, options: &Options) -> Result<
         return Err(Error::OutOfDate(format!("{name}{extension}")));
     }
     // The settings of one run must not reach a corpus that is kept.
-    let Options { defines, include_folders, time_limit, .. } = Options::default();
-    manifest.fetch(&Options { defines, include_folders, time_limit, ..options.clone() }, |_| ())?;
+    manifest.fetch(&options.only_tools(), |_| ())?;
     Ok(format!("the corpus `{name}` came from another release, and was built again"))
 }

@@ -55,6 +55,14 @@ impl Format {
         }
     }
 
+    pub fn may_be_glsl(&self) -> bool {
+        match self {
+            Self::ShaderTest => true,
+            Self::Source(shaders) => shaders.iter().any(|shader| shader.is_hlsl != Some(true)),
+            Self::Spirv | Self::Wgsl | Self::Fossil => false,
+        }
+    }
+
     pub fn list(self, file: &ShaderFile) -> Result<Listing, Problem> {
         let shaders = match self {
             Self::Spirv => by_entry_point(spirv::list(&file.path)?, Locator::Spirv)?,
@@ -89,7 +97,7 @@ pub(crate) struct Listed {
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
     Stored(Locator),
-    Starter(Variant),
+    Starter(Variant, Option<Arc<Translator>>),
     Refused(Problem),
 }
 

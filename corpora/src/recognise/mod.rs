@@ -145,7 +145,13 @@ pub(crate) fn argument(file: &mut Candidate, instructions: &Instructions) -> Jud
 }
 
 fn recognise(file: &mut Candidate, instructions: &Instructions) -> Judgement {
-    let name = Name::of(&file.path);
+    let name = match Name::of(&file.path) {
+        // The entry points of another language are found as those of HLSL are, which suits Slang.
+        Name::PassedOver(Reason::OtherLanguage) | Name::Unknown if instructions.has_translator => {
+            Name::Language(Language::Hlsl, Name::of(&file.path.with_extension("")).stage())
+        }
+        name => name,
+    };
     let can_have_rules = !matches!(name, Name::Format(_) | Name::PassedOver(Reason::Backup));
     let Some((line, keys)) = can_have_rules.then(|| content::own_rules(&file.path)).flatten()
     else {

@@ -35,7 +35,6 @@ pub(crate) struct Rules {
 }
 
 /// Finds the rules of each folder: those in it, or else the nearest above it.
-#[derive(Default)]
 pub(crate) struct RuleFinder(HashMap<PathBuf, Option<Arc<Rules>>>);
 
 /// How a source file is compiled, whatever its stage.
@@ -54,6 +53,8 @@ pub(crate) struct Settings {
 pub(crate) struct Instructions {
     pub is_excluded: bool,
     pub language: Option<Language>,
+    /// Whether the user's own translator takes the file.
+    pub has_translator: bool,
     /// The entry points that the rules give. With none, they are looked for in the file.
     pub entries: Vec<EntryTable>,
     pub variants: BTreeMap<String, Vec<Define>>,
@@ -61,6 +62,11 @@ pub(crate) struct Instructions {
 }
 
 impl RuleFinder {
+    pub fn new(options: &Options) -> Self {
+        let above = options.ceiling.as_deref().and_then(Path::parent);
+        Self(above.map(|folder| (folder.to_owned(), None)).into_iter().collect())
+    }
+
     /// `folder` is absolute, with no `..` in it.
     pub fn rules_of(&mut self, folder: &Path) -> Result<Option<Arc<Rules>>, Error> {
         if let Some(known) = self.0.get(folder) {
@@ -189,6 +195,7 @@ impl Instructions {
             rules.apply(file, &mut instructions);
         }
         instructions.settings.define(&options.defines);
+        instructions.has_translator = options.translator.as_ref().is_some_and(|it| it.takes(file));
         instructions
     }
 }

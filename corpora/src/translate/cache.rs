@@ -8,12 +8,16 @@ use std::{
 
 use shaderstat_common::system::{create_ignored_folder, store::Store};
 
+use tempfile::TempDir;
+
 use crate::{ContentHash, Options, Problem};
 
 #[derive(Debug)]
 pub(super) struct Cache {
     /// The folder of all translations, if they are kept.
     folder: Option<PathBuf>,
+    /// Stands for `folder` in a cache that lasts for one run. It is made when first needed.
+    temporary: Option<OnceLock<Option<TempDir>>>,
     /// The name of this cache's own folder in it.
     name: &'static str,
     /// Opened when the first shader needs it.
@@ -29,11 +33,17 @@ impl Cache {
         let folder = options.cache_folder.as_ref().filter(|_| options.cache_translations);
         Self {
             folder: folder.map(|folder| folder.join("translations-v1")),
+            temporary: None,
             name,
             store: OnceLock::new(),
             fault: OnceLock::new(),
             running: Mutex::default(),
         }
+    }
+
+    pub fn temporary() -> Self {
+        let unkept = Self::new(&Options::default(), "shaders");
+        Self { folder: None, temporary: Some(OnceLock::new()), ..unkept }
     }
 
     /// A crash or a time-out may be the machine's fault, so it is not kept.
@@ -55,7 +65,8 @@ impl Cache {
         key: ContentHash,
         make: impl FnOnce() -> Result<Vec<u8>, Problem>,
     ) -> Result<Vec<u8>, Problem> {
-        let Some(folder) = &self.folder else {
+        let temporary = self.temporary.iter().flat_map(|it| it.get_or_init(|| TempDir::new().ok()));
+        let Some(folder) = temporary.map(TempDir::path).next().or(self.folder.as_deref()) else {
             return make();
         };
         let store = self.store.get_or_init(|| {

@@ -5,6 +5,7 @@ mod dxc;
 mod glslang;
 mod job;
 pub(crate) mod naga;
+mod outside;
 mod program;
 mod workgroup_types;
 
@@ -22,6 +23,7 @@ use shaderstat_common::system::digest::{digest, short};
 use crate::{ContentHash, Options, Problem, Stage};
 use cache::Cache;
 pub(crate) use job::{ExtraFlags, Job};
+pub(crate) use outside::Given;
 
 const GLSL_NEEDS: &str = "GLSL needs the glslangValidator program";
 const HLSL_NEEDS: &str = "HLSL needs the dxc or glslangValidator program";
@@ -39,12 +41,15 @@ pub(crate) enum Output {
 
 #[derive(Debug)]
 pub(crate) struct Translator {
-    options: Options,
+    pub options: Options,
     translations: Cache,
+    /// What translators with no known identity have made.
+    of_this_run: Cache,
     tool_versions: Cache,
     /// A translator is looked for when the first shader needs it. The error is a note for the user.
     glslang: OnceLock<Result<Tool, String>>,
     dxc: OnceLock<Result<Option<Tool>, String>>,
+    validator: OnceLock<Result<Tool, String>>,
     naga_version: OnceLock<String>,
     /// A note for the user, once glslang has had HLSL that is better left to DXC.
     wants_dxc: OnceLock<String>,
@@ -62,6 +67,8 @@ impl Translator {
         Self {
             options: options.clone(),
             translations: Cache::new(options, "shaders"),
+            of_this_run: Cache::temporary(),
+            validator: OnceLock::new(),
             tool_versions: Cache::new(options, "tools"),
             glslang: OnceLock::new(),
             dxc: OnceLock::new(),
@@ -73,7 +80,10 @@ impl Translator {
     pub fn notes(&self) -> impl Iterator<Item = &String> {
         let glslang = self.glslang.get().and_then(|tool| tool.as_ref().err());
         let dxc = self.dxc.get().and_then(|tool| tool.as_ref().err());
-        [glslang, dxc, self.wants_dxc.get(), self.translations.fault.get()].into_iter().flatten()
+        let validator = self.validator.get().and_then(|tool| tool.as_ref().err());
+        [glslang, dxc, validator, self.wants_dxc.get(), self.translations.fault.get()]
+            .into_iter()
+            .flatten()
     }
 
     /// The version of each translator that a shader has needed so far, by its name.
@@ -89,8 +99,10 @@ impl Translator {
             ("DXC", self.dxc.get().map(|tool| version(tool.iter().flatten().next()))),
             ("naga", self.naga_version.get().cloned()),
         ];
+        let outside = self.options.translator.iter().chain(&self.options.preprocessor);
         versions
             .into_iter()
+            .chain(outside.map(|it| (&*it.name, it.launch.get().map(|it| it.version.clone()))))
             .filter_map(|(name, version)| Some((name.to_owned(), version?)))
             .collect()
     }

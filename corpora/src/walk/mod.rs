@@ -38,23 +38,29 @@ pub(crate) struct Search {
     pub inputs: Inputs,
 }
 
-/// Lists a folder in the byte order of its names, or takes a file as it is.
-pub(crate) fn find(argument: &Path, options: &Options) -> Result<Search, Error> {
+/// Lists a folder in the byte order of its names, or takes a file as it is. With an `alias`, the
+/// names are those that an argument of that path would give.
+pub(crate) fn find(
+    argument: &Path,
+    alias: Option<&Path>,
+    options: &Options,
+) -> Result<Search, Error> {
+    let named = alias.unwrap_or(argument);
     let unreadable = |cause: io::Error| match cause.kind() {
         io::ErrorKind::NotFound => Error::Missing(argument.to_owned()),
         _ => Error::Unreadable { path: argument.to_owned(), cause },
     };
     if fs::metadata(argument).map_err(unreadable)?.is_dir() {
         fs::read_dir(argument).map_err(unreadable)?;
-        let nodes = tree::nodes(argument, &folder_name(argument).map_err(unreadable)?);
+        let nodes = tree::nodes(argument, &folder_name(named).map_err(unreadable)?);
         return sort_out(nodes, argument, &argument.canonicalize().map_err(unreadable)?, options);
     }
     let absolute = std::path::absolute(argument).map_err(unreadable)?;
     let folder = absolute.parent().unwrap_or(&absolute).canonicalize().map_err(unreadable)?;
-    let mut finder = RuleFinder::default();
+    let mut finder = RuleFinder::new(options);
     let rules = finder.rules_of(&folder)?;
     let place = folder.join(argument.file_name().unwrap_or_default());
-    let mut file = Candidate::new(argument.to_string_lossy().into_owned(), argument, 1);
+    let mut file = Candidate::new(named.to_string_lossy().into_owned(), argument, 1);
     let instructions = Instructions::for_file(&place, rules.as_deref(), options);
     let judgement = recognise::argument(&mut file, &instructions);
     Ok(Search::new(vec![(file, judgement)], &finder, &[place], options))
@@ -69,7 +75,7 @@ fn sort_out(
 ) -> Result<Search, Error> {
     let place_of = |path: &Path| top.join(path.strip_prefix(folder).unwrap_or(path));
     let places: Vec<_> = nodes.iter().map(|(file, _)| place_of(&file.path)).collect();
-    let mut finder = RuleFinder::default();
+    let mut finder = RuleFinder::new(options);
     let rules = places.iter().map(|place| finder.rules_of(place.parent().unwrap_or(top)));
     let rules = rules.collect::<Result<Vec<_>, _>>()?;
     // A project's hidden folder may hold the cache, with its fetched corpora.

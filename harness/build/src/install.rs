@@ -51,6 +51,11 @@ impl Install {
         &self.install
     }
 
+    /// The copy of the checkout, if the recipe keeps one.
+    pub fn worktree(&self) -> &Path {
+        &self.worktree
+    }
+
     pub fn placeholders(&self) -> [(&str, &OsStr); 2] {
         [("{install}", self.install.as_ref()), ("{worktree}", self.worktree.as_ref())]
     }

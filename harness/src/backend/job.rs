@@ -232,6 +232,9 @@ fn catching_panics<T>(load: impl FnOnce() -> Result<T, Problem>) -> Result<T, Fa
         Ok(Err(problem)) if problem.kind() == ProblemKind::TimedOut => {
             Err(Failure { outcome: Outcome::TimedOut, reason: format!("{problem} (--timeout)") })
         }
+        Ok(Err(problem)) if problem.kind() == ProblemKind::Crashed => {
+            Err(Failure { outcome: Outcome::Crashed, reason: problem.to_string() })
+        }
         Ok(loaded) => loaded.map_err(Failure::failed),
         Err(panic) => {
             Err(Failure::failed(format!("a panic while loading it: {}", panic_message(&*panic))))

@@ -52,6 +52,6 @@ pub fn execute(args: Args, config: Config) -> Result<Status> {
         colour: output::wants_colour(),
     };
     shader.print(|platform, jobs| {
-        diff::describe(jobs[0], shader.backends(platform), session.launcher.limits, shown, view)
+        diff::describe(jobs, shader.backends(platform), session.launcher.limits, shown, view)
     })
 }

@@ -24,11 +24,13 @@ pub const DEFAULT_MEMORY_LIMIT: Bytes = Bytes(2 << 30);
 pub struct Flags {
     /// Folders or files of shaders [default: the built-in corpus]
     pub corpus: Vec<PathBuf>,
-    /// The GPU to compile for, such as v3d or radv:navi31, or a set such as mesa-ci; repeat it for more
+    /// The GPU to compile for, such as v3d or radv:navi31, or a set such as mesa-ci; repeat it for more.
+    /// TARGET=PATH gives it a corpus of its own
     #[arg(long = "target", value_name = "TARGET")]
     pub targets: Vec<String>,
     /// Set a compiler option, such as registers=32, or compiler=NAME, rev=REV, env.NAME=VALUE,
-    /// mesa=PATH, meson.NAME=VALUE, results=FILE or 'command=PROGRAM {}'
+    /// mesa=PATH, meson.NAME=VALUE, results=FILE, 'command=PROGRAM {}', corpus=PATH, corpus-rev=REV,
+    /// define.NAME=VALUE, translator=NAME, translator-rev=REV or 'preprocess=PROGRAM {in} {out}'
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<Setting>,
     /// Define a macro in every GLSL and HLSL file
@@ -112,7 +114,7 @@ impl Flags {
             vec![("before".into(), it.before.clone()), ("after".into(), it.after.clone())]
         };
         Design {
-            corpus: CorpusSpec { paths, defines, include_folders },
+            corpus: CorpusSpec { paths, defines, include_folders, ..CorpusSpec::default() },
             targets: self.targets.clone(),
             shared: self.set.clone(),
             sides: sides.map_or(vec![Default::default()], named),

@@ -8,7 +8,7 @@ use shaderstat_common::glob::name_and_files;
 use super::flags::{Flags, Scope, TwoSides};
 use crate::measure::{Experiment, Session};
 use crate::side::{Config, Sight};
-use crate::tasks::one_shader::OneShader;
+use crate::tasks::one_shader::{self, OneShader};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -32,7 +32,9 @@ impl Args {
             .corpus
             .paths
             .extend(file.filter(|_| self.flags.corpus.is_empty()).map(Path::to_owned));
-        Experiment::new(&design, session)
+        let mut experiment = Experiment::new(&design, session)?;
+        one_shader::keep_platforms_with(&self.name, &mut experiment);
+        Ok(experiment)
     }
 
     pub fn session(&self, config: Config) -> Result<Session> {

@@ -58,24 +58,28 @@ pub fn execute(args: Args, config: Config) -> Result<Status> {
         &experiment,
         Probe { validates: true, ..Probe::default() },
     )?;
-    let (shaders, backends) = (shader.shaders(0, 1)?, shader.backends(0));
+    let (shaders, backends) = ([shader.shaders(0, 0)?, shader.shaders(0, 1)?], shader.backends(0));
 
     let is_interrupted = Arc::new(AtomicBool::new(false));
     // The first Ctrl-C waits for the compile that is under way. A second does not.
     signal_hook::flag::register_conditional_default(SIGINT, is_interrupted.clone())?;
     signal_hook::flag::register(SIGINT, is_interrupted.clone())?;
     let deadline = Deadline { start: Instant::now(), budget: args.budget, is_interrupted };
-    let request =
-        Request { shaders: &shaders, metric: args.metric.as_deref(), output: &args.output };
+    let request = Request {
+        shaders: [&shaders[0], &shaders[1]],
+        metric: args.metric.as_deref(),
+        output: &args.output,
+    };
     let compilers = Compilers {
         backends,
+        corpora: shader.corpora(0),
         limits: session.launcher.limits,
         catalogue: session.launcher.config.catalogue.clone(),
     };
-    let reduced = reduce::reduce(&request, compilers, &deadline)?;
+    let (reduced, has_two_shaders) = reduce::reduce(&request, compilers, &deadline)?;
 
     let text = args.summary(&reduced, &deadline)
-        + &args.command(&reduced.problem, can_show_code, session.launcher.limits);
+        + &args.command(&reduced.problem, can_show_code, has_two_shaders, session.launcher.limits);
     output::write(None, |out| writeln!(out, "{text}"))?;
     if deadline.is_interrupted.load(Ordering::Relaxed) {
         // A shell stops its loop only if the program ends by the signal.
@@ -102,20 +106,39 @@ impl Args {
         )
     }
 
-    /// The command that shows the problem in the result.
-    fn command(&self, problem: &Problem, can_show_code: bool, limits: Limits) -> String {
+    /// The command that shows the problem in the result. With two shaders, it shows the after side.
+    fn command(
+        &self,
+        problem: &Problem,
+        can_show_code: bool,
+        has_two_shaders: bool,
+        limits: Limits,
+    ) -> String {
         let is_miscompile = problem.has_outcome(Outcome::Miscompiled);
         let is_diff = can_show_code && matches!(problem, Problem::Worse { .. });
         let file = self.output.to_string_lossy();
         let file = if file.starts_with('-') { format!("./{file}") } else { file.into() };
-        let mut words =
-            vec!["shaderstat".into(), if is_diff { "diff" } else { "compare" }.into(), file];
+        let is_spirv = self.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("spv"));
+        // The result has its macros written in, and SPIR-V needs no translator.
+        let still_applies = |it: &&Setting| {
+            !(it.is_about_source() || (is_spirv && it.key.starts_with(Setting::TRANSLATOR)))
+        };
+        let (name, sides) = match (has_two_shaders, is_diff) {
+            (true, _) => ("run", [None, Some("--set")]),
+            (_, true) => ("diff", [Some("--before"), Some("--after")]),
+            _ => ("compare", [Some("--before"), Some("--after")]),
+        };
+        let mut words = vec!["shaderstat".into(), name.into(), file];
         let (flags, TwoSides { before, after }) = (&self.shader.flags, &self.sides);
-        words.extend(flags.targets.iter().flat_map(|target| ["--target".into(), target.clone()]));
-        for (flag, settings) in [("--set", &flags.set), ("--before", before), ("--after", after)] {
+        let target = flags.targets.first().and_then(|it| it.split('=').next());
+        words.extend(target.into_iter().flat_map(|target| ["--target".into(), target.into()]));
+        for (flag, settings) in [(Some("--set"), &flags.set), (sides[0], before), (sides[1], after)]
+        {
+            let Some(flag) = flag else { continue };
             words.extend(
                 settings
                     .iter()
+                    .filter(still_applies)
                     .flat_map(|Setting { key, value }| [flag.into(), format!("{key}={value}")]),
             );
         }
@@ -126,7 +149,7 @@ impl Args {
         if problem.has_outcome(Outcome::Crashed) && limits.memory != flags::DEFAULT_MEMORY_LIMIT {
             words.extend(["--memory-limit".into(), limits.memory.0.to_string()]);
         }
-        if let (false, Problem::Worse { metric, .. }) = (is_diff, problem) {
+        if let (false, Problem::Worse { metric, .. }) = (is_diff || has_two_shaders, problem) {
             words.extend(["--ignore-loops", "-m", metric].map(String::from));
         }
         format!("  {}", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" "))

@@ -5,7 +5,7 @@ use shaderstat_reports::{History, Policy};
 
 use super::flags::{Flags, Scope};
 use super::{gate, report};
-use crate::measure::{Design, Experiment};
+use crate::measure::{Design, Experiment, Part};
 use crate::output::Status;
 use crate::side::Config;
 use crate::tasks::commits::Commits;
@@ -28,6 +28,9 @@ pub struct Range {
     /// The commits after A, up to B, along first parents
     #[arg(value_name = "A..B")]
     range: String,
+    /// The part whose repository has the commits
+    #[arg(long, value_name = "PART", default_value = "compiler")]
+    of: Part,
     #[command(flatten)]
     flags: Flags,
     #[command(flatten)]
@@ -44,6 +47,7 @@ impl Range {
         let session = self.flags.session(&self.scope, None, config)?;
         let design = Design {
             is_of_commits: true,
+            commits_of: self.of,
             probe: gate::probe(policy, false),
             ..self.flags.design(None)
         };

@@ -1,7 +1,9 @@
 //! Platforms times sides: what every command that compiles is about.
 
-use anyhow::{Result, ensure};
-use shaderstat_build::{Commit, Revision};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use shaderstat_build::{Commit, Range, Revision};
 use shaderstat_common::note;
 
 use super::{Affected, Measurement, Session};
@@ -11,11 +13,20 @@ use crate::side::{
     CompilerSpec, CorpusSpec, Probe, Setting, Settings, Side, SideSpec, Source, mesa,
 };
 
+/// The part of a side that the commits of a range change.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Part {
+    #[default]
+    Compiler,
+    Translator,
+    Corpus,
+}
+
 /// An experiment as the user gives it.
 #[derive(Default)]
 pub struct Design {
     pub corpus: CorpusSpec,
-    /// Targets, and sets of them.
+    /// Targets and sets of them, each with or without `=PATH`.
     pub targets: Vec<String>,
     /// The settings of every side.
     pub shared: Vec<Setting>,
@@ -23,6 +34,7 @@ pub struct Design {
     pub sides: Vec<(String, Vec<Setting>)>,
     /// Whether the sides come from the commits of a range.
     pub is_of_commits: bool,
+    pub commits_of: Part,
     pub skips_missing: bool,
     /// Whether the time that the compilers take is measured.
     pub is_timed: bool,
@@ -36,13 +48,20 @@ pub struct Experiment<'a> {
     pub session: &'a Session,
     pub probe: Probe,
     pub is_timed: bool,
+    commits_of: Part,
     /// Each platform has the same sides, in the same order.
     pub platforms: Vec<(Platform, Vec<SideSpec>)>,
 }
 
 impl<'a> Experiment<'a> {
     pub fn new(design: &Design, session: &'a Session) -> Result<Self> {
-        let targets = session.launcher.config.expand_sets(&design.targets)?;
+        let config = &session.launcher.config;
+        let mut settings = design.sides.iter().flat_map(|(_, own)| own).chain(&design.shared);
+        let chooses_target = !design.targets.is_empty()
+            || settings.any(|it| [Setting::TARGET, "compiler", "command"].contains(&&*it.key));
+        let targets = if chooses_target { &design.targets } else { config.default_targets() };
+        let (targets, paths): (Vec<_>, Vec<_>) =
+            config.targets_with_paths(targets)?.into_iter().unzip();
         let has_target = |settings: &[Setting]| settings.iter().any(|it| it.key == Setting::TARGET);
         ensure!(
             targets.is_empty() || !has_target(&design.shared),
@@ -59,12 +78,14 @@ impl<'a> Experiment<'a> {
                 targets.into_iter().map(|name| Platform { target: Some(name.clone()), name }),
             ),
         };
+        let platforms = platforms.into_iter().zip(paths.into_iter().chain([Vec::new()]));
         let platforms =
-            platforms.into_iter().map(|it| Ok((it.clone(), sides_on(&it, design, session)?)));
+            platforms.map(|(it, paths)| Ok((it.clone(), sides_on(&it, paths, design, session)?)));
         let mut experiment = Self {
             session,
             probe: design.probe,
             is_timed: design.is_timed,
+            commits_of: design.commits_of,
             platforms: platforms.collect::<Result<_>>()?,
         };
         if design.is_timed {
@@ -96,15 +117,38 @@ impl<'a> Experiment<'a> {
         self.specs().all(|spec| spec.compiler().is_some_and(&test))
     }
 
-    /// The same experiment with its compilers built from a commit.
+    /// The commits of `A..B`, in the repository of the part that they change.
+    pub fn range(&self, range: &str) -> Result<Range> {
+        let corpora = self.specs().filter_map(SideSpec::corpus);
+        let recipe = match self.commits_of {
+            Part::Compiler => self.specs().find_map(|spec| spec.compiler()?.recipe.clone()),
+            Part::Translator => { corpora }
+                .next()
+                .map(|it| it.translator_recipes())
+                .transpose()?
+                .and_then(|mut all| all.pop()),
+            Part::Corpus => {
+                let paths = corpora.flat_map(|it| it.paths.clone()).collect();
+                return CorpusSpec { paths, ..CorpusSpec::default() }.repository()?.range(range);
+            }
+        };
+        let recipe = recipe.context("the compiler has no repository")?;
+        let range = recipe.repository.range(range)?;
+        recipe.check_revision(&range.commits[0].id).map(|()| range)
+    }
+
+    /// The same experiment with the part that the commits change as one of them has it.
     pub fn at(&self, commit: &Commit) -> Self {
         let mut experiment = self.clone();
         for (platform, sides) in &mut experiment.platforms {
             for side in sides {
                 side.name = side_name(platform, commit.short_id());
-                side.compiler_mut()
-                    .into_iter()
-                    .for_each(|it| it.revision = Revision::Named(commit.id.clone()));
+                let Source::Compiled(corpus, compiler) = &mut side.source else { continue };
+                match self.commits_of {
+                    Part::Compiler => compiler.revision = Revision::Named(commit.id.clone()),
+                    Part::Translator => corpus.build_translators_at(&commit.id),
+                    Part::Corpus => corpus.revision = Some(commit.id.clone()),
+                }
             }
         }
         experiment
@@ -155,7 +199,19 @@ impl<'a> Experiment<'a> {
     }
 }
 
-fn sides_on(platform: &Platform, design: &Design, session: &Session) -> Result<Vec<SideSpec>> {
+/// `paths` are those that the command gives for this platform alone.
+fn sides_on(
+    platform: &Platform,
+    paths: Vec<PathBuf>,
+    design: &Design,
+    session: &Session,
+) -> Result<Vec<SideSpec>> {
+    let (config, mut corpus) = (&session.launcher.config, design.corpus.clone());
+    if !paths.is_empty() {
+        corpus.paths = paths;
+    } else if let Some(target) = platform.target.as_ref().filter(|_| corpus.paths.is_empty()) {
+        corpus.paths = config.default_corpus(target);
+    }
     let target = platform.target.as_ref().map(|target| Setting::new(Setting::TARGET, target));
     let shared = [target.as_slice(), &design.shared].concat();
     let mut all = design
@@ -164,12 +220,33 @@ fn sides_on(platform: &Platform, design: &Design, session: &Session) -> Result<V
         .map(|(_, own)| Settings::new(&shared, own))
         .collect::<Result<Vec<_>>>()?;
     for settings in all.iter_mut().filter(|_| design.is_of_commits) {
-        let given = settings.revision.replace(Revision::WorkingTree);
-        ensure!(given.is_none(), "the range gives the revisions, so leave out rev=");
+        let mut input = |key| (key, settings.inputs.remove(key).is_some());
+        let (key, is_given) = match design.commits_of {
+            Part::Compiler => ("rev", settings.revision.replace(Revision::WorkingTree).is_some()),
+            Part::Translator => input(Setting::TRANSLATOR_REVISION),
+            Part::Corpus => input(Setting::CORPUS_REVISION),
+        };
+        ensure!(!is_given, "the range gives the revisions, so leave out {key}=");
     }
     Settings::build_alike(&mut all);
-    let resolve = |(settings, (label, _)): (_, &(String, _))| {
-        let spec = SideSpec::resolve(settings, &design.corpus, platform, &session.launcher.config)?;
+    let resolve = |(settings, (label, own)): (Settings, &(String, Vec<Setting>))| {
+        let resolve = |settings| SideSpec::resolve(settings, &corpus, platform, config);
+        let mut spec = resolve(settings.clone()).map_err(|error| {
+            let mut unbuilt = settings;
+            unbuilt.revision = None;
+            match design.is_of_commits && resolve(unbuilt).is_ok() {
+                true => {
+                    anyhow!("{error:#}. For commits that change shaders or a translator, give --of")
+                }
+                false => error,
+            }
+        })?;
+        // A path that all sides share may differ between two runs by accident.
+        if let Some((corpus, Setting { key, value })) =
+            spec.corpus_mut().zip(own.iter().rfind(|it| it.key == Setting::CORPUS))
+        {
+            corpus.recorded.insert(key.clone(), value.clone());
+        }
         match &spec.source {
             Source::Saved(_) => ensure!(
                 session.selection.shard.is_none(),
@@ -182,7 +259,14 @@ fn sides_on(platform: &Platform, design: &Design, session: &Session) -> Result<V
         }
         Ok(SideSpec { name: side_name(platform, label), ..spec })
     };
-    all.into_iter().zip(&design.sides).map(resolve).collect()
+    let mut sides = all.into_iter().zip(&design.sides).map(resolve).collect::<Result<Vec<_>>>()?;
+    CorpusSpec::name_alike(sides.iter_mut().filter_map(SideSpec::corpus_mut).collect())?;
+    let corpora = Vec::from_iter(sides.iter().filter_map(SideSpec::corpus));
+    ensure!(
+        !design.is_timed || corpora.iter().all(|it| *it == corpora[0]),
+        "--repeat times two compilers on the same shaders, so the sides cannot differ in those"
+    );
+    Ok(sides)
 }
 
 fn side_name(platform: &Platform, label: &str) -> Option<String> {

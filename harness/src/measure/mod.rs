@@ -18,7 +18,7 @@ mod side_run;
 mod tally;
 
 pub use affected::Affected;
-pub use experiment::{Design, Experiment};
+pub use experiment::{Design, Experiment, Part};
 pub use measurement::{Measured, Measurement, Pair};
 pub use selection::Selection;
 pub use session::Session;

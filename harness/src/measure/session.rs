@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use shaderstat_common::note;
@@ -13,10 +13,13 @@ use shaderstat_reports::Table;
 
 use super::results::Results;
 use super::{Affected, Measured, Measurement, Selection};
+use crate::backend::Unit;
 use crate::backend::worker::DoesNotStart;
 use crate::output::{self, Platform};
 use crate::serve;
-use crate::side::{CorpusSpec, Kind, Launcher, Probe, Side, SideSpec, Source};
+use crate::side::{
+    CorpusSpec, Kind, Launcher, OpenCorpus, Probe, Side, SideSpec, Source, TAKES_NO_SPIRV,
+};
 
 /// Translating WGSL recurses once for each term of an expression, and generated shaders have long
 /// ones. Only the part of a stack that is used costs memory.
@@ -28,7 +31,7 @@ pub struct Session {
     /// Where results are cached, unless they are not to be.
     pub cache: Option<PathBuf>,
     pub threads: ThreadPool,
-    corpora: Mutex<Vec<(CorpusSpec, Arc<Corpus>)>>,
+    corpora: Mutex<Vec<OpenCorpus>>,
 }
 
 impl Session {
@@ -46,21 +49,38 @@ impl Session {
         Ok(Self { launcher, selection, cache, threads, corpora: Mutex::default() })
     }
 
-    /// Opens a corpus once, and checks the selection against it.
+    fn corpora(&self) -> MutexGuard<'_, Vec<OpenCorpus>> {
+        self.corpora.lock().expect("no thread panicked")
+    }
+
+    /// Lists a corpus once. Its shaders can be loaded once its side has started.
     pub fn corpus(&self, spec: &CorpusSpec) -> Result<Arc<Corpus>> {
-        let mut corpora = self.corpora.lock().expect("no thread panicked");
-        if let Some((_, corpus)) = corpora.iter().find(|(known, _)| known == spec) {
-            return Ok(corpus.clone());
+        let mut corpora = self.corpora();
+        if let Some(known) = corpora.iter().find(|known| known.spec == *spec) {
+            return Ok(known.corpus.clone());
         }
         let mut options = serve::corpus_options()?;
         options.cache_translations = self.cache.is_some();
         options.time_limit = self.launcher.limits.time;
-        options.defines.clone_from(&spec.defines);
-        options.include_folders.clone_from(&spec.include_folders);
-        let corpus = self.threads.install(|| Corpus::open(&spec.paths, &options))?;
-        self.selection.check(&Vec::from_iter(corpus.shaders_and_libraries()))?;
-        output::check_inputs("a file of the corpus,", |path| corpus.reads(path))?;
-        Ok(corpora.push_mut((spec.clone(), Arc::new(corpus))).1.clone())
+        let open = self.threads.install(|| OpenCorpus::new(spec, options, &self.launcher))?;
+        output::check_inputs("a file of the corpus,", |path| open.corpus.reads(path))?;
+        Ok(corpora.push_mut(open).corpus.clone())
+    }
+
+    /// Lists these corpora, checks the selection against them, and then builds their translators.
+    fn prepare(&self, specs: &[&CorpusSpec]) -> Result<()> {
+        let mut all = specs.iter().map(|spec| self.corpus(spec)).collect::<Result<Vec<_>>>()?;
+        all.sort_by_key(Arc::as_ptr);
+        all.dedup_by_key(|it| Arc::as_ptr(it));
+        if !all.is_empty() {
+            self.selection
+                .check(&Vec::from_iter(all.iter().flat_map(|it| it.shaders_and_libraries())))?;
+        }
+        let mut corpora = self.corpora();
+        // A long series must not hold every commit's.
+        corpora.retain(|it| !it.spec.is_of_commit() || Arc::strong_count(&it.corpus) > 1);
+        let mut wanted = corpora.iter_mut().filter(|it| specs.contains(&&it.spec));
+        wanted.try_for_each(|it| it.start_translators(&self.launcher))
     }
 
     /// Builds can take long, so every corpus and saved result is read before the first.
@@ -70,9 +90,10 @@ impl Session {
         probe: Probe,
     ) -> Result<Vec<(Platform, Vec<Side>)>> {
         let mut saved = Vec::new();
+        let mut corpora = Vec::new();
         for spec in platforms.iter().flat_map(|(_, sides)| sides) {
             match &spec.source {
-                Source::Compiled(corpus, _) => drop(self.corpus(corpus)?),
+                Source::Compiled(corpus, _) => corpora.push(&**corpus),
                 Source::Saved(path) => {
                     // A baseline that a failed gate had replaced would let the next one pass.
                     output::protect("the results in", path)?;
@@ -80,6 +101,7 @@ impl Session {
                 }
             }
         }
+        self.prepare(&corpora)?;
         let mut start = |(index, SideSpec { name, source }): (usize, &SideSpec)| {
             let kind = match source {
                 Source::Saved(_) => Kind::Saved(saved.remove(0)),
@@ -88,7 +110,16 @@ impl Session {
                         Err(error) if index > 0 && error.is::<DoesNotStart>() => {
                             Kind::Broken(format!("{error:#}"))
                         }
-                        started => Kind::Compiled(self.corpus(corpus)?, Box::new(started?)),
+                        started => {
+                            let started = Box::new(started?);
+                            let is_source =
+                                matches!(started.backend.unit(), Unit::Program | Unit::File);
+                            ensure!(
+                                !is_source || corpus.translators().next().is_none(),
+                                TAKES_NO_SPIRV
+                            );
+                            Kind::Compiled(self.corpus(corpus)?, started)
+                        }
                     }
                 }
             };
@@ -145,7 +176,15 @@ impl Session {
                 (Kind::Saved(saved), _) => {
                     (saved.retain(is_chosen).map(|()| std::mem::take(&mut **saved))?, None)
                 }
-                (Kind::Compiled(_, compiler), Some(Results { mut table, tally, .. })) => {
+                (Kind::Compiled(corpus, compiler), Some(Results { mut table, tally, .. })) => {
+                    let provenance = table.provenance_mut();
+                    for open in self.corpora().iter().filter(|it| Arc::ptr_eq(&it.corpus, corpus)) {
+                        open.record(provenance);
+                    }
+                    provenance
+                        .inputs
+                        .values_mut()
+                        .for_each(|it| compiler.identity.secrets.hide(it));
                     let inherited = compiler
                         .identity
                         .from_shell
@@ -168,8 +207,8 @@ impl Session {
 
     /// Loading shaders adds to a corpus's notes, so they are printed after it.
     pub fn print_notes(&self) {
-        for (_, corpus) in self.corpora.lock().expect("no thread panicked").iter() {
-            corpus.notes().iter().for_each(|note| note!("note: {note}"));
-        }
+        let mut seen = BTreeSet::new();
+        let notes = Vec::from_iter(self.corpora().iter().flat_map(|it| it.corpus.notes()));
+        notes.iter().filter(|note| seen.insert(*note)).for_each(|note| note!("note: {note}"));
     }
 }

@@ -14,6 +14,9 @@ use crate::backend::Unit;
 use crate::output::{self, Status, side_suffix};
 use crate::side::Compiler;
 
+/// Any compiler's rows share a line if more than this many have one reason.
+const MOST_NAMED: usize = 10;
+
 /// How the rows of one side turned out.
 pub struct Tally {
     side: Option<String>,
@@ -107,12 +110,13 @@ impl Tally {
         let (mut listed, mut groups) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for problem in &self.problems {
             let cause = (&problem.what, crash_site(&problem.reason).unwrap_or(&problem.reason));
-            match self.groups_rows {
-                true => groups.entry(cause).or_default().push(problem),
-                false => listed.push(problem.clone()),
-            }
+            groups.entry(cause).or_default().push(problem);
         }
         for group in groups.into_values() {
+            if !self.groups_rows && group.len() <= MOST_NAMED {
+                listed.extend(group.into_iter().cloned());
+                continue;
+            }
             // The smallest shader that crashes is the one to debug.
             let is_crash = crash_site(&group[0].reason).is_some();
             let mut first = Problem::clone(

@@ -9,7 +9,9 @@ use serde::de::IgnoredAny;
 use shaderstat_common::versioned::{self, IfMissing};
 use shaderstat_reports::Catalogue;
 
+use super::defaults::Defaults;
 use super::definition::{Definition, DefinitionTable};
+use super::translator::TranslatorTable;
 
 pub const FILE: &str = "shaderstat.toml";
 const VERSION: u32 = 1;
@@ -25,14 +27,19 @@ pub struct Config {
     pub catalogue: Catalogue,
     pub(super) own: Tables,
     pub(super) built_in: Tables,
+    /// Those of the file, then the user's own.
+    pub(super) defaults: Vec<Defaults>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Tables {
     version: Option<u32>,
     pub compilers: BTreeMap<String, DefinitionTable>,
     pub targets: BTreeMap<String, Vec<String>>,
+    pub translators: BTreeMap<String, TranslatorTable>,
+    default_targets: Vec<String>,
+    corpora: BTreeMap<String, Vec<PathBuf>>,
     /// The catalogue reads this one.
     metrics: IgnoredAny,
 }
@@ -50,7 +57,14 @@ impl Config {
                 .with_context(|| format!("cannot read {}", path.display()))?;
         }
         let built_in = toml::from_str(include_str!("drivers.toml")).expect("the presets are valid");
-        Ok(Self { here, path, catalogue, own, built_in })
+        let of_file = path.clone().map(|file| Defaults {
+            file,
+            version: own.version,
+            default_targets: own.default_targets.clone(),
+            corpora: own.corpora.clone(),
+        });
+        let defaults = of_file.into_iter().chain(Defaults::of_user()?).collect();
+        Ok(Self { here, path, catalogue, own, built_in, defaults })
     }
 
     /// The compiler that the file gives this name.
@@ -70,7 +84,11 @@ impl Config {
 
 fn parse(text: &str, catalogue: &mut Catalogue) -> Result<Tables> {
     let tables: Tables = versioned::parse(text, VERSION, IfMissing::AssumeFirst)?;
-    let has_only_metrics = tables.compilers.is_empty() && tables.targets.is_empty();
+    let has_only_metrics = tables.compilers.is_empty()
+        && tables.targets.is_empty()
+        && tables.translators.is_empty()
+        && tables.default_targets.is_empty()
+        && tables.corpora.is_empty();
     ensure!(
         tables.version.is_some() || has_only_metrics,
         versioned::Error::Missing { newest: VERSION }
@@ -78,6 +96,10 @@ fn parse(text: &str, catalogue: &mut Catalogue) -> Result<Tables> {
     if let Some(name) = RESERVED.iter().find(|name| tables.compilers.contains_key(**name)) {
         bail!("the name of [compilers.{name}] is reserved; give that compiler another");
     }
+    ensure!(
+        !tables.translators.contains_key("builtin"),
+        "the name of [translators.builtin] is reserved"
+    );
     catalogue.extend(text)?;
     Ok(tables)
 }

@@ -53,6 +53,16 @@ pub struct Definition {
 }
 
 impl DefinitionTable {
+    pub fn of_command(
+        command: Vec<String>,
+        repository: Option<PathBuf>,
+        build: Vec<Vec<String>>,
+        identity: Option<Vec<String>>,
+        env: BTreeMap<String, String>,
+    ) -> Self {
+        Self { command, repository, build, identity, env, ..Self::default() }
+    }
+
     pub fn check(&self, folder: &Path) -> Result<Definition> {
         let Self { repository, build, identity, env, driver, interface, worker, command, batch } =
             self.clone();

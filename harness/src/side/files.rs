@@ -12,6 +12,7 @@ use shaderstat_common::system::digest::{self, Digest, digest};
 use walkdir::WalkDir;
 
 /// A hash of a compiler's files. It is the same wherever they are and whenever they were written.
+#[derive(Debug)]
 pub struct FileSet {
     pub digest: Digest,
     stamps: Vec<(PathBuf, Stamp)>,

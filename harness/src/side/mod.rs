@@ -2,6 +2,8 @@
 //! a [`Side`] that is ready for jobs.
 
 mod config;
+mod corpus;
+mod defaults;
 mod definition;
 mod driver;
 mod environment;
@@ -15,6 +17,7 @@ mod program;
 mod settings;
 mod spec;
 mod targets;
+mod translator;
 
 use std::sync::Arc;
 
@@ -23,6 +26,7 @@ use shaderstat_corpora::Corpus;
 use shaderstat_reports::Table;
 
 pub use config::Config;
+pub use corpus::{CorpusSpec, NotAtRevision, OpenCorpus};
 pub use driver::DEFAULT_GPU;
 pub use environment::{inherited, is_of_drivers};
 pub use files::FileSet;
@@ -30,7 +34,7 @@ pub use identity::SideIdentity;
 pub use prepare::Launcher;
 pub use program::{Probe, Sight};
 pub use settings::{Setting, Settings};
-pub use spec::{CompilerSpec, CorpusSpec, SideSpec, Source};
+pub use spec::{CompilerSpec, SideSpec, Source, TAKES_NO_SPIRV};
 
 use crate::backend::Backend;
 
@@ -73,9 +77,10 @@ impl Side {
         }
     }
 
-    /// Whether both are one compiler with the same options, however those were given.
+    /// Whether both are one corpus, and one compiler with the same options, however those were given.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let both = self.compiler().zip(other.compiler());
         both.is_some_and(|(ours, theirs)| ours.identity.is_same_as(&theirs.identity))
+            && self.corpus().map(Arc::as_ptr) == other.corpus().map(Arc::as_ptr)
     }
 }

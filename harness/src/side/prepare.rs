@@ -98,7 +98,7 @@ impl Launcher {
         Ok(Compiler { backend, identity, gives_statistics, _install: install })
     }
 
-    fn builder(&self) -> Result<&Builder> {
+    pub(super) fn builder(&self) -> Result<&Builder> {
         let (builds, cache) = (CacheFolder::Builds.path()?, cache::folder()?);
         Ok(self
             .builder
@@ -223,7 +223,7 @@ impl Launcher {
     }
 }
 
-fn commit(Install { commit, tree, .. }: &Install) -> Commit {
+pub(super) fn commit(Install { commit, tree, .. }: &Install) -> Commit {
     let dirty = if *tree == commit.tree { "" } else { "-dirty" };
     Commit {
         revision: Some(format!("{}{dirty}", commit.id)),

@@ -18,9 +18,26 @@ pub struct Setting {
 impl Setting {
     pub const TARGET: &str = "target";
     pub const MESA: &str = "mesa";
+    pub const CORPUS: &str = "corpus";
+    pub const CORPUS_REVISION: &str = "corpus-rev";
+    pub const TRANSLATOR: &str = "translator";
+    pub const TRANSLATOR_REVISION: &str = "translator-rev";
+    pub const PREPROCESS: &str = "preprocess";
+    /// The start of a key that names a macro.
+    pub const DEFINE: &str = "define.";
 
     pub fn new(key: &str, value: &str) -> Self {
         Self { key: key.to_owned(), value: value.to_owned() }
+    }
+
+    /// Whether it chooses shaders, or changes their source.
+    pub fn is_about_source(&self) -> bool {
+        [Self::CORPUS, Self::CORPUS_REVISION].contains(&&*self.key)
+            || self.key.starts_with(Self::DEFINE)
+    }
+
+    fn is_about_translator(&self) -> bool {
+        [Self::TRANSLATOR, Self::TRANSLATOR_REVISION, Self::PREPROCESS].contains(&&*self.key)
     }
 }
 
@@ -70,6 +87,8 @@ pub struct Settings {
     pub(super) source: Choice,
     pub revision: Option<Revision>,
     pub env: BTreeMap<String, String>,
+    /// Those about the corpus and its translators, by key.
+    pub inputs: BTreeMap<String, String>,
     /// The target and the compiler's own options, in the order given.
     pub options: Vec<Setting>,
 }
@@ -81,6 +100,7 @@ impl Settings {
             source: Choice::Builtin,
             revision: None,
             env: BTreeMap::new(),
+            inputs: BTreeMap::new(),
             options: Vec::new(),
         };
         for settings in [shared, own] {
@@ -127,6 +147,10 @@ impl Settings {
             } else if let Some(name) = key.strip_prefix("env.") {
                 ensure!(!name.is_empty(), "env. needs a name, as in env.ACO_DEBUG=nosched");
                 self.env.insert(name.to_owned(), value.clone());
+            } else if setting.is_about_source() || setting.is_about_translator() {
+                let may_be_empty = key.starts_with(Setting::DEFINE);
+                ensure!(may_be_empty || !value.trim().is_empty(), "{key}= needs a value");
+                self.inputs.insert(key.clone(), value.clone());
             } else {
                 self.options.push(setting.clone());
             }

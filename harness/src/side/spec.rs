@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use shaderstat_build::{Recipe, Revision};
-use shaderstat_corpora::Define;
 
 use super::config::{self, Config};
+use super::corpus::CorpusSpec;
 use super::definition::{Definition, Interface};
 use super::driver::DriverTarget;
 use super::environment;
@@ -16,6 +16,9 @@ use super::settings::{Choice, Setting, Settings};
 use crate::backend::command::PATHS;
 use crate::output::Platform;
 use crate::serve::OwnWorker;
+
+pub const TAKES_NO_SPIRV: &str =
+    "translator= and preprocess= make SPIR-V, which an OpenGL driver or a command is not given";
 
 /// One side on one platform.
 #[derive(Clone)]
@@ -28,16 +31,8 @@ pub struct SideSpec {
 /// Where a side's rows come from.
 #[derive(Clone)]
 pub enum Source {
-    Compiled(CorpusSpec, Box<CompilerSpec>),
+    Compiled(Box<CorpusSpec>, Box<CompilerSpec>),
     Saved(PathBuf),
-}
-
-/// The shaders of a side.
-#[derive(Clone, Default, PartialEq)]
-pub struct CorpusSpec {
-    pub paths: Vec<PathBuf>,
-    pub defines: Vec<Define>,
-    pub include_folders: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -75,7 +70,15 @@ impl SideSpec {
         let source = match &settings.source {
             Choice::Results(path) => Source::Saved(platform.results_in(path)?),
             _ => {
-                Source::Compiled(corpus.clone(), Box::new(CompilerSpec::resolve(settings, config)?))
+                let mut corpus = corpus.with(settings.inputs.clone(), config)?;
+                let compiler = CompilerSpec::resolve(settings, config)?;
+                corpus.only_glsl = compiler.definition.interface == Interface::Own(OwnWorker::Gl);
+                ensure!(
+                    corpus.translators().next().is_none()
+                        || !(corpus.only_glsl || compiler.is_command()),
+                    TAKES_NO_SPIRV
+                );
+                Source::Compiled(Box::new(corpus), Box::new(compiler))
             }
         };
         Ok(Self { name: None, source })
@@ -83,6 +86,14 @@ impl SideSpec {
 
     pub fn compiler(&self) -> Option<&CompilerSpec> {
         if let Source::Compiled(_, compiler) = &self.source { Some(compiler) } else { None }
+    }
+
+    pub fn corpus(&self) -> Option<&CorpusSpec> {
+        if let Source::Compiled(corpus, _) = &self.source { Some(corpus) } else { None }
+    }
+
+    pub fn corpus_mut(&mut self) -> Option<&mut CorpusSpec> {
+        if let Source::Compiled(corpus, _) = &mut self.source { Some(corpus) } else { None }
     }
 
     pub fn compiler_mut(&mut self) -> Option<&mut CompilerSpec> {
@@ -93,7 +104,7 @@ impl SideSpec {
 impl CompilerSpec {
     fn resolve(settings: Settings, config: &Config) -> Result<Self> {
         let given = settings.target().map(str::to_owned);
-        let Settings { source, revision, env, options } = settings;
+        let Settings { source, revision, env, options, .. } = settings;
         let here = |interface| Definition::new(interface, &config.here);
         let mut spec = Self {
             name: "command".to_owned(),

@@ -7,6 +7,7 @@ use shaderstat_common::note;
 use crate::backend::worker::DoesNotStart;
 use crate::measure::{Affected, Experiment, Measurement};
 use crate::output::Status;
+use crate::side::NotAtRevision;
 
 pub struct Commits<'a> {
     pub range: Range,
@@ -35,11 +36,7 @@ pub struct Step<'a> {
 
 impl<'a> Commits<'a> {
     pub fn open(range: &str, experiment: Experiment<'a>) -> Result<Self> {
-        let recipe = experiment.specs().find_map(|spec| spec.compiler()?.recipe.as_ref());
-        let recipe = recipe.context("the compiler has no repository")?;
-        let range = recipe.repository.range(range)?;
-        recipe.check_revision(&range.commits[0].id)?;
-        Ok(Self { range, experiment })
+        Ok(Self { range: experiment.range(range)?, experiment })
     }
 
     pub fn measure(
@@ -55,6 +52,10 @@ impl<'a> Commits<'a> {
             Err(error) if error.is::<DoesNotStart>() => {
                 note!("note: at {commit}: {error:#}");
                 Ok(Err(Gap::DoesNotStart))
+            }
+            Err(error) if error.is::<NotAtRevision>() => {
+                note!("note: {error}");
+                Ok(Err(Gap::CompilesNothing))
             }
             measured => measured.map(Ok).with_context(|| format!("at {commit}")),
         }

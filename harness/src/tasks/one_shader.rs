@@ -8,7 +8,7 @@ use super::diff;
 use crate::backend::{Backend, Job, Unit};
 use crate::measure::Experiment;
 use crate::output::{self, Platform, Status};
-use crate::side::{Kind, Probe, Side, Source};
+use crate::side::{Kind, Probe, Side, SideSpec, Source};
 
 /// The `N` sides of each platform, started.
 pub struct OneShader<const N: usize> {
@@ -36,6 +36,12 @@ impl<const N: usize> OneShader<N> {
     /// The stages and entry points that the name stands for.
     pub fn shaders(&self, platform: usize, side: usize) -> Result<Vec<&Shader>> {
         find(self.platforms[platform].1[side].corpus().expect("it compiles"), &self.name)
+    }
+
+    pub fn corpora(&self, platform: usize) -> [&Corpus; N] {
+        std::array::from_fn(|side| {
+            &**self.platforms[platform].1[side].corpus().expect("it compiles")
+        })
     }
 
     pub fn backends(&self, platform: usize) -> [&dyn Backend; N] {
@@ -71,6 +77,18 @@ impl<const N: usize> OneShader<N> {
         errors.into_iter().filter_map(Result::err).for_each(|error| note!("note: {error:#}"));
         output::write(None, |out| out.write_all(sections.join("\n").as_bytes()))?;
         Ok(Status::Done)
+    }
+}
+
+/// Each target may have a corpus of its own. If none has the shader, all stay, to say why.
+pub fn keep_platforms_with(name: &str, experiment: &mut Experiment) {
+    let session = experiment.session;
+    let may_have = |(_, sides): &(Platform, Vec<SideSpec>)| {
+        let mut corpora = sides.iter().filter_map(SideSpec::corpus);
+        corpora.any(|spec| session.corpus(spec).map_or(true, |it| find(&it, name).is_ok()))
+    };
+    if experiment.platforms.len() > 1 && experiment.platforms.iter().any(may_have) {
+        experiment.platforms.retain(may_have);
     }
 }
 

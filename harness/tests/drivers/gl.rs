@@ -108,7 +108,7 @@ fn mesa_26_says_what_it_cannot_take_once_and_names_each_error() {
         "unsupported: gl/newer-1.shader_test and 1 more: the driver lacks GLSL 4.60\n",
         "failed: gl/typo.shader_test: its fragment shader does not compile: 0:2(",
         "unsupported: gl/wants.shader_test: the driver lacks GL_ARB_gpu_shader5\n",
-        "unsupported: gl/x.wgsl compute and 2 more: an OpenGL driver takes only GLSL",
+        "OpenGL drivers take only GLSL, so their corpus leaves out 3 files of other formats",
     ] {
         assert_says(&stderr, line);
     }

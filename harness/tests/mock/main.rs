@@ -8,6 +8,7 @@ mod cache;
 mod checkouts;
 mod commands;
 mod compiler;
+mod corpora;
 mod faults;
 mod fixture;
 mod gate;
@@ -25,6 +26,7 @@ mod shards;
 mod signals;
 mod sources;
 mod spirv;
+mod translators;
 mod usage;
 
 use std::process::ExitCode;
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         cache::TESTS,
         checkouts::TESTS,
         commands::TESTS,
+        corpora::TESTS,
         faults::TESTS,
         gate::TESTS,
         interrupted::TESTS,
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         shards::TESTS,
         signals::TESTS,
         sources::TESTS,
+        translators::TESTS,
         usage::TESTS,
     ]
     .concat();

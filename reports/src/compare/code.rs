@@ -70,7 +70,9 @@ impl Comparison<'_> {
     pub fn idle_settings(&self) -> Option<String> {
         let all = self.tables[0].provenance.differences(&self.tables[1].provenance);
         let are_settings = !all.is_empty()
-            && all.iter().all(|it| matches!(it.origin, Origin::Variable | Origin::Option));
+            && all.iter().all(|it| {
+                matches!(it.origin, Origin::Variable | Origin::Option | Origin::Translation)
+            });
         let code = (are_settings && self.has_same_counts()).then(|| self.code())?;
         let names = some_of(all.iter().map(|it| printable(&it.name).into_owned()));
         let effect =
@@ -87,6 +89,9 @@ impl Comparison<'_> {
     pub fn quiet_sentence(&self) -> String {
         match self.code_remark() {
             Some(remark) => format!("{}{}.", remark[..1].to_uppercase(), &remark[1..]),
+            None if self.has_same_counts() && self.rows.absent.iter().any(|it| !it.is_empty()) => {
+                "No changes in the shaders that both sides have.".into()
+            }
             None if self.has_same_counts() => "No changes.".into(),
             None => "No changes in these metrics.".into(),
         }

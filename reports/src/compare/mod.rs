@@ -5,6 +5,7 @@ mod applications;
 mod changes;
 mod code;
 mod filter;
+mod inputs;
 mod keys;
 mod lookup;
 mod metric;
@@ -18,6 +19,7 @@ mod tally;
 pub use affected::{Survey, affected};
 pub use applications::application_names;
 pub use changes::{Changes, relative};
+pub use inputs::differ_in;
 pub use lookup::{find, resolve};
 pub use metric::{Metric, Series, same_code};
 pub use origin::{different_devices, different_targets, unasked_differences};
@@ -28,7 +30,7 @@ use crate::catalogue::Kind;
 use crate::naming::Naming;
 use crate::table::Cell;
 use crate::text::printable;
-use crate::{Catalogue, Error, Options, Table, fossil, stage};
+use crate::{Catalogue, Error, Options, Origin, Table, fossil, stage};
 use applications::Applications;
 use filter::Filter;
 use keys::Keys;
@@ -67,6 +69,9 @@ impl<'a> Comparison<'a> {
         let (mut rows, keys) = pairing::pair(tables, |side, row| filter.accepts(side, row));
         if rows.pairs.is_empty() {
             return Err(mismatch::explain(tables, &rows));
+        }
+        if differ_in(tables, &[Origin::Corpus]) {
+            rows.separate_absent(tables, &keys);
         }
         let [before, mut after] = tables.map(|table| metric::series(table, catalogue));
         let (mut metrics, mut before_only) = (Vec::new(), Vec::new());

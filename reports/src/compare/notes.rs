@@ -23,6 +23,7 @@ impl<'a> Comparison<'a> {
                 .map(|name| format!("there is no application `{name}`")),
         );
         self.note_lost_rows(&mut notes);
+        notes.extend(self.corpus_changes());
         for side in [BEFORE, AFTER] {
             self.note_side(side, &mut notes);
         }

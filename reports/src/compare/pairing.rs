@@ -24,6 +24,8 @@ pub struct Pairing {
     pub pairs: Vec<Pair>,
     pub lost: Vec<u32>,
     pub gained: Vec<u32>,
+    /// The removed rows and the added ones, if the user gave the sides different corpora.
+    pub absent: [Vec<u32>; 2],
     /// For each side, the rows that repeat a key, with which occurrence they are, from 2 up.
     pub repeats: [Vec<(u32, u32)>; 2],
     /// For each key that a side repeats, all its rows on each side.
@@ -112,7 +114,15 @@ fn pair_by(
         true => Vec::new(),
         false => repeated_keys([&old, &new]),
     };
-    Pairing { pairs, lost, gained, repeats, repeated_keys, copies: [0; 2] }
+    Pairing {
+        pairs,
+        lost,
+        gained,
+        absent: Default::default(),
+        repeats,
+        repeated_keys,
+        copies: [0; 2],
+    }
 }
 
 fn repeated_keys(sides: [&[Keyed]; 2]) -> Vec<[Vec<u32>; 2]> {

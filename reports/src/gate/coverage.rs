@@ -4,6 +4,7 @@
 //! a rule then applies to it. The gate cannot tell unless, waived rows aside:
 //!
 //! - at least half of the corpus is judged, by rows and by shader names;
+//! - no more rows were removed from the corpus than are judged;
 //! - at most 1% of the after side's shaders have no baseline;
 //! - `--verify`, if it ran, checked at least half of the after side's rows.
 
@@ -11,10 +12,10 @@ use super::event::Event;
 use super::findings::{Findings, count_and_name};
 use super::lost_and_gained::LostAndGained;
 use super::waivers::Waivers;
-use crate::Outcome;
-use crate::compare::{AFTER, BEFORE, Comparison};
+use crate::compare::{AFTER, BEFORE, Comparison, differ_in};
 use crate::table::Failure;
 use crate::text::{counted, some_of};
+use crate::{Origin, Outcome};
 use foldhash::{HashMap, HashSet};
 
 /// Applies the rule, and gives the number of rows that compiled on neither side.
@@ -33,6 +34,10 @@ pub fn apply(
         replaced.filter(|&(side, row)| !waivers.waive_event(Event::NotCompared, side, row)),
     );
     found.doubts.extend(too_few_judged(comparison, unpaired, &unjudged));
+
+    found.doubts.extend(too_many_removed(comparison, waivers));
+    found.warnings.extend(comparison.corpus_changes());
+    found.warnings.extend(added_but_failing(comparison));
 
     let is_fault = |outcome| matches!(outcome, Outcome::Crashed | Outcome::TimedOut);
     failures.retain(|&(side, failure)| side == AFTER && is_fault(failure.outcome));
@@ -79,7 +84,8 @@ fn never_compiled<'a>(comparison: &Comparison<'a>) -> Vec<(usize, &'a Failure)> 
         return Vec::new();
     }
     let before = rows.pairs.iter().map(|pair| &pair.before).chain(&rows.lost);
-    let after = rows.gained.iter().map(|&row| (AFTER, row));
+    let before = before.chain(&rows.absent[BEFORE]);
+    let after = rows.gained.iter().chain(&rows.absent[AFTER]).map(|&row| (AFTER, row));
     for (side, row) in before.map(|&row| (BEFORE, row)).chain(after) {
         let (name, stage) = keys.shader_and_stage(side, row);
         if has_failure[name as usize] {
@@ -120,6 +126,31 @@ fn too_few_judged(
         counted(missing + judged, noun),
         comparison.row_name(first.0, first.1)
     ))
+}
+
+/// That is how a folder that was renamed looks, or the wrong folder.
+fn too_many_removed(comparison: &Comparison, waivers: &mut Waivers) -> Option<String> {
+    let rows = &comparison.rows;
+    let mut removed = rows.absent[BEFORE].clone();
+    removed.retain(|&row| !waivers.waive_event(Event::NotCompared, BEFORE, row));
+    (removed.len() > rows.pairs.len() + rows.lost.len()).then(|| {
+        format!(
+            "over half of the corpus was removed or renamed: {}. If that is expected, add a waiver \
+             with check = \"not-compared\"",
+            count_and_name(comparison, BEFORE, &removed)
+        )
+    })
+}
+
+fn added_but_failing(comparison: &Comparison) -> Option<String> {
+    let [before, after] = comparison.tables;
+    let is_asked = !after.failures.is_empty() && differ_in(comparison.tables, &[Origin::Corpus]);
+    let known = is_asked.then(|| HashSet::from_iter(before.shaders.iter()))?;
+    let failed = after.failures.iter().map(|failure| failure.row);
+    let rows = Vec::from_iter(failed.filter(|&row| !known.contains(after.shader(row))));
+    (!rows.is_empty()).then(|| {
+        format!("new shaders do not compile: {}", count_and_name(comparison, AFTER, &rows))
+    })
 }
 
 /// Many shaders with no baseline are how a cut-off baseline looks. Even one is not judged.

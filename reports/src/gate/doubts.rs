@@ -39,7 +39,7 @@ pub fn of_mismatch(error: &Error, naming: Naming) -> String {
 }
 
 pub fn of_contents(comparison: &Comparison) -> Option<String> {
-    let edited = comparison.edited();
+    let edited = if comparison.has_chosen_inputs() { Vec::new() } else { comparison.edited() };
     let names = edited.iter().map(|pair| comparison.row_name(BEFORE, pair.before));
     (!edited.is_empty()).then(|| {
         format!(

@@ -44,6 +44,9 @@ pub struct Coverage {
     pub compared: usize,
     pub lost: usize,
     pub gained: usize,
+    /// The rows that only one side's corpus has, where the user chose two.
+    pub added: usize,
+    pub removed: usize,
     /// The rows that compiled on neither side.
     pub not_compiled: usize,
     /// The files and folders that gave no rows, or not all. Each counts as one in `rows`.
@@ -61,10 +64,13 @@ impl Coverage {
         let without_row = unread.iter().filter(|part| part.kind != UnreadKind::Archive).count();
         let rows = &comparison.rows;
         let (compared, lost, gained) = (rows.pairs.len(), rows.lost.len(), rows.gained.len());
+        let [removed, added] = rows.absent.each_ref().map(Vec::len);
         let verification = comparison.tables[AFTER].provenance.verification;
         Self {
             platform: String::new(),
-            rows: compared + lost + gained + not_compiled + without_row,
+            rows: compared + lost + gained + added + removed + not_compiled + without_row,
+            added,
+            removed,
             unread,
             compared,
             lost,
@@ -97,6 +103,8 @@ impl Coverage {
         let others = [
             (self.lost, "lost"),
             (self.gained, "gained"),
+            (self.added, "added"),
+            (self.removed, "removed"),
             (self.not_compiled, "compiled on neither side"),
         ];
         let others = others.iter().filter(|(count, _)| *count > 0);

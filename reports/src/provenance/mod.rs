@@ -35,7 +35,9 @@ pub struct Provenance {
     pub inherited: Option<BTreeMap<String, String>>,
     /// The Meson options of a Mesa that shaderstat built.
     pub meson: BTreeMap<String, String>,
-    /// What was built.
+    /// The settings that chose other shaders or another way to SPIR-V, such as `corpus-rev`.
+    pub inputs: BTreeMap<String, String>,
+    /// What was built: the compiler or, if that was not, the translator or the corpus.
     pub commit: Commit,
     /// The globs of `--filter`.
     pub filters: Vec<String>,

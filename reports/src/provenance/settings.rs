@@ -18,6 +18,10 @@ pub enum Origin {
     Inherited,
     /// A Meson option.
     Build,
+    /// `corpus=` or `corpus-rev=`.
+    Corpus,
+    /// A macro or a translator, between the corpus and the compiler.
+    Translation,
 }
 
 /// A setting that two runs do not share.
@@ -49,9 +53,14 @@ impl Provenance {
                 .iter()
                 .map(|(name, value)| ((Origin::Variable, format!("env.{name}")), value)),
         );
-        all.extend(
-            self.commit.revision.iter().map(|id| ((Origin::Code, "revision".to_owned()), id)),
-        );
+        let of_compiler = |id: &&String| !self.inputs.values().any(|value| value == *id);
+        let revision = self.commit.revision.iter().filter(of_compiler);
+        all.extend(revision.map(|id| ((Origin::Code, "revision".to_owned()), id)));
+        for (name, value) in &self.inputs {
+            let origin =
+                if name.starts_with("corpus") { Origin::Corpus } else { Origin::Translation };
+            all.insert((origin, name.clone()), value);
+        }
         all.extend(
             self.options.iter().map(|(name, value)| ((Origin::Option, name.clone()), value)),
         );

@@ -20,6 +20,8 @@ pub struct Stored {
     inherited: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     meson: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    inputs: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     filters: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,6 +77,7 @@ impl From<Provenance> for Stored {
             filters,
             inherited,
             meson,
+            inputs,
             verification,
             shard_header,
             ..
@@ -88,6 +91,7 @@ impl From<Provenance> for Stored {
             filters,
             inherited,
             meson,
+            inputs,
             verification,
             shard_header,
         }
@@ -105,6 +109,7 @@ impl From<Stored> for Provenance {
             filters,
             inherited,
             meson,
+            inputs,
             verification,
             shard_header,
         } = stored;
@@ -116,6 +121,7 @@ impl From<Stored> for Provenance {
             filters,
             inherited,
             meson,
+            inputs,
             verification,
             shard_header,
             ..Self::default()

@@ -77,6 +77,9 @@ pub struct Rows {
     pub code_only: Option<usize>,
     pub lost: usize,
     pub gained: usize,
+    /// The rows that only one side's corpus has, where the user chose two.
+    pub added: usize,
+    pub removed: usize,
 }
 
 /// The names by which a report shows a row.
@@ -149,6 +152,8 @@ impl Summary {
                 code_only: code.unseen.is_empty().then_some(code.changed_alone.len()),
                 lost: rows.lost.len(),
                 gained: rows.gained.len(),
+                added: rows.absent[AFTER].len(),
+                removed: rows.absent[BEFORE].len(),
             },
             metrics,
             statistics,
@@ -174,8 +179,8 @@ impl Summary {
 
     /// Whether nothing at all differs, in figures that leave nothing out.
     pub fn shows_no_change(&self) -> bool {
-        let Rows { affected, code_only, lost, gained, .. } = self.rows;
-        affected + lost + gained == 0
+        let Rows { affected, code_only, lost, gained, added, removed, .. } = self.rows;
+        affected + lost + gained + added + removed == 0
             && code_only == Some(0)
             && self.left_out.is_empty()
             && self.partial.is_none()
@@ -183,12 +188,15 @@ impl Summary {
     }
 
     fn describe(&self, comparison: &Comparison) -> String {
-        let Rows { shared, affected, code_only, lost, gained } = self.rows;
+        let Rows { shared, affected, code_only, lost, gained, added, removed } = self.rows;
         let (shared, applications) = (counted(shared, "row"), self.applications.len());
         let applications = counted(applications, "application");
         let mut text = format!("{affected} of {shared} changed, in a corpus of {applications}.");
         if lost + gained > 0 {
             text += &format!(" {lost} LOST and {gained} GAINED are in no total.");
+        }
+        if added + removed > 0 {
+            text += &format!(" {added} added and {removed} removed are in no total.");
         }
         let remarks = comparison.quiet_remarks();
         text.extend(remarks.iter().map(|remark| format!(" Note: {remark}.")));

@@ -1,6 +1,6 @@
 //! What differs between two points of a history besides the compiler: the device and the corpus.
 
-use crate::compare::{AFTER, BEFORE, Comparison, Pair};
+use crate::compare::{AFTER, BEFORE, Comparison, Pair, differ_in};
 use crate::naming::Naming;
 use crate::text::{clipped, counted, printable, some_of};
 use crate::{Difference, Origin, Table};
@@ -11,7 +11,7 @@ pub fn device_change(tables: [&Table; 2], naming: Naming) -> Option<String> {
     // A name that only one side records may well be the same, but a variable is set or it is not.
     let change = differences(tables, |it| match it.origin {
         Origin::Device => it.values.iter().all(Option::is_some),
-        Origin::Code | Origin::Option => false,
+        Origin::Code | Origin::Option | Origin::Corpus | Origin::Translation => false,
         _ => true,
     })?;
     Some(if naming.is_anonymous() { "the device or its environment".into() } else { change })
@@ -50,6 +50,9 @@ impl CorpusChange {
     pub fn new(comparison: &Comparison) -> Self {
         let (rows, tables) = (&comparison.rows, comparison.tables);
         let edited: HashSet<u32> = comparison.edited().iter().map(|pair| pair.before).collect();
+        // In a history of the shaders or of a translator, the edits are what is measured.
+        let is_measured = comparison.has_chosen_inputs() && !differ_in(tables, &[Origin::Code]);
+        let edited = if is_measured { HashSet::default() } else { edited };
         let unedited = rows.pairs.iter().filter(|pair| !edited.contains(&pair.before));
         let in_both_corpora = |side: usize, other: usize, rows: &[u32]| {
             if rows.is_empty() {
@@ -62,7 +65,10 @@ impl CorpusChange {
         let gained = in_both_corpora(AFTER, BEFORE, &rows.gained);
         Self {
             unedited: unedited.copied().collect(),
-            absent: [rows.lost.len() - lost.len(), rows.gained.len() - gained.len()],
+            absent: [
+                rows.absent[BEFORE].len() + rows.lost.len() - lost.len(),
+                rows.absent[AFTER].len() + rows.gained.len() - gained.len(),
+            ],
             unpaired: [lost, gained],
             edited: edited.len(),
         }

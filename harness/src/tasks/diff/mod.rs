@@ -1,5 +1,6 @@
 //! Compiles one shader on two sides, and says how the results differ.
 
+mod input;
 mod listing;
 mod name;
 mod notes;
@@ -10,7 +11,7 @@ mod steps;
 
 use std::array;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use shaderstat_common::protocol::{Inspect, Reply, ReplyRow};
 use shaderstat_common::system::process::{Fault, Limits};
 use shaderstat_common::text::printable;
@@ -36,16 +37,20 @@ pub enum Shown<'a> {
 
 /// All that there is to say about one job.
 pub fn describe(
-    job: Job,
+    jobs: [Job; 2],
     backends: [&dyn Backend; 2],
     limits: Limits,
     shown: Shown,
     view: View,
 ) -> Result<String> {
-    let input = job.load().map_err(|failure| anyhow!(failure.reason))?;
+    let inputs = jobs.map(Job::load);
     let ask = |side: usize, step: Option<usize>| {
+        let input = match &inputs[side] {
+            Ok(input) => input,
+            Err(failure) => return Ok(Reply::failure("", failure.outcome, &failure.reason)),
+        };
         let mut supervisor = Supervisor::new(limits);
-        let reply = backends[side].inspect(&input, Inspect { step }, &mut supervisor);
+        let reply = backends[side].inspect(input, Inspect { step }, &mut supervisor);
         if !supervisor.printed.is_empty() && step.is_none() {
             output::relay(&format!("({})", SIDES[side]), &supervisor.printed);
         }
@@ -62,7 +67,7 @@ pub fn describe(
     let steps = replies.each_ref().map(|reply| &reply.steps[..]);
     let difference = steps::first_difference(steps);
     head.extend(difference.iter().map(|it| it.describe(steps)));
-    let mut text = lines(&head);
+    let mut text = input::changes(jobs, view) + &lines(&head);
     let whole_code = replies.each_ref().map(|reply| reply.code.as_deref());
     for (label, rows) in &pairs {
         text += &lines(&[String::new(), statistics::heading(label, *rows)]);

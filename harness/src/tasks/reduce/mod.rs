@@ -2,6 +2,9 @@
 //!
 //! Every candidate is written to a file, listed like any corpus and given to both back ends. So any
 //! back end will do, and the file that the user gets is exactly one that showed the problem.
+//!
+//! If the sides have different shaders, only the after side's shrinks, and is held against the whole
+//! of the other.
 
 mod problem;
 mod search;
@@ -24,21 +27,31 @@ use tester::Tester;
 
 /// What the user asks for.
 pub struct Request<'a> {
-    /// The stages and entry points that the user's name stands for.
-    pub shaders: &'a [&'a Shader],
+    /// The stages and entry points that the user's name stands for, on each side.
+    pub shaders: [&'a [&'a Shader]; 2],
     pub metric: Option<&'a str>,
     /// The result's file, whose extension says whether the SPIR-V or the source is reduced.
     pub output: &'a Path,
 }
 
-pub fn reduce(request: &Request, compilers: Compilers, deadline: &Deadline) -> Result<Reduced> {
+/// Also tells whether the sides have different shaders.
+pub fn reduce(
+    request: &Request,
+    compilers: Compilers,
+    deadline: &Deadline,
+) -> Result<(Reduced, bool)> {
     let extension = request.output.extension().unwrap_or_default().to_ascii_lowercase();
     let is_spirv = extension == "spv";
     let mut tester = Tester::new(compilers, &extension, deadline)?;
     let mut first_error = None;
-    let originals = if is_spirv { spirv::originals(request.shaders)? } else { sources(request)? };
+    let read = |shaders| {
+        if is_spirv { spirv::originals(shaders) } else { sources(shaders, request.output) }
+    };
+    let (originals, earlier) = (read(request.shaders[1])?, read(request.shaders[0])?);
     // Of a program's stages, only some may show the problem.
-    for original in originals {
+    for (index, original) in originals.into_iter().enumerate() {
+        let other = earlier.get(index).or(earlier.first()).filter(|_| !earlier.contains(&original));
+        tester.set_baseline(other.map(Vec::as_slice))?;
         match Problem::find(&mut tester, &original, request.metric) {
             Ok(problem) => {
                 let mut search = Search::new(tester, problem, original, request.output, deadline)?;
@@ -47,7 +60,7 @@ pub fn reduce(request: &Request, compilers: Compilers, deadline: &Deadline) -> R
                 } else {
                     source::reduce(&mut search)?
                 }
-                return search.finish();
+                return Ok((search.finish()?, other.is_some()));
             }
             Err(error) => first_error = first_error.or(Some(error)),
         }
@@ -56,12 +69,12 @@ pub fn reduce(request: &Request, compilers: Compilers, deadline: &Deadline) -> R
 }
 
 /// The source of each shader, with its includes and its rules written in.
-fn sources(Request { shaders, output, .. }: &Request) -> Result<Vec<Vec<u8>>> {
+fn sources(shaders: &[&Shader], output: &Path) -> Result<Vec<Vec<u8>>> {
     let path =
         shaders[0].path().context("a built-in shader has no file, so give -o a .spv file")?;
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let mut sources = Vec::new();
-    for shader in *shaders {
+    for shader in shaders {
         let source =
             shader.standalone_source().filter(|_| extension != "spv" && extension != "foz");
         sources.push(source.context("it has no source, so give -o a .spv file")??.into_bytes());

@@ -7,14 +7,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use shaderstat_common::system::process::Limits;
-use shaderstat_corpora::{Corpus, Options};
+use shaderstat_corpora::Corpus;
 use shaderstat_reports::{Catalogue, Row};
 use tempfile::TempDir;
 
 use super::Deadline;
 use crate::backend::{Backend, Failure, Supervisor};
 use crate::measure::compile_alone;
-use crate::serve;
 
 /// What every candidate's rows are called, so that those of two sides pair.
 const NAME: &str = "candidate";
@@ -22,6 +21,8 @@ const NAME: &str = "candidate";
 /// The before and after sides.
 pub struct Compilers<'a> {
     pub backends: [&'a dyn Backend; 2],
+    /// Their translators are given the candidates.
+    pub corpora: [&'a Corpus; 2],
     pub limits: Limits,
     pub catalogue: Catalogue,
 }
@@ -30,11 +31,12 @@ pub struct Tester<'a> {
     pub compilers: Compilers<'a>,
     supervisors: [Supervisor; 2],
     pub deadline: &'a Deadline,
-    corpus_options: Options,
+    /// The before side's rows, if it has another shader, which then stays as it is.
+    baseline: Option<Vec<Row>>,
     folder: TempDir,
     file: PathBuf,
-    /// The candidate, listed, or why it is no shader.
-    listed: Result<Corpus, String>,
+    /// The candidate, listed for each different corpus, or why it is no shader.
+    listed: Vec<Result<Corpus, String>>,
 }
 
 impl<'a> Tester<'a> {
@@ -44,16 +46,14 @@ impl<'a> Tester<'a> {
         deadline: &'a Deadline,
     ) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("shaderstat-reduce").tempdir()?;
-        let mut corpus_options = serve::corpus_options()?;
-        corpus_options.cache_translations = false;
         Ok(Self {
             supervisors: [(); 2].map(|()| Supervisor::new(compilers.limits)),
             compilers,
             deadline,
-            corpus_options,
+            baseline: None,
             file: folder.path().join(NAME).with_extension(extension),
             folder,
-            listed: Err(String::new()),
+            listed: Vec::new(),
         })
     }
 
@@ -65,8 +65,20 @@ impl<'a> Tester<'a> {
     /// Makes these bytes the candidate.
     pub fn load(&mut self, bytes: &[u8]) -> Result<()> {
         fs::write(&self.file, bytes)?;
-        self.listed =
-            Corpus::open(&[&self.file], &self.corpus_options).map_err(|error| error.to_string());
+        let mut corpora = self.compilers.corpora.to_vec();
+        corpora.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        let open = |corpus: &Corpus| corpus.open_alike(&self.file).map_err(|it| it.to_string());
+        self.listed = corpora.into_iter().map(open).collect();
+        Ok(())
+    }
+
+    /// Holds later candidates against this shader on the before side or, with none, against themselves.
+    pub fn set_baseline(&mut self, shader: Option<&[u8]>) -> Result<()> {
+        self.baseline = None;
+        if let Some(bytes) = shader {
+            self.load(bytes)?;
+            self.baseline = Some(self.rows(0)?);
+        }
         Ok(())
     }
 
@@ -77,7 +89,10 @@ impl<'a> Tester<'a> {
 
     /// The candidate's rows on one side. There is always one, if only for a failure.
     pub fn rows(&mut self, side: usize) -> Result<Vec<Row>> {
-        let shaders = match &self.listed {
+        if let Some(rows) = self.baseline.as_ref().filter(|_| side == 0) {
+            return Ok(rows.clone());
+        }
+        let shaders = match &self.listed[side.min(self.listed.len() - 1)] {
             Ok(corpus) => Vec::from_iter(corpus.shaders()),
             Err(why) => return Ok(vec![Failure::failed(why).row(NAME, "")]),
         };

@@ -34,8 +34,9 @@ const CLEAN_UPS: [&[&str]; 5] = [
 /// The SPIR-V of each shader that has any, as a module that needs nothing else.
 pub fn originals(shaders: &[&Shader]) -> Result<Vec<Vec<u8>>> {
     tools::check_installed()?;
-    let load =
-        |shader: &&Shader| standalone::of(&shader.load().map_err(|problem| anyhow!("{problem}"))?);
+    let load = |shader: &&Shader| {
+        standalone::of(&shader.load_unprocessed().map_err(|problem| anyhow!("{problem}"))?)
+    };
     let (modules, errors): (Vec<_>, Vec<_>) = shaders.iter().map(load).partition(Result::is_ok);
     let kept = if modules.is_empty() { errors } else { modules };
     kept.into_iter().collect()
