@@ -9,9 +9,6 @@ use crate::backend::Job;
 
 /// A diff of the source or, if that is the same, of the SPIR-V. It is empty if both are the same.
 pub fn changes(jobs: [Job; 2], view: View) -> String {
-    if std::ptr::eq(jobs[0].shaders[0], jobs[1].shaders[0]) {
-        return String::new();
-    }
     let forms: [(&str, Reader); 2] = [("source", source), ("SPIR-V", disassembly)];
     let differing = forms.into_iter().find_map(|(form, read)| {
         let [before, after] = jobs.map(|job| text(job, read));
