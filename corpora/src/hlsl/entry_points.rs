@@ -8,9 +8,11 @@ use std::collections::{HashMap, HashSet};
 use crate::{Stage, tokens};
 
 /// Attributes of a function, the most telling first. The words of `[shader("...")]` are among them.
-const ATTRIBUTES: [(&str, Stage); 21] = [
+const ATTRIBUTES: [(&str, Stage); 22] = [
     ("vertex", Stage::Vertex),
     ("pixel", Stage::Fragment),
+    // Slang's word for it.
+    ("fragment", Stage::Fragment),
     ("hull", Stage::TessellationControl),
     ("geometry", Stage::Geometry),
     ("compute", Stage::Compute),

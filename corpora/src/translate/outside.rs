@@ -8,7 +8,7 @@ use std::{
 };
 
 use shaderstat_common::{
-    pipeline::{Kind, Object, describe},
+    pipeline::{Kind, Object},
     system::{
         process::{Ending, Fault, Process},
         words::{command_in, expand},
@@ -73,8 +73,7 @@ impl Translator {
         while !rest.is_empty() {
             let (mut object, bytes) = Object::read(&mut rest).map_err(Problem::failed)?;
             if object.kind == Kind::Module {
-                let code = self.rewrite(outside, &object.code);
-                object.code = code.map_err(|problem| problem.of(describe(object.key())))?;
+                object.code = self.rewrite(outside, &object.code)?;
                 object.info["codeSize"] = object.code.len().into();
                 object.write(&mut all);
             } else {

@@ -199,3 +199,19 @@ fn a_capability_of_another_vendor_is_unsupported() {
     assert_eq!(row.outcome, Outcome::Unsupported);
     assert!(row.reason.starts_with("the device lacks ShaderSMBuiltinsNV"), "{}", row.reason);
 }
+
+#[test]
+#[ignore = "needs RADV, its drm-shim and spirv-tools"]
+fn a_preprocessor_is_given_each_module_of_a_pipeline() {
+    let folder = folder_with(&["engine"]);
+    let table =
+        "translators.opt.command = ['spirv-opt', '--strip-debug', '-O', '{in}', '-o', '{out}']";
+    fs::write(folder.path("shaderstat.toml"), format!("version = 1\n{table}")).unwrap();
+    let (plain, _) = run(&folder, NAVI31);
+    let (rewritten, _) = run(&folder, &format!("{NAVI31} --set preprocess=opt"));
+    assert!(!plain.is_empty() && plain.len() == rewritten.len());
+    for (old, new) in plain.iter().zip(&rewritten) {
+        assert_eq!(new.outcome, Outcome::Compiled, "{}", new.reason);
+        assert_ne!(old.content_hash, new.content_hash);
+    }
+}
