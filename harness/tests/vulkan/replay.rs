@@ -201,7 +201,7 @@ fn a_capability_of_another_vendor_is_unsupported() {
 }
 
 #[test]
-#[ignore = "needs RADV, its drm-shim and spirv-tools"]
+#[ignore = "needs Mesa 26 and spirv-tools"]
 fn a_preprocessor_is_given_each_module_of_a_pipeline() {
     let folder = folder_with(&["engine"]);
     let table =
