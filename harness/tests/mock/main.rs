@@ -20,6 +20,7 @@ mod repository;
 mod results;
 mod revisions;
 mod runner;
+mod safety;
 mod saved;
 mod series;
 mod shards;
@@ -66,6 +67,7 @@ fn main() -> ExitCode {
         repeat::TESTS,
         results::TESTS,
         revisions::TESTS,
+        safety::TESTS,
         saved::TESTS,
         series::TESTS,
         shards::TESTS,
