@@ -13,6 +13,7 @@ use crate::tasks::sweep::{self, Axis, Grid};
 /// The flags of `compare` that need exactly two sides, or shape a report that a sweep has not.
 const OF_TWO_SIDES: &[&str] = &[
     "explain",
+    "preview",
     "save_before",
     "save_after",
     "repeat",

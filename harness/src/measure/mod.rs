@@ -22,7 +22,7 @@ mod side_run;
 mod tally;
 
 pub use affected::Affected;
-pub use experiment::{Design, Experiment};
+pub use experiment::{Design, Experiment, Part};
 pub use measurement::{Measured, Measurement, Pair};
 pub use preview::{Preview, PreviewSet};
 pub use selection::Selection;

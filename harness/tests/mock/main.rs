@@ -9,6 +9,7 @@ mod cache;
 mod checkouts;
 mod commands;
 mod compiler;
+mod corpora;
 mod faults;
 mod fixture;
 mod gate;
@@ -30,6 +31,7 @@ mod signals;
 mod sources;
 mod spirv;
 mod sweep;
+mod translators;
 mod usage;
 
 use std::process::ExitCode;
@@ -61,6 +63,7 @@ fn main() -> ExitCode {
         cache::TESTS,
         checkouts::TESTS,
         commands::TESTS,
+        corpora::TESTS,
         faults::TESTS,
         gate::TESTS,
         interrupted::TESTS,
@@ -78,6 +81,7 @@ fn main() -> ExitCode {
         signals::TESTS,
         sources::TESTS,
         sweep::TESTS,
+        translators::TESTS,
         usage::TESTS,
     ]
     .concat();

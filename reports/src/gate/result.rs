@@ -44,6 +44,9 @@ pub struct Coverage {
     pub compared: usize,
     pub lost: usize,
     pub gained: usize,
+    /// The rows that only one side's corpus has, where the user chose two.
+    pub added: usize,
+    pub removed: usize,
     /// The rows that compiled on neither side.
     pub not_compiled: usize,
     /// The files and folders that gave no rows, or not all. Each counts as one in `rows`.
@@ -64,10 +67,13 @@ impl Coverage {
         let without_row = unread.iter().filter(|part| part.kind != UnreadKind::Archive).count();
         let rows = &comparison.rows;
         let (compared, lost, gained) = (rows.pairs.len(), rows.lost.len(), rows.gained.len());
+        let [removed, added] = rows.absent.each_ref().map(Vec::len);
         let verification = comparison.tables[AFTER].provenance.verification;
         Self {
             platform: String::new(),
-            rows: compared + lost + gained + not_compiled + without_row,
+            rows: compared + lost + gained + added + removed + not_compiled + without_row,
+            added,
+            removed,
             unread,
             compared,
             lost,
@@ -102,8 +108,13 @@ impl Coverage {
                 format!("not wholly read: {names}"),
             ];
         }
-        let others =
-            [(self.lost, "lost"), (self.gained, "gained"), (self.not_compiled, not_compiled)];
+        let others = [
+            (self.lost, "lost"),
+            (self.gained, "gained"),
+            (self.added, "added"),
+            (self.removed, "removed"),
+            (self.not_compiled, not_compiled),
+        ];
         let others = others.iter().filter(|(count, _)| *count > 0);
         let others = Vec::from_iter(others.map(|(count, what)| format!("{count} {what}")));
         parts.extend((!others.is_empty()).then(|| others.join(", ")));

@@ -20,6 +20,8 @@ pub struct Stored {
     inherited: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     meson: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    inputs: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     filters: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,6 +78,7 @@ impl From<Provenance> for Stored {
             filters,
             inherited,
             meson,
+            inputs,
             verification,
             shard_header,
             ..
@@ -89,6 +92,7 @@ impl From<Provenance> for Stored {
             filters,
             inherited,
             meson,
+            inputs,
             verification,
             shard_header,
         }
@@ -106,6 +110,7 @@ impl From<Stored> for Provenance {
             filters,
             inherited,
             meson,
+            inputs,
             verification,
             shard_header,
         } = stored;
@@ -117,6 +122,7 @@ impl From<Stored> for Provenance {
             filters,
             inherited,
             meson,
+            inputs,
             verification,
             shard_header,
             ..Self::default()

@@ -2,6 +2,7 @@
 
 mod divergence;
 mod finding;
+mod input;
 mod listing;
 mod name;
 mod nir;
@@ -69,7 +70,9 @@ pub fn describe(inspector: &Inspector, jobs: [Job; 2], shown: Shown, view: View)
     head.extend(
         course.iter().filter(|it| is_changed || it.divergence.is_some()).flat_map(Course::describe),
     );
-    let mut text = lines(&head);
+    let mut text =
+        if inspection.inputs_differ() { input::changes(jobs, view) } else { String::new() };
+    text += &lines(&head);
     for (label, rows) in &pairs {
         text += &lines(&[String::new(), statistics::heading(label, *rows)]);
         text += &lines(&statistics::changes(*rows));
