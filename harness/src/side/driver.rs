@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use regex_lite::Regex;
 use serde::Deserialize;
 use shaderstat_common::protocol::{Greeting, ListingPatterns, Missing, Refusal};
@@ -130,19 +130,12 @@ impl DriverTarget {
                 started => return started,
             }
         }
-        let mut alone = environment::without_choice_of_gpu(base);
-        if let Some(own) = alone.remove(OsStr::new("LD_PRELOAD"))
-            && !self.is_real_gpu()
-            && attempt(self.with_shim(&alone, &self.gpu)).is_ok()
-        {
-            let message = format!(
-                "{} does not start with LD_PRELOAD={} added to its shim, but does without it\n{:#}",
-                self.name(),
-                own.display(),
-                causes[0]
-            );
-            bail!(DoesNotStart { message, is_missing: false });
-        }
+        let has_crashed =
+            !self.is_real_gpu() && causes.iter().any(anyhow::Error::is::<DoesNotStart>);
+        let own = environment::without_choice_of_gpu(base).remove(OsStr::new("LD_PRELOAD"));
+        causes.extend(own.filter(|_| has_crashed).map(|own| {
+            anyhow!("LD_PRELOAD={} was added to the shim, and may be the cause", own.display())
+        }));
         let default = Program { variables: self.with_shim(base, DEFAULT_GPU), ..program.clone() };
         Err(self.explain(causes, || start(default).is_ok()))
     }

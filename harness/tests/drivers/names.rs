@@ -13,7 +13,7 @@ fn a_wrong_name_is_answered_with_the_right_ones() {
     for (flags, message) in [
         ("--target radeon:navi31", "unknown driver `radeon`; the drivers are: anv, asahi,"),
         ("--target nouveau:125", "nouveau has no GPU `125`; its GPUs are: default, device, f0,"),
-        ("--target v3d:71", "v3d has no GPU `71`; its GPUs are: default, device\n"),
+        ("--target vc4:71", "vc4 has no GPU `71`; its GPUs are: default, device\n"),
         ("--target radv:navi31 --set registers=32", "error: unknown option `registers`"),
         (
             "--target v3d:default --target lima:default --verify --skip-missing -o out/",

@@ -117,5 +117,5 @@ fn mesa_26_adds_a_user_s_preload_to_the_shim_and_blames_it_for_a_crash() {
     cc.current_dir(fixture.path("")).args(["-shared", "-fPIC", "bad.c", "-o", "bad.so"]);
     assert!(cc.status().unwrap().success());
     let stderr = fixture.run(&format!("run {flags}=./bad.so"), 2).stderr;
-    assert_says(&stderr, "does not start with LD_PRELOAD=./bad.so added to its shim");
+    assert_says(&stderr, "LD_PRELOAD=./bad.so was added to the shim");
 }
