@@ -21,6 +21,10 @@ const TARGETS: [(&str, &str); 15] = [
     ("honeykrisp:default", "fgtn"),
 ];
 
+/// A part of a GL program, and the setting that takes it out.
+const SIGN: &str = "\n#ifdef GL_ARB_explicit_attrib_location\n-\n#endif\n";
+const OTHER_SIGN: &str = "env.MESA_EXTENSION_OVERRIDE=-GL_ARB_explicit_attrib_location";
+
 #[test]
 #[ignore = "needs Mesa 26"]
 fn mesa_26_tells_the_same_code_from_other_code_and_shows_it_on_every_driver() {
@@ -28,7 +32,7 @@ fn mesa_26_tells_the_same_code_from_other_code_and_shows_it_on_every_driver() {
     // The first and the last differ only in their place in a worker's life.
     for (name, function) in [("a", "max"), ("b", "min"), ("c", "max")] {
         let (gl, wgsl) = (
-            format!("{function}(sqrt(colour), light)"),
+            format!("{function}(colour, {SIGN}light)"),
             format!("{function}(data[id.x], data[id.z])"),
         );
         fixture.write(&format!("gl/{name}.shader_test"), program(&gl) + &format!("// {name}\n"));
@@ -56,7 +60,7 @@ fn mesa_26_tells_the_same_code_from_other_code_and_shows_it_on_every_driver() {
         for noise in ["MESA: info", "DRM_SHIM", "impl main", "blake3", "does not give"] {
             assert!(!(shown.stdout.clone() + &shown.stderr).contains(noise), "{target}: {noise}");
         }
-        let change = if is_vulkan { "robustness=on" } else { "env.force_glsl_abs_sqrt=true" };
+        let change = if is_vulkan { "robustness=on" } else { OTHER_SIGN };
         fixture.run(&format!("compare {flags} --before {change} --expect-same-code"), 1);
         let diff = fixture.run(&format!("diff {first} {flags} --before {change}"), 0).stdout;
         assert!(
