@@ -60,7 +60,12 @@ fn mesa_26_tells_the_same_code_from_other_code_and_shows_it_on_every_driver() {
         for noise in ["MESA: info", "DRM_SHIM", "impl main", "blake3", "does not give"] {
             assert!(!(shown.stdout.clone() + &shown.stderr).contains(noise), "{target}: {noise}");
         }
-        let change = if is_vulkan { "robustness=on" } else { OTHER_SIGN };
+        let change = match target {
+            "radv:navi31" => "env.ACO_DEBUG=force-waitcnt",
+            "turnip:750" => "env.IR3_SHADER_DEBUG=fullnop",
+            _ if is_vulkan => "robustness=on",
+            _ => OTHER_SIGN,
+        };
         fixture.run(&format!("compare {flags} --before {change} --expect-same-code"), 1);
         let diff = fixture.run(&format!("diff {first} {flags} --before {change}"), 0).stdout;
         assert!(
