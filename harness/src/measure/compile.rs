@@ -20,6 +20,7 @@ use crate::side::{Launcher, Side};
 /// Each thread keeps a worker for each side of its pass. GL sides share no translation, so more of
 /// them at once would only cost memory.
 const GL_SIDES_PER_PASS: usize = 2;
+const SIDES_PER_PASS: usize = 16;
 
 impl Session {
     /// The results of sides that have this corpus. Each comes and goes with its index among all sides.
@@ -44,7 +45,7 @@ impl Session {
         for &unit in &units {
             let start = |&(index, side)| Some((index, SideRun::new(side, unit, limits, cache)?));
             let mut runs = sides.iter().filter_map(start).peekable();
-            let most = if unit == Unit::Program { GL_SIDES_PER_PASS } else { usize::MAX };
+            let most = if unit == Unit::Program { GL_SIDES_PER_PASS } else { SIDES_PER_PASS };
             while runs.peek().is_some() {
                 let (jobs, runs) = (unit.jobs(&shaders)?, Vec::from_iter(runs.by_ref().take(most)));
                 let records = history::recall(cache, &jobs, &runs);

@@ -146,7 +146,8 @@ fn a_file_that_is_edited_during_the_run_is_not_cached() {
     let fixture = configured(&[]);
     for _ in 0..2 {
         fixture.write("shaders/a.shader_test", "edit-itself");
-        fixture.run_again("run shaders --set compiler=lines --target 1", 0);
+        let (_, stderr) = fixture.run_again("run shaders --set compiler=lines --target 1", 2);
+        assert_contains(&stderr, "edited during the run");
         assert_eq!(fixture.take_logged(), 1);
     }
 }
