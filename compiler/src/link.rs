@@ -48,8 +48,9 @@ pub fn plan(vertex: &Side, fragment: &Side, by_name: bool, context: &Context) ->
     if has_indirect_inputs(&reader) || vertex.interface.is_captured {
         return None;
     }
-    // Each word that is read, as its qualifiers, its type, the output that feeds it and its address.
-    let mut reads: BTreeSet<(u8, u16, Option<u32>, u32)> = BTreeSet::new();
+    // Each word that is read, as its qualifiers, its type, its turn in packing, the output that
+    // feeds it and its address.
+    let mut reads: BTreeSet<(u8, u16, u8, Option<u32>, u32)> = BTreeSet::new();
     let mut can_move = !has_indirect_inputs(fragment.shader);
     for input in reader.insts().filter(|inst| inst.is_direct_input()) {
         let varying = fragment.interface.input_at(input.offset)?;
@@ -58,12 +59,14 @@ pub fn plan(vertex: &Side, fragment: &Side, by_name: bool, context: &Context) ->
             false => Some(input.offset),
         };
         can_move &= varying.interpolation.is_some();
-        reads.insert((varying.interpolation.unwrap_or(0), input.mode, output, input.offset));
+        // OpenGL's linker packs whole locations first, then pairs, single words and triples.
+        let turn = if by_name { [0, 2, 1, 3][varying.words % 4] } else { 0 };
+        reads.insert((varying.interpolation.unwrap_or(0), input.mode, turn, output, input.offset));
     }
     if !can_move {
         let outputs = reads
             .into_iter()
-            .filter_map(|(_, _, output, _)| output)
+            .filter_map(|(.., output, _)| output)
             .map(|address| (address, vec![address]));
         return Some(Plan { outputs: outputs.collect(), inputs: None });
     }
@@ -75,7 +78,7 @@ pub fn plan(vertex: &Side, fragment: &Side, by_name: bool, context: &Context) ->
     let (mut plan, mut inputs) = (Plan::default(), BTreeMap::new());
     let mut placed: FxHashMap<Operand, u32> = FxHashMap::default();
     let (mut next, mut last_kind) = (0_u32, None);
-    for (interpolation, hint, output, input) in reads {
+    for (interpolation, hint, _, output, input) in reads {
         // The words of one location are interpolated alike.
         if last_kind.replace((interpolation, hint)) != Some((interpolation, hint)) {
             next = next.next_multiple_of(16);

@@ -53,7 +53,13 @@ pub fn append(shader: &mut Shader, viewport: Viewport, is_binning: bool) {
     for (word, offset) in words.iter().zip((base..).step_by(4)) {
         code.push(Inst::new(Op::Output, &[], &[word.operand]).at(offset));
     }
+    // The varyings are written before the position.
+    if keeps_position {
+        block.insts.sort_by_key(|inst| (inst.op == Op::Output).then_some(inst.offset));
+    }
     block.insts.extend(code.take());
     shader.places = code.value_count();
-    shader.resources.push(Resource::new(Space::Uniform, 0));
+    shader
+        .resources
+        .push(Resource { is_pinned: keeps_position, ..Resource::new(Space::Uniform, 0) });
 }

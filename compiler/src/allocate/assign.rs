@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::hints::Hints;
 use super::register_file::RegisterFile;
+use crate::emit::accumulators;
 use crate::ir::{
     Block, BlockId, Deaths, Inst, Liveness, Op, Operand, Place, Reg, Shader, Value, ValueSet,
 };
@@ -52,7 +53,10 @@ impl Assigner<'_> {
         }
         self.hints.enter_block(&block.insts, &deaths, &mut self.file);
         self.code.reserve(block.insts.len());
+        self.liveness.at_end(self.shader, id, live);
+        let passing = accumulators::foresee(block, live, self.target);
         for (at, (inst, deaths)) in block.insts.iter().zip(deaths).enumerate() {
+            self.file.is_passing = passing.get(at) == Some(&true);
             self.inst(at, inst, deaths);
         }
         let args = if block.end.receiver(id).is_some() { block.end.operands() } else { &[] };

@@ -13,12 +13,15 @@ pub struct RegisterFile {
     /// The search starts after the last register taken. A dead value then survives as long as it
     /// can, for later passes to reuse, and requests in flight are seldom in the way.
     cursor: usize,
+    /// Set for a value that will move to an accumulator, or is really in a queue. It borrows the
+    /// register that is last in turn, and leaves the cursor alone.
+    pub is_passing: bool,
 }
 
 impl RegisterFile {
     pub fn new(registers: usize, values: usize) -> Self {
         let (occupants, spoken_for) = (vec![None; registers], vec![false; registers]);
-        Self { occupants, homes: vec![None; values], spoken_for, cursor: 0 }
+        Self { occupants, homes: vec![None; values], spoken_for, cursor: 0, is_passing: false }
     }
 
     pub fn size(&self) -> usize {
@@ -54,7 +57,7 @@ impl RegisterFile {
     }
 
     /// The aligned places for a run, from the cursor round to it again.
-    pub fn bases(&self, length: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+    pub fn bases(&self, length: usize) -> impl DoubleEndedIterator<Item = usize> + Clone + use<> {
         let step = Reg::run_alignment(length);
         let (start, end) = (self.cursor.next_multiple_of(step), self.size() + 1 - length);
         (start..end).step_by(step).chain((0..start.min(end)).step_by(step))
@@ -69,6 +72,9 @@ impl RegisterFile {
         let fits = |&base: &usize| (base..base + length).all(|index| usable(self, index));
         let is_unwanted = |base: &usize| !self.spoken_for[*base..base + length].contains(&true);
         let mut bases = self.bases(length).filter(fits);
+        if self.is_passing {
+            return bases.clone().rfind(is_unwanted).or_else(|| bases.next_back());
+        }
         let base = bases.clone().find(is_unwanted).or_else(|| bases.next())?;
         self.cursor = base + length;
         Some(base)

@@ -2,156 +2,246 @@
 //!
 //! It is a list scheduler over allocated code, after Gibbons and Muchnick, "Efficient Instruction
 //! Scheduling for a Pipelined Architecture" (1986), which fills several slots where they fill one.
-//! A word starts with the operation that has the longest path ahead and does not stall. It then
-//! takes others that fit its free slots, its read ports and its one source of uniforms. Nothing
-//! passes a wait.
+//! A word starts with the operation that has the longest path ahead and does not stall, and then
+//! takes others that fit. Of equals, the one that has been available longest goes first.
+//!
+//! Where a wait is a thread switch, it is scheduled like any operation, and what does not depend on
+//! it fills its delay slots. Elsewhere nothing passes a wait.
 
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::order;
-use crate::ir::{Inst, Op, Operand, Place, Reg, Shader};
+use super::delay_slots;
+use super::order::{self, Edge};
+use super::word::{Format, Word, reads_result_of};
+use crate::ir::{End, Inst, Op, Place, Reg, Shader};
 use crate::options::Switch;
 use crate::pass::Context;
-use crate::target::{Bundling, Target};
+use crate::statistics::counts::ends_with_instruction;
+use crate::target::{DelaySlots, Signals};
 
 /// How many of the operations that could be next are offered to a word, which keeps time linear.
 const WINDOW: usize = 16;
 /// What comes before a request is more urgent than any arithmetic.
 const REQUEST_PATH: u32 = 100;
 
-type Word<'a> = SmallVec<[&'a Inst<Reg>; 3]>;
-
 struct Packer<'a> {
-    target: &'a Target,
-    rules: &'a Bundling,
-    /// Registers from here on are accumulators.
-    file_size: usize,
-    /// What the previous word can forward.
-    forwarded: SmallVec<[Reg; 3]>,
+    format: &'a Format<'a>,
+    insts: &'a [Inst<Reg>],
+    /// If not, each operation keeps its turn and has a word to itself.
+    merges: bool,
+    dependents: Vec<SmallVec<[Edge; 4]>>,
+    paths: Vec<u32>,
+    waiting_for: Vec<u32>,
+    /// The first word that each operation may be in.
+    ready_at: Vec<usize>,
+    /// What could be next, the most urgent first.
+    heads: Vec<usize>,
+    varyings_left: usize,
+    words: Vec<Word<'a>>,
+    /// Each thread switch, with the number of words that run before it takes effect.
+    switches: Vec<(usize, &'a Inst<Reg>)>,
 }
 
 pub fn run(code: &mut Shader<Reg>, context: &Context) {
-    let (target, is_on) = (context.target, context.options.is_on(Switch::MergeInstructions));
-    let Some(rules) = target.bundling.as_ref().filter(|_| is_on) else { return };
-    for block in &mut code.blocks {
+    let (target, merges) = (context.target, context.options.is_on(Switch::MergeInstructions));
+    let Some(rules) = &target.bundling else { return };
+    let format = Format { target, rules, file_size: context.registers };
+    let slots = target.timing.delay_slots;
+    let mut is_last_switch_ahead = true;
+    // Whether a jump falls through depends on the final size of the blocks after it.
+    for id in (0..code.blocks.len()).rev() {
+        let block = &code.blocks[id];
         let mut packed = Vec::with_capacity(block.insts.len());
-        for stretch in block.insts.chunk_by(|a, b| a.op != Op::Wait && b.op != Op::Wait) {
-            let file_size = context.registers;
-            let mut packer = Packer { target, rules, file_size, forwarded: SmallVec::new() };
-            packer.pack(stretch, code.places, &mut packed);
+        if let Some(slots) = slots {
+            let last_switch = block.insts.iter().rposition(|inst| inst.op == Op::Wait);
+            let mut packer = Packer::new(&format, &block.insts, merges);
+            packer.pack(last_switch.filter(|_| is_last_switch_ahead));
+            is_last_switch_ahead &= last_switch.is_none();
+            packer.pad(slots, ends_with_instruction(&code.blocks, id).then_some(&block.end));
+            packer.write(&mut packed);
+        } else {
+            for stretch in block.insts.chunk_by(|a, b| a.op != Op::Wait && b.op != Op::Wait) {
+                if stretch.len() == 1 {
+                    packed.extend_from_slice(stretch);
+                    continue;
+                }
+                let mut packer = Packer::new(&format, stretch, merges);
+                packer.pack(None);
+                packer.write(&mut packed);
+            }
         }
-        block.insts = packed;
+        code.blocks[id].insts = packed;
     }
 }
 
-fn reads_result_of(reader: &Inst<Reg>, writer: &Inst<Reg>) -> bool {
-    reader.reads().any(|reg| writer.dests.contains(&reg))
-}
-
-impl Packer<'_> {
-    fn pack(&mut self, insts: &[Inst<Reg>], registers: usize, out: &mut Vec<Inst<Reg>>) {
-        if let [only] = insts {
-            return out.push(only.clone());
-        }
-        let dependents = order::dependents(insts, registers, self.target);
-        let (mut paths, mut waiting_for) = (vec![0; insts.len()], vec![0_u32; insts.len()]);
-        for (at, edges) in dependents.iter().enumerate().rev() {
-            let own = if insts[at].awaits_results() { REQUEST_PATH } else { 1 };
-            let through = |edge: &order::Edge| paths[edge.to as usize] + edge.distance.max(1);
-            paths[at] = edges.iter().map(through).fold(own, u32::max);
+impl<'a> Packer<'a> {
+    fn new(format: &'a Format, insts: &'a [Inst<Reg>], merges: bool) -> Self {
+        let (dependents, timing) = (order::dependents(insts, format), &format.target.timing);
+        let (mut paths, mut waiting_for) = (vec![0; insts.len()], vec![0; insts.len()]);
+        for (at, (inst, edges)) in insts.iter().zip(&dependents).enumerate().rev() {
+            let is_urgent = inst.awaits_results() && timing.delay_slots.is_none();
+            let latency = if (timing.is_variable)(inst.op) { 1 } else { (timing.latency)(inst.op) };
+            let onward = edges.iter().map(|edge| paths[edge.to as usize] + latency);
+            let path = onward.fold(if is_urgent { REQUEST_PATH } else { 1 }, u32::max);
+            paths[at] = if merges { path } else { (insts.len() - at) as u32 };
             edges.iter().for_each(|edge| waiting_for[edge.to as usize] += 1);
         }
-        // The most urgent is first.
         let mut heads: Vec<usize> = (0..insts.len()).filter(|&at| waiting_for[at] == 0).collect();
         heads.sort_by_key(|&at| Reverse(paths[at]));
-        let mut ready_at = vec![0; insts.len()];
-        let (mut word, mut time) = (Word::new(), 0);
-        while !heads.is_empty() {
-            let fits = |&at: &usize| ready_at[at] <= time && self.fits(&word, &insts[at]);
-            let found = heads.iter().take(WINDOW).position(fits);
-            let Some(place) = found.or(word.is_empty().then_some(0)) else {
-                let results =
-                    word.iter().filter(|inst| self.rules.forwards && !inst.op.is_message());
-                self.forwarded = results.flat_map(|inst| inst.dests.iter().copied()).collect();
-                (word, time) = (Word::new(), time + 1);
-                continue;
-            };
-            let at = heads.remove(place);
-            time = time.max(ready_at[at]);
-            let mut inst = insts[at].clone();
-            inst.control.joins_previous = !word.is_empty();
-            out.push(inst);
-            word.push(&insts[at]);
-            for edge in &dependents[at] {
-                let next = edge.to as usize;
-                ready_at[next] = ready_at[next].max(time + edge.distance);
-                waiting_for[next] -= 1;
-                if waiting_for[next] == 0 {
-                    heads.insert(heads.partition_point(|&head| paths[head] >= paths[next]), next);
+        let is_varying = |inst: &&Inst<Reg>| format.signals(inst).contains(Signals::VARYING);
+        let (varyings_left, ready_at) =
+            (insts.iter().filter(is_varying).count(), vec![0; insts.len()]);
+        let (words, switches) = Default::default();
+        Self {
+            format,
+            insts,
+            merges,
+            dependents,
+            paths,
+            waiting_for,
+            ready_at,
+            heads,
+            varyings_left,
+            words,
+            switches,
+        }
+    }
+
+    fn pack(&mut self, last_switch: Option<usize>) {
+        while !self.heads.is_empty() {
+            let (mut word, mut members) = (Word::default(), SmallVec::<[usize; 4]>::new());
+            while let Some(place) = self.choose(&word) {
+                let (at, now) = (self.heads.remove(place), self.words.len());
+                let (inst, signals) = (&self.insts[at], self.format.signals(&self.insts[at]));
+                if let (Op::Wait, Some(slots)) = (inst.op, self.format.target.timing.delay_slots) {
+                    let is_last = last_switch == Some(at);
+                    let left =
+                        delay_slots::switch(self.format, self.since_switch(), slots, is_last);
+                    // The words that are still to carry its signal do nothing else.
+                    let bare = (left + usize::from(is_last)).saturating_sub(slots.switch);
+                    self.words.resize(now + bare, Word::default());
+                    self.switches.push((now + left, inst));
+                    self.release(at, |_| Some(now + left));
+                    continue;
                 }
+                self.release(at, |distance| (distance == 0).then_some(now));
+                self.varyings_left -= usize::from(signals.contains(Signals::VARYING));
+                let mut home = &mut word;
+                if signals.contains(Signals::VARYING) && self.can_load_early(home, inst) {
+                    self.release(at, |distance| (distance > 0).then(|| now - 1 + distance));
+                    home = &mut self.words[now - 1];
+                } else {
+                    members.push(at);
+                }
+                home.insts.push(inst);
+                home.signals |= signals;
+            }
+            let now = self.words.len();
+            for at in members {
+                self.release(at, |distance| (distance > 0).then_some(now + distance));
+            }
+            if !word.insts.is_empty() || !self.heads.is_empty() {
+                self.words.push(word);
             }
         }
     }
 
-    fn fits(&self, word: &Word, inst: &Inst<Reg>) -> bool {
-        word.is_empty() || (self.has_slot(word, inst) && self.has_sources(word, inst))
+    /// The place among the heads of the best operation to add to a word.
+    fn choose(&self, word: &Word) -> Option<usize> {
+        let (previous, is_first) = (self.words.last(), word.insts.is_empty());
+        let mut fallback = None;
+        let window = if self.merges { WINDOW } else { usize::from(is_first) };
+        for (place, &at) in self.heads.iter().take(window).enumerate() {
+            let (inst, signals) = (&self.insts[at], self.format.signals(&self.insts[at]));
+            if self.ready_at[at] > self.words.len() || !self.format.fits(previous, word, inst) {
+                continue;
+            }
+            // A varying joins a word only where it could also go into the one before.
+            if signals.contains(Signals::VARYING)
+                && !is_first
+                && !self.switches.is_empty()
+                && self.since_switch().is_empty()
+            {
+                continue;
+            }
+            let is_slow =
+                |writer: &&Inst<Reg>| self.format.signals(writer).contains(Signals::SPECIAL);
+            let mut slow =
+                previous.iter().flat_map(|word| word.insts.iter().copied()).filter(is_slow);
+            // Colours go last, since they hold the tile. Uniforms would hold up the varyings.
+            let reluctance = match () {
+                _ if inst.op == Op::LoadUniform && self.varyings_left > 0 => 3,
+                _ if slow.any(|writer| reads_result_of(inst, writer)) => 2,
+                _ if signals.contains(Signals::COLOUR) => 1,
+                _ => return Some(place),
+            };
+            if (is_first || reluctance == 1) && fallback.is_none_or(|(least, _)| reluctance < least)
+            {
+                fallback = Some((reluctance, place));
+            }
+        }
+        fallback.map(|(_, place)| place)
     }
 
-    fn has_slot(&self, word: &Word, inst: &Inst<Reg>) -> bool {
-        let slots = |inst: &Inst<Reg>| (self.rules.slots)(inst.op);
-        let mut own = slots(inst);
-        // Most offers end here: the only slots that would do are held by what fits nowhere else.
-        let held = word.iter().map(|member| slots(member)).filter(|set| set.is_power_of_two());
-        if own & !held.fold(0, |all, set| all | set) == 0 {
-            return false;
-        }
-        for producer in word.iter().filter(|earlier| reads_result_of(inst, earlier)) {
-            // A result can only go to a slot that executes later.
-            let earliest = slots(producer) & slots(producer).wrapping_neg();
-            own &= !(earliest << 1).wrapping_sub(1);
-        }
-        let mut sets: SmallVec<[u8; 6]> =
-            word.iter().map(|inst| slots(inst)).chain([own]).collect();
-        let has_constant = |inst: &Inst<Reg>| {
-            inst.op != Op::LoadUniform && inst.direct_operands().next().is_some()
+    /// A varying's constant term arrives a word late, so its load can go one word before the last
+    /// read of the term that it replaces.
+    fn can_load_early(&self, word: &Word, load: &Inst<Reg>) -> bool {
+        let is_flags = |reg: Reg| reg.index() == self.format.flags();
+        let is_free = |previous: &Word| {
+            self.format.can_signal(previous, Signals::VARYING)
+                && !previous.writes(|dest| load.dests.contains(&dest) || is_flags(dest))
+                && !previous.insts.iter().flat_map(|inst| inst.reads()).any(is_flags)
         };
-        if self.rules.constant_slot != 0 && word.iter().copied().chain([inst]).any(has_constant) {
-            sets.push(self.rules.constant_slot);
-        }
-        can_seat(&sets, 0)
+        !word.insts.is_empty()
+            && !word.insts.iter().any(|inst| reads_result_of(inst, load))
+            && self.since_switch().last().is_some_and(is_free)
     }
 
-    fn has_sources(&self, word: &Word, inst: &Inst<Reg>) -> bool {
-        let mut direct: SmallVec<[Operand; 8]> = SmallVec::new();
-        let mut ported: SmallVec<[Reg; 8]> = SmallVec::new();
-        let mut free = self.forwarded.clone();
-        // A load's source is the uniform stream, and runs and queued words go past the ports.
-        for member in
-            word.iter().copied().chain([inst]).filter(|member| member.op != Op::LoadUniform)
-        {
-            direct.extend(member.direct_operands().map(|(_, operand)| operand));
-            let staged = member.source_run().max(self.target.queued_sources(member));
-            let singles =
-                member.srcs[..member.srcs.len() - staged].iter().filter_map(|src| src.var());
-            ported
-                .extend(singles.filter(|reg| reg.index() < self.file_size && !free.contains(reg)));
-            free.extend(member.dests.iter().copied().filter(|_| self.rules.forwards));
+    /// Meets the dependencies on an operation for whose distance `ready` gives a word.
+    fn release(&mut self, at: usize, ready: impl Fn(usize) -> Option<usize>) {
+        for edge in &self.dependents[at] {
+            let (next, Some(word)) = (edge.to as usize, ready(edge.distance as usize)) else {
+                continue;
+            };
+            self.ready_at[next] = self.ready_at[next].max(word);
+            self.waiting_for[next] -= 1;
+            if self.waiting_for[next] == 0 {
+                let place =
+                    self.heads.partition_point(|&head| self.paths[head] >= self.paths[next]);
+                self.heads.insert(place, next);
+            }
         }
-        direct.sort_unstable();
-        direct.dedup();
-        ported.sort_unstable();
-        ported.dedup();
-        let ports = ported.len() + if self.rules.constant_slot != 0 { direct.len() } else { 0 };
-        ports <= self.rules.read_ports && (self.target.admits)(&direct)
     }
-}
 
-/// Whether each operation can have a slot of its own, out of its set.
-fn can_seat(sets: &[u8], taken: u8) -> bool {
-    let Some((first, rest)) = sets.split_first() else { return true };
-    (0..3)
-        .map(|slot| 1 << slot)
-        .any(|slot| first & slot & !taken != 0 && can_seat(rest, taken | slot))
+    fn since_switch(&self) -> &[Word<'a>] {
+        self.words.get(self.switches.last().map_or(0, |&(start, _)| start)..).unwrap_or_default()
+    }
+
+    /// Adds the `nop`s that the last switch and the block's end still need.
+    fn pad(&mut self, slots: DelaySlots, end: Option<&End<Reg>>) {
+        let switched = self.switches.last().map_or(0, |&(start, _)| start).max(self.words.len());
+        let left = match end {
+            None | Some(End::Discard) => 0,
+            Some(End::Return) => delay_slots::thread_end(self.format, self.since_switch(), slots),
+            Some(end) => {
+                delay_slots::branch(self.since_switch(), slots, end.reads().next().map(Reg::index))
+            }
+        };
+        self.words.resize(switched + left, Word::default());
+    }
+
+    fn write(&self, out: &mut Vec<Inst<Reg>>) {
+        let mut switches = self.switches.iter().peekable();
+        for (word, count) in self.words.iter().zip(1..) {
+            out.extend(word.insts.is_empty().then(|| Inst::new(Op::Nop, &[], &[])));
+            for (place, &inst) in word.insts.iter().enumerate() {
+                out.push_mut(inst.clone()).control.joins_previous = place > 0;
+            }
+            out.extend(
+                switches.next_if(|(start, _)| *start == count).map(|&(_, wait)| wait.clone()),
+            );
+        }
+    }
 }

@@ -1,11 +1,13 @@
 //! The steps that turn allocated code into final code.
 
-mod accumulators;
+pub mod accumulators;
+mod delay_slots;
 mod merge;
 mod order;
 pub mod scratch;
 mod uniform_stream;
 mod waits;
+mod word;
 
 use crate::ir::{Reg, Shader};
 use crate::pass::{Context, enter};

@@ -2,9 +2,10 @@
 //!
 //! A variable-latency operation signals one scoreboard barrier when its results arrive and, on
 //! some targets, another when it has read its sources. Open barriers carry along forward edges, and
-//! are all waited for before a back edge, so one walk in program order knows them all.
+//! are all waited for before a back edge, so one walk in program order knows them all. Where a wait
+//! is a thread switch, none stays open past its block.
 
-use crate::ir::{Inst, Op, Place, Reg, Shader};
+use crate::ir::{Block, End, Inst, Op, Place, Reg, Shader, Stage};
 use crate::pass::Context;
 
 /// For each register, the barriers that reading it must wait on, and those that writing it must.
@@ -67,12 +68,28 @@ pub fn insert(code: &mut Shader<Reg>, context: &Context) {
         }
         board.wait(union(&board.before_read, block.end.reads()), &mut out);
         for successor in block.end.successors(id) {
-            if successor <= id {
+            if successor <= id || timing.delay_slots.is_some() {
                 board.wait(union(&board.before_write, (0..code.places).map(Reg::new)), &mut out);
             } else {
                 entries[successor].get_or_insert_with(|| idle.clone()).merge(&board);
             }
         }
         block.insts = out;
+    }
+    if timing.delay_slots.is_some() && code.stage == Stage::Fragment {
+        switch_before_colours(&mut code.blocks);
+    }
+}
+
+/// A fragment shader gets the tile at its last thread switch, which every lane has to reach.
+fn switch_before_colours(blocks: &mut [Block<Reg>]) {
+    let last = blocks.iter().rposition(|block| block.insts.iter().any(|inst| inst.op == Op::Wait));
+    let mut top_level = std::iter::successors(Some(0), |&id| blocks[id].end.after());
+    if !top_level.any(|id| Some(id) == last)
+        && let Some(block) = blocks.iter_mut().find(|block| block.end == End::Return)
+    {
+        let colours = block.insts.iter().position(|inst| inst.op == Op::Output);
+        let wait = Inst::new(Op::Wait, &[], &[]).with_mode(1);
+        block.insts.insert(colours.unwrap_or(block.insts.len()), wait);
     }
 }

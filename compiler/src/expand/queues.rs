@@ -3,7 +3,6 @@
 //! Results are received when one of them is first needed, when the queue would overflow, and at the
 //! end of the block. Threads share the queue, so each has more of it when there are fewer.
 
-use crate::ir::texture::TextureMode;
 use crate::ir::{Emitter, Inst, Op, Shader, Unit, Value};
 use crate::options::Switch;
 use crate::pass::Context;
@@ -23,12 +22,12 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
                 queued.drain(..).for_each(|receive| code.push(receive));
             }
             code.set_line(inst.line);
-            if inst.op.unit() == Unit::Texture {
-                inst.mode |= TextureMode::QUEUED.bits();
-                code.push(Inst::new(Op::Configure, &[], &[]));
-            }
+            let is_texture = inst.op.unit() == Unit::Texture;
             let first = inst.srcs.len() - inst.sent_words();
             inst.srcs[first..].iter_mut().for_each(|src| *src = code.unary(Op::Send, *src));
+            // One word names the texture, and another the sampler.
+            (0..2 * usize::from(is_texture))
+                .for_each(|_| code.push(Inst::new(Op::Configure, &[], &[])));
             for dest in inst.dests.iter_mut().filter(|_| inst.op.is_request()) {
                 let result = std::mem::replace(dest, code.new_value());
                 let receive = Inst::new(Op::Receive, &[result], &[(*dest).into()]);

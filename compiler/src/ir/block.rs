@@ -126,7 +126,7 @@ impl<P: Place> End<P> {
         self.operands().iter().filter_map(|operand| operand.var())
     }
 
-    /// The same end over other places, with no block arguments.
+    /// A copy of this end over other places, with no block arguments.
     pub fn without_args<Q>(&self, rename: impl FnOnce(P) -> Q) -> End<Q> {
         match *self {
             End::If { condition: Condition { value, inverted }, otherwise, after } => {

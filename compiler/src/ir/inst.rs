@@ -162,7 +162,7 @@ impl<P: Place> Inst<P> {
         Self { mode, ..self }
     }
 
-    /// The same operation and attributes over other places.
+    /// This operation and its attributes over other places.
     pub fn with_places<Q: Place>(&self, dests: &[Q], srcs: &[Operand<Q>]) -> Inst<Q> {
         let inst = Inst::new(self.op, dests, srcs).on(self.resource).at(self.offset);
         Inst { control: self.control, mode: self.mode, line: self.line, ..inst }
@@ -194,13 +194,20 @@ impl<P: Place> Inst<P> {
         self.op == Op::Input && self.srcs[0] == Operand::ZERO && self.offset < BUILT_IN_BASE
     }
 
-    /// How many of the last sources are the data of a store, or the words of a texture request.
+    /// How many of the last sources go ahead of a request: all but its address or first coordinate.
     pub fn sent_words(&self) -> usize {
         match self.op {
             op if op.addresses_memory() => self.srcs.len() - 2,
-            op if op.unit() == Unit::Texture => self.srcs.len(),
+            op if op.unit() == Unit::Texture => self.srcs.len().saturating_sub(1),
             _ => 0,
         }
+    }
+
+    /// Whether the instruction is a texture request with two 16-bit channels in each result.
+    pub fn returns_halves(&self) -> bool {
+        let kind = TextureMode::QUEUED | TextureMode::INTEGER | TextureMode::LEVELS;
+        matches!(self.op, Op::Sample | Op::Fetch)
+            && self.mode & kind.bits() == TextureMode::QUEUED.bits()
     }
 
     /// Whether the instruction is a request that something comes back from.

@@ -1,13 +1,28 @@
 //! The `mode` of float arithmetic: what is done to its sources and its result at no cost.
 
 use super::eval::eval;
-use super::{Inst, Op, Place};
+use super::{Inst, Op, Place, Unit};
 
 /// A source is made absolute first, and negated second.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SourceModifier {
     pub absolute: bool,
     pub negated: bool,
+}
+
+/// Which 16-bit float of a word a source stands for. It is widened before its other modifiers.
+#[derive(Clone, Copy)]
+pub enum Half {
+    Low,
+    High,
+}
+
+impl Half {
+    pub const ALL: [Half; 2] = [Half::Low, Half::High];
+
+    pub fn of(self, word: u32) -> u32 {
+        eval(Op::HalfToF, [word >> (16 * self as u32), 0, 0])
+    }
 }
 
 /// The result is at least zero.
@@ -20,6 +35,12 @@ impl Op {
     pub fn reads_floats(self) -> bool {
         use Op::*;
         self.computes_float() || matches!(self, FEq | FNe | FLt | FGe | FToS | FToU)
+    }
+
+    /// Whether a source can be half of a word.
+    pub fn reads_halves(self) -> bool {
+        (self.reads_floats() && self.unit() != Unit::Special)
+            || matches!(self, Op::Output | Op::Unpack)
     }
 
     /// Whether the sources and the result are all floats.
@@ -41,6 +62,15 @@ impl<P: Place> Inst<P> {
         self.mode = self.mode & !(3 << (2 * source)) | bits << (2 * source);
     }
 
+    pub fn half(&self, source: usize) -> Option<Half> {
+        let bits = if self.op.reads_halves() { self.mode >> (8 + 2 * source) & 3 } else { 0 };
+        Half::ALL.get(usize::from(bits).checked_sub(1)?).copied()
+    }
+
+    pub fn set_half(&mut self, source: usize, half: Half) {
+        self.mode |= (half as u16 + 1) << (8 + 2 * source);
+    }
+
     /// The result of arithmetic on these words, with its modifiers.
     pub fn evaluate(&self, mut words: [u32; 3]) -> u32 {
         if self.mode == 0 {
@@ -50,6 +80,7 @@ impl<P: Place> Inst<P> {
             if wanted { eval(op, [word, other.to_bits(), 0]) } else { word }
         };
         for (at, word) in words.iter_mut().enumerate() {
+            *word = self.half(at).map_or(*word, |half| half.of(*word));
             let SourceModifier { absolute, negated } = self.modifier(at);
             *word = apply_if(negated, Op::FNeg, apply_if(absolute, Op::FAbs, *word, 0.0), 0.0);
         }

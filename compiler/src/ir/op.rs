@@ -96,7 +96,10 @@ opcodes! {
         Input "input" 1..=1; Interpolate "interpolate" 3..=3; PixelW "pixel_w" 0..=0;
         ReadVertex "read_vertex" 1..=1; Import "import" 0..=0; PrepareExport "prepare_export" 0..=1;
     }
-    Varying Write { Output "output" 1..=2; WriteVertex "write_vertex" 2..=2; Export "export" 2..=5; }
+    Varying Write {
+        Output "output" 1..=2; Export "export" 2..=5;
+        WriteVertex "write_vertex" 2..=2; FlushVertex "flush_vertex" 0..=0;
+    }
     Memory Read {
         Load "load" 2..=2; Load8 "load8" 2..=2; Load16 "load16" 2..=2; Fill "fill" 0..=0;
     }
@@ -109,8 +112,9 @@ opcodes! {
     Control Read { IsHelper "is_helper" 0..=0; }
     Control Write {
         Barrier "barrier" 0..=0; Demote "demote" 0..=0; Wait "wait" 0..=0;
-        Configure "configure" 0..=0;
+        Configure "configure" 0..=0; Nop "nop" 0..=0;
     }
+    Move Pure { Preset "preset" 1..=1; Unpack "unpack" 1..=1; }
 }
 
 impl Op {
@@ -178,7 +182,7 @@ impl Op {
             Load | Fill | Sample | Fetch | Query | Import => 4,
             Swap => 2,
             Output | WriteVertex | Export | Store | Store8 | Store16 | Spill => 0,
-            Barrier | Demote | Wait | Configure => 0,
+            Barrier | Demote | Wait | Configure | Nop | FlushVertex => 0,
             _ => 1,
         }
     }

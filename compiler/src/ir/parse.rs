@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::modifiers::SourceModifier;
-use super::print::{CLAMPS, SPACES};
+use super::modifiers::{Half, SourceModifier};
+use super::print::{CLAMPS, HALVES, SPACES};
 use super::{
     Block, Condition, End, Inst, Op, Operand, Place, Resource, ResourceId, Shader, Space, Stage,
     UniformWord, UnrollHint,
@@ -157,7 +157,14 @@ fn inst<P: Place>(words: &[&str]) -> Parsed<Inst<P>> {
                 if inst.op.reads_floats() {
                     inst.set_modifier(inst.srcs.len(), modifier);
                 }
-                inst.srcs.push(operand(rest.trim_matches('|'))?);
+                let mut rest = rest.trim_matches('|');
+                for (half, suffix) in Half::ALL.into_iter().zip(HALVES) {
+                    if let Some(word) = rest.strip_suffix(suffix).filter(|_| inst.srcs.len() < 2) {
+                        inst.set_half(inst.srcs.len(), half);
+                        rest = word;
+                    }
+                }
+                inst.srcs.push(operand(rest)?);
             }
         }
     }

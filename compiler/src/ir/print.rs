@@ -19,6 +19,8 @@ pub(super) const SPACES: [(Space, &str); 7] = [
 pub(super) const CLAMPS: [(u16, &str); 2] =
     [(CLAMP_LOW, "positive"), (CLAMP_LOW | CLAMP_HIGH, "saturate")];
 
+pub(super) const HALVES: [&str; 2] = [".l", ".h"];
+
 impl<P: Place> Display for Operand<P> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match *self {
@@ -61,7 +63,7 @@ impl<P: Place> Display for Inst<P> {
             let clamp =
                 CLAMPS.iter().find(|(bits, _)| *bits == self.mode & (CLAMP_LOW | CLAMP_HIGH));
             clamp.iter().try_for_each(|(_, name)| write!(f, ".{name}"))?;
-        } else if self.mode != 0 {
+        } else if self.mode != 0 && !self.op.reads_halves() {
             write!(f, ".{:x}", self.mode)?;
         }
         if self.op.has_resource() {
@@ -79,7 +81,8 @@ impl<P: Place> Display for Inst<P> {
             let source = |(at, src): (usize, &Operand<P>)| {
                 let SourceModifier { absolute, negated } = self.modifier(at);
                 let (sign, bar) = (if negated { "-" } else { "" }, if absolute { "|" } else { "" });
-                format!("{sign}{bar}{src}{bar}")
+                let half = self.half(at).map_or("", |half| HALVES[half as usize]);
+                format!("{sign}{bar}{src}{half}{bar}")
             };
             write!(f, " {}", list(self.srcs.iter().enumerate().map(source)))?;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Block, Effect, Inst, Op, Place, Value};
+use super::{Block, Effect, Inst, Op, Operand, Place, Value};
 
 /// Inputs and outputs are addressed in bytes, 16 to a location. Built-in ones start here.
 pub const BUILT_IN_BASE: u32 = 0x10_0000;
@@ -71,23 +71,24 @@ pub struct Resource {
     pub words: u32,
     /// The contents of a table.
     pub data: Option<Arc<[u32]>>,
-    /// The sorted offsets of the members of a uniform buffer.
-    pub member_starts: Option<Arc<[u32]>>,
+    /// The sorted offsets of the members of a uniform buffer, each with the words of its vectors.
+    pub members: Option<Arc<[(u32, u32)]>>,
+    /// Whether its loads keep their order and are never sunk, like V3D's of the viewport.
+    pub is_pinned: bool,
 }
 
 impl Resource {
     pub fn new(space: Space, words: u32) -> Self {
-        Self { space, words, data: None, member_starts: None }
+        Self { space, words, data: None, members: None, is_pinned: false }
     }
 
-    /// The offset of the member of a uniform buffer that holds a word, and how far into that member
-    /// the word's vector, column or element starts.
-    pub fn vector_at(&self, offset: u32) -> (u32, u32) {
-        let members = self.member_starts.as_deref().unwrap_or_default();
-        let earlier = &members[..members.partition_point(|&start| start <= offset)];
-        let member =
-            if members.is_empty() { offset & !15 } else { earlier.last().copied().unwrap_or(0) };
-        (member, (offset - member) & !15)
+    /// The offset of the member of a uniform buffer that holds a word, how far into that member the
+    /// word's vector, column or element starts, and how many words that has, or 0 if unknown.
+    pub fn vector_at(&self, offset: u32) -> (u32, u32, u32) {
+        let members = self.members.as_deref().unwrap_or_default();
+        let earlier = &members[..members.partition_point(|&(start, _)| start <= offset)];
+        let (member, width) = earlier.last().copied().unwrap_or((offset & !15, 0));
+        (member, (offset - member) & !15, width)
     }
 
     /// The word of a table at a byte address.
@@ -122,7 +123,7 @@ impl<P: Place> Shader<P> {
         self.blocks.iter().map(|block| block.insts.len()).sum()
     }
 
-    /// The same shader with other code.
+    /// A copy of this shader with other code.
     pub fn with_blocks<Q>(&self, blocks: Vec<Block<Q>>, places: usize) -> Shader<Q> {
         let (resources, uniforms) = (self.resources.clone(), self.uniforms.clone());
         Shader { stage: self.stage, resources, uniforms, blocks, places }
@@ -134,6 +135,21 @@ impl<P: Place> Shader<P> {
 }
 
 impl Shader {
+    /// The buffer and the offset of the word that an instruction loads from the uniform table.
+    pub fn loaded_word(&self, inst: &Inst) -> Option<(ResourceId, u32)> {
+        let (Op::LoadUniform, &[Operand::Uniform(index)]) = (inst.op, &inst.srcs[..]) else {
+            return None;
+        };
+        let UniformWord::Buffer { resource, offset } = self.uniforms[index as usize] else {
+            return None;
+        };
+        Some((resource, offset))
+    }
+
+    pub fn is_pinned_load(&self, inst: &Inst) -> bool {
+        self.loaded_word(inst).is_some_and(|(resource, _)| self.resource(resource).is_pinned)
+    }
+
     pub fn new_value(&mut self) -> Value {
         self.places += 1;
         Value::new(self.places - 1)

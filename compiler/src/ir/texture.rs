@@ -20,7 +20,8 @@ bitflags::bitflags! {
         const INTEGER = 1 << 13;
         /// Asks for the level of detail, or the number of levels, in place of texels or a size.
         const LEVELS = 1 << 14;
-        /// The sources were sent through a queue, so they need no run of registers.
+        /// The sources were sent through a queue, so they need no run of registers. Float channels
+        /// come back as halves, the first two in one result and the last two in another.
         const QUEUED = 1 << 15;
     }
 }
@@ -29,5 +30,10 @@ impl TextureMode {
     /// The channel of each result.
     pub fn channels(self) -> impl Iterator<Item = u16> {
         (0..4).filter(move |channel| self.bits() >> channel & 1 == 1)
+    }
+
+    /// The first channel of each pair that has a result, when channels come back as halves.
+    pub fn pairs(self) -> impl Iterator<Item = u16> {
+        [0, 2].into_iter().filter(move |first| self.bits() >> first & 3 != 0)
     }
 }

@@ -94,7 +94,9 @@ fn check_shape(shader: &Shader, inst: &Inst) -> Checked {
     let allowed = op.most_results().min(1)..=op.most_results();
     require(allowed.contains(&results), || "wrong number of results".into())?;
     if op.unit() == Unit::Texture {
-        let channels = TextureMode::from_bits_retain(inst.mode).channels().count();
+        let mode = TextureMode::from_bits_retain(inst.mode);
+        let channels =
+            if inst.returns_halves() { mode.pairs().count() } else { mode.channels().count() };
         require(channels == results, || "the channels and the results differ".into())?;
     }
     if op.has_resource() {

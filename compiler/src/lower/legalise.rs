@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::uniform_table::origins;
-use crate::ir::{Emitter, End, Inst, Op, Operand, Place, Shader, Stage};
+use crate::ir::{Emitter, End, Inst, Op, Operand, Place, Shader};
 use crate::pass::Context;
 use crate::target::{Target, UniformRule};
 
@@ -17,7 +17,7 @@ type Operands = SmallVec<[Operand; 4]>;
 
 struct Legaliser {
     target: &'static Target,
-    /// Whether this stage reads any operand directly.
+    /// If not, every constant is loaded, and small ones are folded in after scheduling.
     has_direct_operands: bool,
     code: Emitter,
     /// The value that holds each uniform and constant in the current block.
@@ -36,7 +36,7 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
     };
     let mut legaliser = Legaliser {
         target,
-        has_direct_operands: target.admits_in_vertex_shaders || shader.stage != Stage::Vertex,
+        has_direct_operands: target.uniforms != UniformRule::Streamed,
         code: Emitter::new(shader.places),
         loaded: FxHashMap::default(),
     };

@@ -9,6 +9,7 @@ mod modifiers;
 mod outputs;
 pub mod pair_uniforms;
 mod sort_loads;
+mod texels;
 mod uniform_table;
 mod vectorise;
 
@@ -24,7 +25,7 @@ pub const SORT_LOADS: Pass = Pass::switched(Switch::SortLoads, sort_loads::run);
 pub const LEGALISE: Pass = Pass::always("legalise", legalise::run);
 
 /// The optimiser does not run after these, since it knows only scalar accesses.
-pub const PASSES: [Pass; 9] = [
+pub const PASSES: [Pass; 10] = [
     FUSE,
     MODIFIERS,
     Pass::always("fill-uniform-table", uniform_table::run),
@@ -32,6 +33,7 @@ pub const PASSES: [Pass; 9] = [
     Pass::switched(Switch::Vectorise, vectorise::run),
     Pass::always("place-outputs", outputs::run),
     Pass::always("form-messages", messages::run),
+    Pass::always("pack-texels", texels::run),
     Pass::always("pair-uniforms", pair_uniforms::run),
     LEGALISE,
 ];

@@ -34,6 +34,12 @@ fn fold_sources(shader: &mut Shader, modifiers: Modifiers) -> bool {
             };
             signed[inst.dests[0].index()] = Some((plain, outer));
         } else if inst.op.reads_floats() {
+            // V3D's compiler subtracts a constant by adding its negative, which is never small.
+            if let (Op::FSub, &[_, Operand::Imm(bits)]) = (inst.op, &inst.srcs[..])
+                && modifiers == Modifiers::AbsoluteSources
+            {
+                (inst.op, inst.srcs[1], changed) = (Op::FAdd, Operand::Imm(bits ^ 1 << 31), true);
+            }
             for at in 0..inst.srcs.len() {
                 let found = inst.srcs[at].var().and_then(|value| signed[value.index()]);
                 if let Some((plain, modifier)) = found

@@ -12,11 +12,8 @@ use crate::target::StageIo;
 
 pub fn run(shader: &mut Shader, context: &Context) -> bool {
     let last = shader.blocks.iter_mut().find(|block| block.end == End::Return);
-    let Some(block) = last.filter(|_| shader.stage == Stage::Vertex) else { return false };
-    if context.target.stage_io == StageIo::Words {
-        block.insts.sort_by_key(|inst| (inst.op == Op::Output).then_some(inst.offset));
-        return true;
-    }
+    let is_free = shader.stage == Stage::Vertex && context.target.stage_io != StageIo::Words;
+    let Some(block) = last.filter(|_| is_free) else { return false };
     let mut defined_at = FxHashMap::default();
     let mut keyed = Vec::with_capacity(block.insts.len());
     for (inst, position) in block.insts.drain(..).zip(1..) {

@@ -87,7 +87,7 @@ fn select(facts: &Facts, test: Operand, yes: Operand, no: Operand) -> Option<Exp
     }
 }
 
-/// The same condition without a negation or a comparison with zero.
+/// An equal condition without a negation or a comparison with zero.
 pub fn condition(facts: &Facts, Condition { value, inverted }: Condition) -> Option<Condition> {
     let (value, flips) = match facts.expression(value)? {
         (Op::Not, [inner, ..]) if facts.is_boolean(inner) => (inner, true),

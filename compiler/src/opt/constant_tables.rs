@@ -39,7 +39,7 @@ pub fn run(shader: &mut Shader, _: &Context) -> bool {
     for (id, data) in contents.into_iter().enumerate().filter(|&(id, _)| is_table[id]) {
         let words = data.len() as u32;
         shader.resources[id] =
-            Resource { space: Space::Table, member_starts: None, words, data: Some(data.into()) };
+            Resource { data: Some(data.into()), ..Resource::new(Space::Table, words) };
     }
     true
 }

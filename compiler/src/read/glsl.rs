@@ -87,6 +87,10 @@ impl Reader<'_> {
             }),
             Exp => self.floats(inst, FIRST, |[x]| exp(x)),
             Log => self.floats(inst, FIRST, |[x]| log(x)),
+            // Without multiply-adds this form is one operation shorter.
+            FMix if !self.fuses => self.floats(inst, FIRST, |[x, y, t]| {
+                if t.operand.imm().is_some() { x * (1.0 - t) + y * t } else { x + t * (y - x) }
+            }),
             FMix => self.floats(inst, FIRST, |[x, y, t]| x * (1.0 - t) + y * t),
             Step => self.floats(inst, FIRST, |[edge, x]| x.lift(0.0).when(x.less_than(edge), 1.0)),
             SmoothStep => self.floats(inst, FIRST, float::smooth_step),

@@ -34,6 +34,7 @@ pub struct Varying {
     /// A block goes by the name of its type.
     pub name: Option<String>,
     pub addresses: Range<u32>,
+    pub words: usize,
     /// One bit for each qualifier; `None` for a structure, whose members may each have their own.
     pub interpolation: Option<u8>,
 }
@@ -60,6 +61,7 @@ impl Reader<'_> {
         let interpolation = QUALIFIERS.into_iter().fold(0, |bits, each| bits << 1 | has(each));
         Some(Varying {
             name,
+            words: site.ty.words,
             addresses: site.offset..(site.offset & !15).saturating_add(bytes),
             interpolation: (!matches!(innermost.shape, Shape::Struct(_))).then_some(interpolation),
         })

@@ -101,6 +101,13 @@ impl Reader<'_> {
         let mut terms: Vec<_> = matrix.columns().zip(vector).collect();
         let moved = terms.len().min(usize::from(self.fuses));
         terms.rotate_right(moved);
+        // Without multiply-adds, Mesa adds the constant columns between the two products.
+        if !self.fuses
+            && vector.len() > 2
+            && vector[2..].iter().all(|factor| factor.imm().is_some())
+        {
+            terms[1..].rotate_left(1);
+        }
         let scaled = terms.into_iter().map(|(column, &factor)| -> Words {
             column.iter().map(|&word| code.binary(Op::FMul, word, factor)).collect()
         });

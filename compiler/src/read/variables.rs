@@ -137,11 +137,18 @@ impl Reader<'_> {
             && module.decoration(block.id, Decoration::BufferBlock).is_none()
         {
             let id = self.variables.bound(Binding::Constant(variable), Space::Uniform);
-            let members = if let Shape::Struct(members) = &block.shape { members.len() } else { 0 };
-            let offset = |member| module.member_decoration(block.id, member, Decoration::Offset);
-            let mut starts: Vec<u32> = (0..members as u32).filter_map(offset).collect();
-            starts.sort_unstable();
-            self.variables.resources[id.0 as usize].member_starts = Some(starts.into());
+            let types = if let Shape::Struct(types) = &block.shape { &types[..] } else { &[] };
+            let member = |(ty, index): (&Ty, u32)| {
+                let width = match &ty.innermost().shape {
+                    Shape::Vector(_, length) => *length,
+                    Shape::Matrix(column, _) => column.words as u32,
+                    _ => 1,
+                };
+                Some((module.member_decoration(block.id, index, Decoration::Offset)?, width))
+            };
+            let mut members: Vec<_> = types.iter().zip(0..).filter_map(member).collect();
+            members.sort_unstable();
+            self.variables.resources[id.0 as usize].members = Some(members.into());
             return id;
         }
         let has = |kind| {

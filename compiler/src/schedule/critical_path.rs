@@ -5,7 +5,7 @@
 //! instruction with the longest path to the block's end. From there on it prefers one that frees
 //! registers, then one that reads a value which others have begun to read, then one that needs no
 //! more registers. Unlike the paper, it loads the words of a uniform vector together, and counts
-//! a vector or the results of a request as live until the last of them is read. The offset of a
+//! a whole vector or the results of a request as live until the last of them is read. The offset of a
 //! vector in its variable is a constant to that compiler, so it too takes a turn and a register.
 
 use std::cmp::Reverse;
@@ -85,7 +85,11 @@ pub fn order(block: &Block, threshold: usize, pipelines: bool, by_value: &mut [u
     loads.extend((insts.len()..).take(scheduler.offsets.len()));
     let is_constant = |at: usize| insts.get(at).is_none_or(loads_constant);
     let is_input = |at: usize| insts.get(at).is_some_and(|inst| inst.op == Op::Input);
-    loads.sort_by_key(|&at| (nodes[at].path, is_constant(at), is_input(at), Reverse(place(at))));
+    // Of inputs and uniforms, the kind that the shader reads first wins a tie.
+    let inputs_lead = loads.iter().find(|&&at| !is_constant(at)).is_some_and(|&at| is_input(at));
+    loads.sort_by_key(|&at| {
+        (nodes[at].path, is_constant(at), is_input(at) == inputs_lead, Reverse(place(at)))
+    });
     scheduler.heads = heads;
     let mut order = Vec::with_capacity(insts.len());
     while order.len() < insts.len() {
@@ -132,7 +136,7 @@ impl<'a> Scheduler<'a> {
             sources.push(inst.reads().map(|value| read(value, &mut nodes, by_value)).collect());
             let first = vectors.first(at);
             inst.dests.iter().for_each(|dest| by_value[dest.index()] = first as u32 + 1);
-            nodes[first].size += inst.dests.len() as isize;
+            nodes[first].size = vectors.words(first, inst);
         }
         live_out.iter().for_each(|&value| _ = read(value, &mut nodes, by_value));
         let named = insts.iter().flat_map(|inst| inst.reads().chain(inst.dests.iter().copied()));
@@ -140,9 +144,12 @@ impl<'a> Scheduler<'a> {
         for at in (0..insts.len()).rev() {
             nodes[at].path += delay(&insts[at], pipelines);
             nodes[at].waiting_for = graph.dependencies(at).len() as u32;
+            // Gathering the coordinates into a vector takes a turn.
+            let gathering =
+                u32::from(insts[at].op.unit() == Unit::Texture && insts[at].srcs.len() > 1);
             for edge in graph.dependencies(at) {
                 let earlier = vectors.first(edge.on as usize);
-                nodes[earlier].path = nodes[earlier].path.max(nodes[at].path);
+                nodes[earlier].path = nodes[earlier].path.max(nodes[at].path + gathering);
             }
         }
         for (loads, offset) in offsets.iter().zip(insts.len()..) {

@@ -49,12 +49,16 @@ impl Graph {
         let mut graph =
             Graph { dependencies: Vec::with_capacity(insts.len() * 2), starts: vec![0] };
         let mut memory: [Accesses; 4] = Default::default();
+        let mut last_pinned = None;
         for (inst, at) in insts.iter().zip(0..) {
             let definers = inst.reads().filter_map(|value| by_value[value.index()].checked_sub(1));
             graph.dependencies.extend(definers.map(|on| Dependency { on, is_data: true }));
             inst.dests.iter().for_each(|dest| by_value[dest.index()] = at + 1);
+            let order = |on| Dependency { on, is_data: false };
+            if shader.is_pinned_load(inst) {
+                graph.dependencies.extend(last_pinned.replace(at).map(order));
+            }
             for accesses in &mut memory[memory_kinds(inst, &shader.resources, orders_stage_io)] {
-                let order = |on| Dependency { on, is_data: false };
                 graph.dependencies.extend(accesses.write.map(order));
                 if inst.op.effect() == Effect::Write {
                     graph.dependencies.extend(accesses.reads_since.drain(..).map(order));

@@ -5,7 +5,7 @@
 //! to hide latency, as far as spare registers allow. The fallback scheduler is the order that puts
 //! pressure first, and nothing else.
 //!
-//! A target may instead start from the order of `critical_path`, and keeps that if it fits.
+//! A target may instead take the order of `critical_path`, and leave pressure to the fallback.
 //!
 //! The other two are list schedulers, and the pair answers to the two modes of Goodman and Hsu, "Code
 //! Scheduling and Register Allocation in Large Basic Blocks" (ICS 1988). They switch mode at each
@@ -61,15 +61,8 @@ fn run(shader: &mut Shader, context: &Context) -> bool {
             let pipelines = context.options.is_on(Switch::Pipelining);
             let order =
                 critical_path::order(&block, context.registers * 3 / 4, pipelines, &mut by_value);
-            let reloadable =
-                insts.iter().filter(|inst| inst.is_constant_load()).map(|inst| inst.dests[0]);
-            let ordered = order.iter().map(|&at| &insts[at]);
-            let peak =
-                pressure::peak_without(ordered, reloadable, &live_out, &mut live, &mut by_value);
-            if peak <= context.registers {
-                shader.blocks[id].insts = reordered(insts, &order);
-                continue;
-            }
+            shader.blocks[id].insts = reordered(insts, &order);
+            continue;
         }
         if pressure::peak(&profile) > context.registers {
             let order = pressure::order(&insts, &graph, &live_out, &mut live);

@@ -30,27 +30,6 @@ pub fn peak(profile: &[usize]) -> usize {
     profile.iter().copied().max().unwrap_or(0)
 }
 
-/// The peak without the `ignored` values. `marks` is working space, all zeros before and after.
-pub fn peak_without<'a>(
-    insts: impl DoubleEndedIterator<Item = &'a Inst>,
-    ignored: impl Iterator<Item = Value> + Clone,
-    live_out: &[Value],
-    live: &mut ValueSet,
-    marks: &mut [u32],
-) -> usize {
-    ignored.clone().for_each(|value| marks[value.index()] = 1);
-    reset(live, live_out);
-    live.remove_all(ignored.clone());
-    let mut peak = live.len();
-    for inst in insts.rev() {
-        live.remove_all(inst.dests.iter().copied());
-        live.extend(inst.reads().filter(|value| marks[value.index()] == 0));
-        peak = peak.max(live.len());
-    }
-    ignored.for_each(|value| marks[value.index()] = 0);
-    peak
-}
-
 /// Schedules from the bottom. An instruction that ends as many lives as it starts is placed as
 /// soon as its users are, so that it lands just above them. The others keep their order.
 pub fn order(insts: &[Inst], graph: &Graph, live_out: &[Value], live: &mut ValueSet) -> Vec<usize> {

@@ -4,7 +4,7 @@
 //! further. Each then holds a register for no reason. The loads have no sources and no effects, so
 //! moving one down can only shorten its life. The words of a vector go to the first use of any. An
 //! indexed load is a memory request, and stays: moving it would lengthen the life of its index and
-//! expose its latency.
+//! expose its latency. A pinned load stays too.
 
 use smallvec::SmallVec;
 
@@ -18,11 +18,10 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
     for id in 0..shader.blocks.len() {
         let insts = std::mem::take(&mut shader.blocks[id].insts);
         let vectors = Vectors::new(&insts, shader, context.target);
-        let block = &mut shader.blocks[id];
         let mut held: Vec<Option<Inst>> = Vec::with_capacity(insts.len());
-        block.insts.reserve(insts.len());
+        let mut out = Vec::with_capacity(insts.len());
         for inst in insts {
-            if inst.is_constant_load() {
+            if inst.is_constant_load() && !shader.is_pinned_load(&inst) {
                 position[inst.dests[0].index()] = Some(held.len() as u32);
                 held.push(Some(inst));
                 continue;
@@ -31,13 +30,14 @@ pub fn run(shader: &mut Shader, context: &Context) -> bool {
             let mut wanted: SmallVec<[usize; 8]> =
                 loads.flat_map(|at| vectors.members(at as usize)).collect();
             wanted.sort_unstable();
-            block.insts.extend(wanted.into_iter().filter_map(|at| held.get_mut(at)?.take()));
-            block.insts.push(inst);
+            out.extend(wanted.into_iter().filter_map(|at| held.get_mut(at)?.take()));
+            out.push(inst);
             held.push(None);
         }
         // What is left is used by the branch, as a block argument, or in a later block.
-        block.insts.extend(held.into_iter().flatten());
-        block.writes().for_each(|value| position[value.index()] = None);
+        out.extend(held.into_iter().flatten());
+        shader.blocks[id].insts = out;
+        shader.blocks[id].writes().for_each(|value| position[value.index()] = None);
     }
     true
 }

@@ -5,13 +5,15 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Inst, Op, Operand, Shader, UniformWord};
+use crate::ir::{Inst, Shader};
 use crate::target::{Target, UniformRule};
 
 pub struct Vectors {
     /// For each instruction, the first and the next of its vector.
     first: Vec<u32>,
     next: Vec<Option<u32>>,
+    /// For each load, the words that its vector is declared with, read or not.
+    widths: Vec<u32>,
     /// The first load of each vector that is not at the start of its variable, and how far in it is.
     pub inner: Vec<(usize, u32)>,
 }
@@ -19,14 +21,15 @@ pub struct Vectors {
 impl Vectors {
     pub fn new(insts: &[Inst], shader: &Shader, target: &Target) -> Self {
         let first = (0..insts.len() as u32).collect();
-        let mut vectors = Self { first, next: vec![None; insts.len()], inner: Vec::new() };
+        let (next, widths) = (vec![None; insts.len()], vec![0; insts.len()]);
+        let mut vectors = Self { first, next, widths, inner: Vec::new() };
         let mut latest = FxHashMap::default();
         for (inst, at) in insts.iter().zip(0..) {
-            if let (Op::LoadUniform, &[Operand::Uniform(index)]) = (inst.op, &inst.srcs[..])
-                && let UniformWord::Buffer { resource, offset } = shader.uniforms[index as usize]
+            if let Some((resource, offset)) = shader.loaded_word(inst)
                 && target.uniforms == UniformRule::Streamed
             {
-                let (member, distance) = shader.resource(resource).vector_at(offset);
+                let (member, distance, width) = shader.resource(resource).vector_at(offset);
+                vectors.widths[at as usize] = width;
                 match latest.insert((resource, member, distance), at) {
                     Some(previous) => {
                         vectors.first[at as usize] = vectors.first[previous as usize];
@@ -42,6 +45,11 @@ impl Vectors {
     /// The first load of an instruction's vector, or the instruction itself.
     pub fn first(&self, at: usize) -> usize {
         self.first[at] as usize
+    }
+
+    /// How many registers the modelled compiler counts for the results of an instruction or a vector.
+    pub fn words(&self, at: usize, inst: &Inst) -> isize {
+        (self.members(at).count() * inst.dests.len()).max(self.widths[at] as usize) as isize
     }
 
     /// An instruction, and the rest of its vector.

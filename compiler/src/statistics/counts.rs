@@ -12,9 +12,11 @@ fn count(program: &Program, matches: impl Fn(&Inst<Reg>) -> bool) -> usize {
 /// Every operation and branch, whether or not it shares an instruction word.
 pub fn operations(program: &Program) -> usize {
     let blocks = &program.code.blocks;
-    let branches = (0..blocks.len()).filter(|&id| ends_with_instruction(blocks, id)).count();
-    branches
-        + count(program, |inst| inst.op != Op::Wait || program.target.timing.wait_is_instruction)
+    // With delay slots, the thread's end is only a signal in one of the last words.
+    let is_signal =
+        |id: BlockId| program.target.timing.delay_slots.is_some() && blocks[id].end == End::Return;
+    let ends = (0..blocks.len()).filter(|&id| ends_with_instruction(blocks, id) && !is_signal(id));
+    ends.count() + count(program, |inst| inst.op != Op::Wait)
 }
 
 pub fn words(program: &Program) -> usize {

@@ -81,9 +81,7 @@ impl Clock<'_> {
         for word in block.words() {
             if word[0].op == Op::Wait {
                 self.awaited |= word[0].mode;
-                if !self.timing.wait_is_instruction {
-                    continue;
-                }
+                continue;
             }
             self.advance(word.iter().flat_map(Inst::reads), self.issue);
             word.iter().for_each(|inst| self.start(inst));

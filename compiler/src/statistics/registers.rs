@@ -40,7 +40,7 @@ pub fn live_out(code: &Shader<Reg>) -> Vec<FixedBitSet> {
 }
 
 /// For each operation of each block, how many registers hold a value after it, results that nothing
-/// reads included. Words that are in a request's queues hold none.
+/// reads included. Words in a request's queues and conditions in the flags hold none.
 pub fn live_counts(code: &Shader<Reg>, target: &Target) -> Vec<Vec<usize>> {
     let of_block = |(block, mut live): (&Block<Reg>, FixedBitSet)| {
         let mut counts = vec![0; block.insts.len()];
@@ -48,7 +48,7 @@ pub fn live_counts(code: &Shader<Reg>, target: &Target) -> Vec<Vec<usize>> {
             let fills_queue =
                 inst.op == Op::Send || (target.result_queue.is_some() && inst.op.has_resource());
             live.extend(inst.dests.iter().filter(|_| !fills_queue).map(|dest| dest.index()));
-            *count = live.count_ones(..);
+            *count = live.count_ones(..code.places - usize::from(target.has_flags));
             inst.dests.iter().for_each(|dest| live.remove(dest.index()));
             let held = &inst.srcs[..inst.srcs.len() - target.queued_sources(inst)];
             live.extend(held.iter().filter_map(|src| src.var()).map(Reg::index));

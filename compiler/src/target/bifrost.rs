@@ -4,7 +4,7 @@ use super::{
     Bundling, Count, Metric, Modifiers, Occupancy, Scheduler, StageIo, Target, Timing, UniformRule,
     VertexParts, Viewport, Width,
 };
-use crate::ir::{Op, Operand, Unit};
+use crate::ir::{Inst, Op, Operand, Reg, Unit};
 
 // In a cycle, a core does 24 tuples, two texels, one access to memory or eight words of varyings.
 const ARITHMETIC: Metric = Metric::whole("arith", Count::ArithmeticTuples).per(24);
@@ -25,9 +25,9 @@ pub const BIFROST: Target = Target {
     ])],
     packs_registers: false,
     accumulators: 0,
+    has_flags: false,
     uniforms: UniformRule::Pushed(128),
     admits: fits_one_slot,
-    admits_in_vertex_shaders: true,
     modifiers: Modifiers::SignsAndClamps,
     scheduler: Scheduler::Latency,
     result_queue: None,
@@ -37,9 +37,9 @@ pub const BIFROST: Target = Target {
         is_variable: Op::is_message,
         reads_late: false,
         barriers: 6,
-        wait_is_instruction: false,
+        delay_slots: None,
     },
-    bundling: Some(Bundling { slots, read_ports: 3, constant_slot: 0, forwards: true }),
+    bundling: Some(Bundling { slots, read_ports: 3, encodes: None, forwards: true }),
     metrics: &[
         Metric::whole("inst", Count::Operations),
         Metric::whole("tuples", Count::Words),
@@ -72,10 +72,10 @@ fn latency(op: Op) -> u32 {
 }
 
 /// A tuple is an FMA unit, then an ADD unit that also sends the messages.
-fn slots(op: Op) -> u8 {
+fn slots(inst: &Inst<Reg>) -> u8 {
     const FMA: u8 = 1;
     const ADD: u8 = 2;
-    match (op, op.unit()) {
+    match (inst.op, inst.op.unit()) {
         (Op::Swap, _) | (_, Unit::Control) => 0,
         (Op::FToS | Op::FToU | Op::SToF | Op::UToF, _) => ADD,
         (_, Unit::Multiply) | (Op::Shl | Op::UShr | Op::SShr, _) => FMA,

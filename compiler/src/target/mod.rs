@@ -4,12 +4,14 @@ mod bifrost;
 mod choices;
 mod maxwell;
 mod metric;
+mod signals;
 mod v3d;
 mod xe;
 
 pub use self::choices::{Modifiers, Scheduler, StageIo, UniformRule, VertexParts, Viewport};
 pub use self::metric::{Count, Metric};
-use crate::ir::{Inst, Op, Operand, Place, Stage};
+pub use self::signals::Signals;
+use crate::ir::{Inst, Op, Operand, Place, Reg, Stage};
 
 /// The first is the default.
 pub const TARGETS: &[&Target] = &[&v3d::V3D, &bifrost::BIFROST, &xe::XE, &maxwell::MAXWELL];
@@ -29,11 +31,11 @@ pub struct Target {
     pub packs_registers: bool,
     /// Registers beside the file that hold short-lived values, and are read without a port.
     pub accumulators: usize,
+    /// Whether comparisons set flags, which conditional moves and branches read.
+    pub has_flags: bool,
     pub uniforms: UniformRule,
     /// Whether one instruction can read these distinct uniforms and constants without registers.
     pub admits: fn(&[Operand]) -> bool,
-    /// Whether a vertex shader may do so too. If not, it loads every constant.
-    pub admits_in_vertex_shaders: bool,
     pub modifiers: Modifiers,
     pub scheduler: Scheduler,
     /// If requests pass their words through queues, how many results all threads' queues hold.
@@ -72,18 +74,25 @@ pub struct Timing {
     /// Whether those operations read their sources late, so that overwriting one needs a wait.
     pub reads_late: bool,
     pub barriers: u8,
-    /// Whether a wait is an instruction, and not a field of the next one.
-    pub wait_is_instruction: bool,
+    /// Set if a wait is a thread switch, and not a field of the next instruction.
+    pub delay_slots: Option<DelaySlots>,
+}
+
+/// How many words still run after the one that signals a thread switch, and after a branch.
+#[derive(Clone, Copy)]
+pub struct DelaySlots {
+    pub switch: usize,
+    pub branch: usize,
 }
 
 /// How operations share one instruction word.
 pub struct Bundling {
     /// The set of slots, in the order in which they execute, that can hold an operation.
-    pub slots: fn(Op) -> u8,
+    pub slots: fn(&Inst<Reg>) -> u8,
     /// How many registers one word can read.
     pub read_ports: usize,
-    /// The slot that a constant takes, along with one of those ports; 0 if it takes neither.
-    pub constant_slot: u8,
+    /// If words have signals, the sets of them that one can have. A constant then takes a port.
+    pub encodes: Option<fn(Signals) -> bool>,
     /// Whether a result goes straight to a later slot or the next word, without a port.
     pub forwards: bool,
 }

@@ -1,14 +1,15 @@
 //! A model of Broadcom's V3D, the GPU of the Raspberry Pi 4.
 
 use super::{
-    Bundling, Count, Metric, Modifiers, Occupancy, Scheduler, StageIo, Target, Timing, UniformRule,
-    VertexParts, Viewport, Width,
+    Bundling, Count, DelaySlots, Metric, Modifiers, Occupancy, Scheduler, Signals, StageIo, Target,
+    Timing, UniformRule, VertexParts, Viewport, Width,
 };
-use crate::ir::{Op, Operand, Unit};
+use crate::ir::{Inst, Op, Operand, Reg, Unit};
 
 const ADD: u8 = 1;
 const MULTIPLY: u8 = 2;
-const SIGNAL: u8 = 4;
+/// A signal needs neither unit, so any of these slots will do.
+const SIGNAL: u8 = !(ADD | MULTIPLY);
 
 pub const V3D: Target = Target {
     name: "v3d",
@@ -23,9 +24,9 @@ pub const V3D: Target = Target {
     ])],
     packs_registers: false,
     accumulators: 6,
+    has_flags: true,
     uniforms: UniformRule::Streamed,
     admits: is_small_immediate,
-    admits_in_vertex_shaders: false,
     modifiers: Modifiers::AbsoluteSources,
     scheduler: Scheduler::CriticalPath,
     result_queue: Some(16),
@@ -36,9 +37,9 @@ pub const V3D: Target = Target {
         is_variable: Op::is_request,
         reads_late: false,
         barriers: 1,
-        wait_is_instruction: true,
+        delay_slots: Some(DelaySlots { switch: 2, branch: 3 }),
     },
-    bundling: Some(Bundling { slots, read_ports: 2, constant_slot: SIGNAL, forwards: false }),
+    bundling: Some(Bundling { slots, read_ports: 2, encodes: Some(encodes), forwards: false }),
     metrics: &[
         Metric::whole("inst", Count::Words),
         Metric::whole("threads", Count::Threads),
@@ -67,16 +68,33 @@ fn latency(op: Op) -> u32 {
     }
 }
 
-/// A word has an adder, a multiplier, and a signal that moves a word in from outside the core.
-fn slots(op: Op) -> u8 {
-    match (op, op.unit()) {
-        (Op::Mov | Op::Send | Op::IAdd | Op::ISub, _) => ADD | MULTIPLY,
-        (Op::LoadUniform | Op::Input | Op::Receive | Op::Configure, _) | (_, Unit::Texture) => {
-            SIGNAL
-        }
-        (_, Unit::Multiply) => MULTIPLY,
-        (Op::Output | Op::ReadVertex | Op::WriteVertex, _) => ADD,
-        (_, Unit::Add | Unit::Special | Unit::Memory | Unit::CrossLane) => ADD,
-        _ => 0,
+/// A word has an adder, a multiplier that also does the moves, and signals.
+fn slots(inst: &Inst<Reg>) -> u8 {
+    match (inst.op, inst.op.unit()) {
+        (Op::IAdd | Op::ISub, _) => ADD | MULTIPLY,
+        (Op::LoadUniform | Op::Receive | Op::Configure | Op::PixelW, _) => SIGNAL,
+        (Op::Input, _) if inst.is_direct_input() => SIGNAL,
+        (Op::Swap, _) | (_, Unit::Control) => 0,
+        (Op::Select, _) | (_, Unit::Move | Unit::Multiply | Unit::Texture) => MULTIPLY,
+        _ => ADD,
     }
+}
+
+/// A word has one signal and talks to one unit, but for a few pairs. A switch goes with any
+/// signal other than a constant.
+fn encodes(all: Signals) -> bool {
+    use Signals as S;
+    let is_one_or = |set: S, pairs: &[S]| set.bits().count_ones() < 2 || pairs.contains(&set);
+    let loads = S::READS_STREAM | S::RECEIVE | S::VARYING | S::CONSTANT;
+    let signal_pairs = [
+        S::UNIFORM | S::RECEIVE,
+        S::UNIFORM | S::VARYING,
+        S::CONSTANT | S::RECEIVE,
+        S::CONSTANT | S::VARYING,
+        S::CONFIGURE | S::VARYING,
+    ];
+    let units = S::CONFIGURE | S::RECEIVE | S::SEND | S::VERTEX | S::SPECIAL | S::COLOUR;
+    !all.contains(S::SWITCH | S::CONSTANT)
+        && is_one_or(all & loads, &signal_pairs)
+        && is_one_or(all & units, &[S::CONFIGURE | S::SEND, S::RECEIVE | S::VERTEX])
 }

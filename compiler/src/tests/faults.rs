@@ -116,9 +116,19 @@ fn code_that_the_target_could_not_run_is_caught() {
 fn an_accumulator_does_not_survive_a_wait() {
     let mut program = compile(&shader(), "registers=8").remove(0).program;
     for (between, is_kept) in [("", true), ("wait.1", false)] {
-        program.code = format!("fragment\n b0:\n r8 = mov 1\n {between}\n output r8\n return")
-            .parse()
-            .unwrap();
+        let text =
+            format!("fragment\n b0:\n nop\n nop\n r8 = mov 1\n {between}\n output r8\n return");
+        program.code = text.parse().unwrap();
         assert_eq!(check_encoding(&program).is_ok(), is_kept);
+    }
+}
+
+#[test]
+fn a_switch_needs_a_word_to_signal_it_and_two_slots() {
+    let mut program = compile(&shader(), "registers=8").remove(0).program;
+    for (first, is_legal) in [("nop", true), ("", false), ("r0 = mov 1", false)] {
+        program.code =
+            format!("fragment\n b0:\n {first}\n nop\n nop\n wait.1\n return").parse().unwrap();
+        assert_eq!(check_encoding(&program).is_ok(), is_legal, "{first}");
     }
 }

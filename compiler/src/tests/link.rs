@@ -48,6 +48,7 @@ const LOCATIONS: u32 = 4;
 /// A vector at each location, named by what `name` makes of the location.
 fn varyings(name: impl Fn(u32) -> u32) -> Vec<Varying> {
     let varying = |at: u32| Varying {
+        words: 4,
         name: Some(name(at).to_string()),
         addresses: 16 * at..16 * at + 16,
         interpolation: Some(name(at) as u8 % 2),

@@ -42,7 +42,7 @@ struct Checker<'a> {
 }
 
 fn is_copy(op: Op) -> bool {
-    matches!(op, Op::Mov | Op::Swap | Op::LoadUniform | Op::Spill | Op::Fill | Op::Wait)
+    matches!(op, Op::Mov | Op::Swap | Op::LoadUniform | Op::Spill | Op::Fill | Op::Wait | Op::Nop)
 }
 
 pub fn check_allocation(original: &Shader, code: &Shader<Reg>) -> Result<(), String> {

@@ -10,7 +10,7 @@ struct Clock {
     ticks: u64,
     /// Results in a fixed-length pipeline, with the ticks that each still needs.
     results: Vec<(Reg, u32)>,
-    /// Barriers that are not met yet, likewise.
+    /// Barriers that are not met yet, with the ticks that each still needs.
     barriers: Vec<(u8, u32)>,
     /// The barriers that hold back the next instruction.
     awaited: u16,
@@ -21,7 +21,7 @@ pub fn count(block: &Block<Reg>, timing: &Timing, issue_cycles: u32) -> u64 {
     for word in block.words() {
         let is_wait = word[0].op == Op::Wait;
         clock.awaited |= if is_wait { word[0].mode } else { 0 };
-        if !is_wait || timing.wait_is_instruction {
+        if !is_wait {
             clock.issue(word, issue_cycles);
             word.iter()
                 .for_each(|inst| clock.launch(inst, (timing.latency)(inst.op), issue_cycles));

@@ -8,7 +8,7 @@ use crate::target::{Target, UniformRule};
 
 pub fn check_encoding(program: &Program) -> Result<(), String> {
     let Program { code, target, registers, .. } = program;
-    if code.places > registers + target.accumulators {
+    if code.places > registers + target.accumulators + usize::from(target.has_flags) {
         return Err(format!("the code has more than {registers} registers"));
     }
     code.blocks.iter().try_for_each(|block| check_accumulators(block, *registers))?;
@@ -18,7 +18,21 @@ pub fn check_encoding(program: &Program) -> Result<(), String> {
     let mut words = code.blocks.iter().flat_map(|block| block.words());
     words.try_for_each(|word| {
         check_word(word, target).map_err(|problem| format!("the word of `{}` {problem}", word[0]))
-    })
+    })?;
+    let Some(slots) = target.timing.delay_slots else { return Ok(()) };
+    code.blocks.iter().try_for_each(|block| check_switches(block, slots.switch))
+}
+
+/// A thread switch follows the word that signals it, which has no constant, and its delay slots.
+fn check_switches(block: &Block<Reg>, slots: usize) -> Result<(), String> {
+    let words: Vec<_> = block.words().collect();
+    let has_constant =
+        |inst: &Inst<Reg>| inst.op != Op::LoadUniform && inst.direct_operands().next().is_some();
+    let mut runs = words.split(|word| word[0].op == Op::Wait).rev().skip(1);
+    let is_signalled = |run: &[&[Inst<Reg>]]| {
+        run.iter().nth_back(slots).is_some_and(|word| !word.iter().any(has_constant))
+    };
+    if runs.all(is_signalled) { Ok(()) } else { Err("no word can signal a thread switch".into()) }
 }
 
 fn check_word(word: &[Inst<Reg>], target: &Target) -> Result<(), &'static str> {

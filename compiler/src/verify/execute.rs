@@ -9,6 +9,7 @@ use super::environment::Environment;
 use super::memory::Memory;
 use super::storage::Storage;
 use super::{LANES, Lanes, Mask, blend, cross_lane, lanes};
+use crate::ir::eval::eval;
 use crate::ir::texture::TextureMode;
 use crate::ir::{
     BlockId, DataHint, End, Inst, Op, Operand, Place, Shader, TRUE, UniformWord, Unit,
@@ -175,8 +176,9 @@ impl<'a, P: Place> Machine<'a, P> {
 
     fn general_inst(&mut self, inst: &Inst<P>, mask: Mask) -> Option<()> {
         let mut srcs: SmallVec<[Lanes; 6]> = SmallVec::new();
-        for &src in &inst.srcs {
-            srcs.push(self.read(src, mask)?);
+        for (at, &src) in inst.srcs.iter().enumerate() {
+            let words = self.read(src, mask)?;
+            srcs.push(inst.half(at).map_or(words, |half| words.map(|word| half.of(word))));
         }
         let mut results = [Lanes::default(); 4];
         let results = &mut results[..inst.dests.len()];
@@ -209,15 +211,23 @@ impl<'a, P: Place> Machine<'a, P> {
             op if op.unit() == Unit::CrossLane => results[0] = cross_lane::result(inst, srcs, mask),
             op if op.unit() == Unit::Texture => {
                 let mode = TextureMode::from_bits_retain(inst.mode) - TextureMode::QUEUED;
-                for (result, channel) in results.iter_mut().zip(mode.channels()) {
-                    lanes(mask).for_each(|lane| {
-                        let request: SmallVec<[u32; 20]> =
-                            srcs.iter().map(|words| words[lane]).collect();
-                        result[lane] = inputs.texel(op, inst.resource, mode, channel, &request)
-                    });
+                for lane in lanes(mask) {
+                    let request: SmallVec<[u32; 20]> =
+                        srcs.iter().map(|words| words[lane]).collect();
+                    let texel = |channel| inputs.texel(op, inst.resource, mode, channel, &request);
+                    let half = |channel| eval(Op::FToHalf, [texel(channel), 0, 0]);
+                    let words: SmallVec<[u32; 4]> = match inst.returns_halves() {
+                        true => {
+                            mode.pairs().map(|first| half(first) | half(first + 1) << 16).collect()
+                        }
+                        false => mode.channels().map(texel).collect(),
+                    };
+                    results.iter_mut().zip(words).for_each(|(result, word)| result[lane] = word);
                 }
             }
-            Op::LoadUniform | Op::Swap | Op::Send | Op::Receive => results.copy_from_slice(srcs),
+            Op::LoadUniform | Op::Swap | Op::Send | Op::Receive | Op::Preset | Op::Unpack => {
+                results.copy_from_slice(srcs)
+            }
             // Inputs come already interpolated, so w is one and a plane's constant term is zero.
             Op::PixelW => results[0] = [1_f32.to_bits(); LANES],
             Op::AddPlane => results.copy_from_slice(srcs),
@@ -259,7 +269,7 @@ impl<'a, P: Place> Machine<'a, P> {
             Op::Demote => effects.discarded |= mask,
             Op::IsHelper => lanes(effects.discarded).for_each(|lane| results[0][lane] = TRUE),
             // All lanes are in step, so every barrier is already met.
-            Op::Barrier => {}
+            Op::Barrier | Op::FlushVertex | Op::Nop => {}
             op => unreachable!("{} has no meaning", op.name()),
         }
         Some(())

@@ -47,7 +47,7 @@ impl<'a> Inputs<'a> {
         Self { seed, dictionary, words, uniforms, data }
     }
 
-    /// The same uniforms, and everything else from another seed.
+    /// Inputs that keep these uniforms, and take everything else from another seed.
     pub fn reseeded(&self, seed: u64) -> Self {
         let words = self.uniforms.iter().map(|(address, _)| (*address, self.words[address]));
         let uniforms = self.uniforms.clone();
@@ -192,7 +192,8 @@ impl Environment for Inputs<'_> {
         match op {
             Op::Query => 1 + noise % 16,
             _ if mode.contains(TextureMode::INTEGER) => self.integer(noise),
-            _ => self.float(noise).to_bits(),
+            // Textures hold 16-bit floats, which every target can return exactly.
+            _ => f16::from_f32(self.float(noise)).to_f32().to_bits(),
         }
     }
 }
