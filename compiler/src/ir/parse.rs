@@ -159,7 +159,7 @@ fn inst<P: Place>(words: &[&str]) -> Parsed<Inst<P>> {
                 }
                 let mut rest = rest.trim_matches('|');
                 for (half, suffix) in Half::ALL.into_iter().zip(HALVES) {
-                    if let Some(word) = rest.strip_suffix(suffix).filter(|_| inst.srcs.len() < 2) {
+                    if let Some(word) = rest.strip_suffix(suffix).filter(|_| inst.srcs.len() < 3) {
                         inst.set_half(inst.srcs.len(), half);
                         rest = word;
                     }

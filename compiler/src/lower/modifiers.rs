@@ -37,6 +37,7 @@ fn fold_sources(shader: &mut Shader, modifiers: Modifiers) -> bool {
             // V3D's compiler subtracts a constant by adding its negative, which is never small.
             if let (Op::FSub, &[_, Operand::Imm(bits)]) = (inst.op, &inst.srcs[..])
                 && modifiers == Modifiers::AbsoluteSources
+                && f32::from_bits(bits).is_normal()
             {
                 (inst.op, inst.srcs[1], changed) = (Op::FAdd, Operand::Imm(bits ^ 1 << 31), true);
             }
