@@ -169,7 +169,7 @@ fn what_cannot_be_reduced_is_explained_and_writes_nothing() {
         ("a.wgsl --after cse=off -m instrs? -o b.wgsl", "is not a count that both sides have"),
         ("a.wgsl -m inst -o b.wgsl", "no count is worse; to keep a miscompile, add --verify"),
         ("a.wgsl -o b.frag", "give -o a .wgsl file"),
-        ("a.wgsl -o ./a.wgsl", "would overwrite the original"),
+        ("a.wgsl -o ./a.wgsl", "would overwrite a file of the corpus"),
         ("a.wgsl --before results=a.txt -o b.wgsl", "cannot use results="),
         ("broken.wgsl -o b.wgsl", "neither side compiles it"),
         ("blur-gaussian-5.wgsl -o b.wgsl", "a built-in shader has no file"),

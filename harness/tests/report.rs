@@ -110,7 +110,7 @@ fn two_folders_give_one_message_with_a_section_for_each_kind() {
         text,
         format!(
             "shader-db:\n\ngfx10.3 and gfx11 had similar results. (gfx10.3 shown)\n{COMPACT}\n\
-             fossil-db:\n\ngfx11\nNo changes.\n"
+             fossil-db:\n\ngfx11\nNo count changed, and this compiler's code cannot be seen.\n"
         )
     );
     assert!(notes.contains("old/gfx12.txt"), "{notes}");

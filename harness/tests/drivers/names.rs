@@ -32,7 +32,7 @@ fn a_wrong_name_is_answered_with_the_right_ones() {
 fn a_missing_shim_is_an_error_unless_the_user_goes_on_without_it() {
     let fixture = Fixture::new();
     fixture.write("shaderstat.toml", NO_SUCH_SHIM);
-    let run = "run spirv --target v3d --target orchard:default -o out/";
+    let run = "run spirv --target v3d --target orchard:default=gl -o out/";
     let message = "orchard:default needs liborchard_noop_drm_shim.so, which is not installed";
     assert_says(&fixture.run(run, 2).stderr, message);
     assert!(!fixture.path("out/v3d.jsonl").exists());

@@ -16,7 +16,7 @@ const BUILD: &str = r#"set -e
 cd "$1"
 grep -q '^[0-9]' extra || { seq 100; echo "extra:1: not a number" >&2; exit 1; }
 echo $(($(cat extra) + $(cat more || echo 0))) > "$3/extra"
-stat -c %y build.sh >> "$OLDPWD/times"
+stat -c %y same.c >> "$OLDPWD/times"
 "#;
 
 /// The compiler is in `compiler/`. Each shader has 3 instructions, less what the compiler adds.
@@ -24,6 +24,7 @@ pub fn repository(shaders: &[&str]) -> Fixture {
     let fixture = files(shaders);
     fixture.write("shaderstat.toml", &with_self(include_str!("samples/shaderstat-v1.toml")));
     fixture.write("compiler/build.sh", BUILD);
+    fixture.write("compiler/same.c", "");
     fixture.git("init -q -b main");
     fixture.commit("0", "Start");
     fixture

@@ -75,7 +75,8 @@ impl Comparison<'_> {
             });
         let code = (are_settings && self.has_same_counts()).then(|| self.code())?;
         let names = some_of(all.iter().map(|it| printable(&it.name).into_owned()));
-        let names = if self.naming.is_anonymous() { "the settings that differ".into() } else { names };
+        let names =
+            if self.naming.is_anonymous() { "the settings that differ".into() } else { names };
         let effect =
             if code.unseen.is_empty() { "had no effect" } else { "had no effect on any count" };
         code.changed_alone.is_empty().then(|| format!("{names} {effect}"))

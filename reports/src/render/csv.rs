@@ -107,6 +107,7 @@ fn records(summaries: &[Summary], gate: Option<&GateResult>, mut write: impl FnM
             ("doubt", &result.doubts),
             ("warning", &result.warnings),
             ("waiver", &waivers),
+            ("not-checked", &result.not_checked),
             ("coverage", &result.coverage_lines()),
             ("device", &result.device_lines()),
         ] {

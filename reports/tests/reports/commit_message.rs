@@ -43,7 +43,9 @@ fn brief_fossils_have_one_heading_for_each_gpu_and_the_affected_totals() {
     }
     assert_eq!(
         message(Style::Brief, &[], &[("Navi21", &before, &before), ("Navi31", &before, &after)]),
-        format!("Foz-DB Navi21:\nNo changes.\n\nFoz-DB Navi31:\n{AFFECTED}")
+        format!(
+            "Foz-DB Navi21:\nNo count changed, and this compiler's code cannot be seen.\n\nFoz-DB Navi31:\n{AFFECTED}"
+        )
     );
     let native =
         |count| native_file(r#""target":"RX 7900 (RADV NAVI31)""#, &[compiled("a", count)]);
@@ -56,7 +58,10 @@ fn brief_fossils_have_one_heading_for_each_gpu_and_the_affected_totals() {
 #[test]
 fn a_short_form_with_no_change_is_one_line_but_names_what_was_lost() {
     let both = fossil(&[100, 300]);
-    assert_eq!(message(Style::Compact, &[], &[("", &both, &both)]), "No changes.\n");
+    assert_eq!(
+        message(Style::Compact, &[], &[("", &both, &both)]),
+        "No count changed, and this compiler's code cannot be seen.\n"
+    );
     let text = message(Style::Compact, &[], &[("", &both, &fossil(&[100]))]);
     assert_has(&text, "only in 'before' results are ignored:\na/a1/vs\n");
     assert_has(&text, "\nNo changes in the other shaders.\n");
@@ -74,7 +79,10 @@ fn different_drivers_are_never_grouped() {
     let named = |name| native_file(&format!(r#""compiler":"{name}""#), &[compiled("a", 9)]);
     let [iris, crocus] = ["iris", "crocus"].map(named);
     let text = message(Style::Brief, &[], &[("A", &iris, &iris), ("B", &crocus, &crocus)]);
-    assert_eq!(text, "A\nNo changes.\n\nB\nNo changes.\n");
+    assert_eq!(
+        text,
+        "A\nNo count changed, and this compiler's code cannot be seen.\n\nB\nNo count changed, and this compiler's code cannot be seen.\n"
+    );
 }
 
 #[test]
@@ -102,7 +110,7 @@ fn sides_of_different_gpus_say_so_in_every_format_of_mesas() {
         let (x, y) = (side("X"), side("Y"));
         for format in [Format::ShaderDb, Format::FossilDb, Format::Nv] {
             assert_has(&in_format(format, &x, &y), &note);
-            assert_lacks(&in_format(format, &x, &x), "Note");
+            assert_lacks(&in_format(format, &x, &x), "different GPUs");
         }
         assert_has(&message(Style::Brief, &[], &[("A", &x, &x), ("B", &x, &y)]), &note);
     }

@@ -118,7 +118,7 @@ fn names_that_text_formats_escape_or_trim_pair_across_all_formats() {
         let found = report(before, after, |o| o.format = Some(Format::ShaderDb));
         assert_has(&found.text, "total instructions in shared programs: 42 -> 42");
         assert_has(&found.text, "ops in shared programs: 28 -> 28");
-        assert_eq!(found.notes, "");
+        assert_eq!(found.notes, "no count changed, and this compiler's code cannot be seen");
     }
 }
 

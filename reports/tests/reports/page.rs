@@ -31,7 +31,7 @@ fn options_that_hide_a_regression_are_named_and_do_not_change_the_verdict() {
         (page(|o| o.summary_only = true), "shaders are not listed"),
     ] {
         assert_has(&text, sentence);
-        assert_has(&text, "FAIL: 2 of 5 rules broken");
+        assert_has(&text, "FAIL: 2 of 4 rules broken");
     }
     assert_has(&page(|_| {}), "<table class=\"shaders");
     assert_lacks(&page(|options| options.summary_only = true), "<table class=\"shaders");

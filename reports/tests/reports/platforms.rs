@@ -43,7 +43,7 @@ fn a_lost_shader_is_not_hidden_behind_another_platform() {
     report.add("A", &side(2), &side(2)).unwrap();
     report.add("B", &side(2), &side(1)).unwrap();
     assert_has(&report.text(), "\nB\nLOST:   shaders/app/1.glsl FS\n");
-    assert_has(&report.notes()[0], "B: left out 1 row");
+    assert_has(&report.notes()[1], "B: left out 1 row");
 }
 
 #[test]

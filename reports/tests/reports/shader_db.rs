@@ -135,7 +135,10 @@ fn one_decimal_makes_all_extremes_decimal() {
 #[test]
 fn no_change_is_said_in_so_many_words() {
     let same = counts("inst", [4]);
-    assert_eq!(report(&same, &same, |o| o.style = Style::Brief).text, "No changes.\n");
+    assert_eq!(
+        report(&same, &same, |o| o.style = Style::Brief).text,
+        "No count changed, and this compiler's code cannot be seen.\n"
+    );
     assert_has(&report(&same, &same, |o| o.changes_only = true).text, "No changes.\n\nTotal CPU");
 }
 

@@ -36,8 +36,11 @@ fn json_still_has_all_that_version_1_had() {
             _ => assert_eq!(old, new),
         }
     }
-    let [old, new] = [include_str!("samples/report-1.json"), &sample(Format::Json)]
+    let [mut old, new]: [Value; 2] = [include_str!("samples/report-1.json"), &sample(Format::Json)]
         .map(|text| serde_json::from_str(text).unwrap());
+    // It claimed to know these two, of logs that have neither verification nor code.
+    old["gate"]["checks"].as_array_mut().unwrap().retain(|it| it["rule"] != "miscompiled shaders");
+    old["platforms"][0]["rows"]["code_only"].take();
     assert_within(&old, &new);
 }
 

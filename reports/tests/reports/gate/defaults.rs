@@ -34,7 +34,7 @@ fn a_verdict_names_the_rule_its_figures_and_the_worst_shaders() {
     let after = log([101, 90, 107, 103, 102, 106, 105, 104].map(|n| format!("{n} inst")));
     assert_eq!(
         judge(&before, &after, "", Fail),
-        "gate: FAIL: 1 of 4 rules broken
+        "gate: FAIL: 1 of 3 rules broken
 
 FAIL: total instructions: 800 -> 818 (+2.25%); limit 0.1%
     shaders/app/2.glsl FS: 100 -> 107 (+7.00%)
@@ -43,9 +43,9 @@ FAIL: total instructions: 800 -> 818 (+2.25%); limit 0.1%
     shaders/app/7.glsl FS: 100 -> 104 (+4.00%)
     shaders/app/3.glsl FS: 100 -> 103 (+3.00%)
     and 2 more
-ok: miscompiled shaders: 0 of 8 rows; limit 0
 ok: lost shaders: 0 of 8 rows; limit 0
 ok: instructions by shader: 0 rows over the limit; limit 50% and 50
+not checked: miscompiled shaders, since the after side ran without --verify
 coverage: 8 of 8 rows compared (100%)
 "
     );
