@@ -89,7 +89,8 @@ impl<R: BufRead> Trace<R> {
             let line = &self.line;
             is_inside |= line.starts_with("impl ");
             if is_inside || line.starts_with("decl_") {
-                text += line;
+                // A line that is only a comment lists a block's successors.
+                text += if line.trim_start().starts_with("//") { "" } else { line };
                 is_inside &= !line.starts_with('}');
             } else if pass_name(line.trim_end()).is_some() || line.starts_with(SHADER_START) {
                 self.is_held = true;
