@@ -56,11 +56,12 @@ impl Ending {
         let last_line =
             match lines.iter().rposition(|line| line.starts_with("NIR validation failed")) {
                 Some(start) => {
-                    let error = lines[start..].iter().find(|line| line.starts_with("error: "));
+                    let error =
+                        lines[start..].iter().find_map(|line| line.get(line.find("error: ")?..));
                     Some(format!(
                         "{}; {}",
                         excerpt(lines[start]),
-                        excerpt(error.unwrap_or(&"no error is given"))
+                        excerpt(error.unwrap_or("no error is given"))
                     ))
                 }
                 None => lines.last().map(|line| {
@@ -85,5 +86,17 @@ impl fmt::Display for Ending {
             Some(words) => write!(formatter, ": {words}"),
             None => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn invalid_nir_is_reported_with_its_pass_and_the_assertion() {
+        let printed = b"NIR validation failed after fold\n1 errors:\n 32 %1 = fge %0 error: size == 1 (v.c:2)\n}\n";
+        let ending = Ending::new(ExitStatus::default(), printed).to_string();
+        assert!(ending.ends_with("failed after fold; error: size == 1 (v.c:2)"), "{ending}");
     }
 }
