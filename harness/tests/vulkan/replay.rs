@@ -202,7 +202,7 @@ fn a_capability_of_another_vendor_is_unsupported() {
 
 #[test]
 #[ignore = "needs Mesa 26 and spirv-tools"]
-fn a_preprocessor_is_given_each_module_of_a_pipeline() {
+fn on_mesa_26_a_preprocessor_is_given_each_module_of_a_pipeline() {
     let folder = folder_with(&["engine"]);
     let table =
         "translators.opt.command = ['spirv-opt', '--strip-debug', '-O', '{in}', '-o', '{out}']";
