@@ -23,7 +23,7 @@ pub fn capturing<T>(work: impl FnOnce() -> T) -> io::Result<(T, Vec<u8>)> {
             io::stderr().as_fd().try_clone_to_owned()?,
         ];
         let _ = FILES.set((tempfile::tempfile()?, real));
-        write_whole_lines();
+        buffer_c_streams(libc::_IOLBF);
     }
     let (file, [stdout, stderr]) = FILES.get().expect("it was just set");
     file.set_len(0).and_then(|()| { file }.rewind())?;
@@ -65,7 +65,8 @@ pub fn release_after_crash() {
 
 /// Shows a reader of standard output where the driver's own shaders end.
 pub fn mark_job() {
-    flush_c_streams();
+    // A trace has millions of lines.
+    buffer_c_streams(libc::_IOFBF);
     let _ = writeln!(io::stdout(), "\n{JOB_MARK}");
 }
 
@@ -75,17 +76,20 @@ fn redirect(stdout: BorrowedFd, stderr: BorrowedFd, is_capturing: bool) -> io::R
     Ok(dup2_stdout(stdout).and_then(|()| dup2_stderr(stderr))?)
 }
 
-/// Keeps the two streams from cutting into each other's lines, and saves a system call for each word.
-fn write_whole_lines() {
-    unsafe extern "C" {
-        static stdout: *mut libc::FILE;
-        static stderr: *mut libc::FILE;
-    }
+unsafe extern "C" {
+    #[link_name = "stdout"]
+    static C_STDOUT: *mut libc::FILE;
+    #[link_name = "stderr"]
+    static C_STDERR: *mut libc::FILE;
+}
+
+/// Line by line, the two streams do not cut into each other's lines, and need no system call for each word.
+fn buffer_c_streams(mode: libc::c_int) {
     flush_c_streams();
     // SAFETY: both streams are open, and each buffer is leaked.
-    for stream in unsafe { [stdout, stderr] } {
-        let buffer = vec![0; 4096].leak();
-        unsafe { libc::setvbuf(stream, buffer.as_mut_ptr(), libc::_IOLBF, buffer.len()) };
+    for stream in unsafe { [C_STDOUT, C_STDERR] } {
+        let buffer = vec![0; 1 << 16].leak();
+        unsafe { libc::setvbuf(stream, buffer.as_mut_ptr(), mode, buffer.len()) };
     }
 }
 
