@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::accumulators;
 use super::hints::Hints;
 use super::register_file::RegisterFile;
-use crate::emit::accumulators;
 use crate::ir::{
     Block, BlockId, Deaths, Inst, Liveness, Op, Operand, Place, Reg, Shader, Value, ValueSet,
 };

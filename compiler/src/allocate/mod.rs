@@ -10,6 +10,7 @@
 //! once no point needs more registers than there are, assignment cannot fail: it may move any
 //! value out of the way.
 
+pub mod accumulators;
 mod assign;
 mod edges;
 mod hints;

@@ -1,6 +1,5 @@
 //! The steps that turn allocated code into final code.
 
-pub mod accumulators;
 mod delay_slots;
 mod merge;
 mod order;
@@ -9,6 +8,7 @@ mod uniform_stream;
 mod waits;
 mod word;
 
+use crate::allocate::accumulators;
 use crate::ir::{Reg, Shader};
 use crate::pass::{Context, enter};
 

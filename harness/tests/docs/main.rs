@@ -29,7 +29,8 @@ fn try_commands(source: &str, commands: &[String], files: &[(&str, String)]) {
     for command in commands {
         let (status, stderr) = if needs_outside(command) {
             // The parser stops at the first word that it does not know.
-            let (_, stderr) = desk.shell(&format!("{command} --last-word"));
+            let (own, tool) = command.split_once(" -- ").unwrap_or((command, ""));
+            let (_, stderr) = desk.shell(&format!("{own} --last-word {tool}"));
             (i32::from(!stderr.contains("unexpected argument '--last-word'")), stderr)
         } else {
             desk.shell(command)

@@ -104,3 +104,14 @@ fn what_the_device_lacks_is_named_and_costs_one_shader() {
     }
     assert_eq!(rows.of("plain.comp").outcome, Outcome::Compiled);
 }
+
+#[test]
+#[ignore = "needs RADV and glslang"]
+fn an_output_of_eight_bits_is_refused_in_those_words() {
+    let folder = Folder::new();
+    let types = "#extension GL_EXT_shader_explicit_arithmetic_types_int8 : require";
+    let code = "layout(location = 0) out uint8_t mask; void main() { mask = uint8_t(1); }";
+    folder.add_glsl("byte.frag", &format!("{types}\n{code}"));
+    compute(&folder, "plain.comp", "", "result * 2");
+    assert_eq!(folder.run("").0.of("byte.frag").reason, "an input or output of 8 bits");
+}

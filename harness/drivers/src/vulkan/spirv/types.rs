@@ -97,6 +97,9 @@ impl Module<'_> {
             (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(Number::Float, bits),
             (Op::TypeInt, &[bits @ (16 | 32 | 64), 0]) => scalar(Number::Unsigned, bits),
             (Op::TypeInt, &[bits @ (16 | 32 | 64), _]) => scalar(Number::Signed, bits),
+            (Op::TypeInt | Op::TypeFloat, &[bits, ..]) => {
+                return Err(Problem::unsupported(format!("an input or output of {bits} bits")));
+            }
             (Op::TypeVector, &[element, count @ 2..=4]) => match part(element, count)? {
                 Type::Scalar(scalar) => Type::Vector(scalar, count),
                 _ => return Err(unfit()),
