@@ -115,7 +115,8 @@ fn a_crash_is_kept_and_not_traded_for_another() {
 #[ignore = "needs spirv-tools"]
 fn spirv_shrinks_stays_valid_and_still_shows_the_regression() {
     let folder = Folder::new();
-    let shown = folder.reduce_and_show("a.wgsl:main --after cse=off -m inst -o b.spv", 0);
+    let shown =
+        folder.reduce_and_show("a.wgsl:main --target bifrost --after cse=off -m inst -o b.spv", 0);
     assert!(shown.lines().any(|line| line.starts_with("  inst") && line.contains('+')), "{shown}");
     assert!(folder.read("b.spv").len() < 700, "{}", folder.read("b.spv").len());
     let mut validate = Command::new("spirv-val");
@@ -162,11 +163,17 @@ fn what_cannot_be_reduced_is_explained_and_writes_nothing() {
     fs::write(folder.0.path().join("broken.wgsl"), "@fragment fn main() { nonsense }").unwrap();
     for (arguments, message) in [
         (
-            "a.wgsl --after cse=off -o b.wgsl",
+            "a.wgsl --target bifrost --after cse=off -o b.wgsl",
             "give -m one of the metrics that are worse: instructions",
         ),
-        ("a.wgsl --after cse=off -m spills -o b.wgsl", "spills is not worse in it; give -m"),
-        ("a.wgsl --after cse=off -m instrs? -o b.wgsl", "is not a count that both sides have"),
+        (
+            "a.wgsl --target bifrost --after cse=off -m spills -o b.wgsl",
+            "spills is not worse in it; give -m",
+        ),
+        (
+            "a.wgsl --target bifrost --after cse=off -m instrs? -o b.wgsl",
+            "is not a count that both sides have",
+        ),
         ("a.wgsl -m inst -o b.wgsl", "no count is worse; to keep a miscompile, add --verify"),
         ("a.wgsl -o b.frag", "give -o a .wgsl file"),
         ("a.wgsl -o ./a.wgsl", "would overwrite a file of the corpus"),
@@ -192,8 +199,10 @@ fn source_keeps_the_stage_and_defines_that_its_corpus_gives_it() {
     fs::create_dir(&corpus).unwrap();
     fs::write(corpus.join("shaderstat-corpus.toml"), rules).unwrap();
     fs::write(corpus.join("blur.glsl"), code).unwrap();
-    let shown =
-        folder.reduce_and_show("blur.glsl shaders --after cse=off -m inst -o b.glsl --budget 5", 0);
+    let shown = folder.reduce_and_show(
+        "blur.glsl shaders --target bifrost --after cse=off -m inst -o b.glsl --budget 5",
+        0,
+    );
     assert!(shown.lines().any(|line| line.starts_with("  inst") && line.contains('+')), "{shown}");
     assert!(folder.words("b.glsl").contains("stage = \"fragment\""));
 }

@@ -49,6 +49,11 @@ impl Supervisor {
         }
     }
 
+    /// Moves its worker and its state out, and leaves a new one with the same limits.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.limits))
+    }
+
     /// Runs a process to its end. It has the time for this many `parts`, counted again whenever
     /// `has_advanced` finds progress in its output.
     pub fn run(

@@ -165,7 +165,8 @@ impl<'a> SideRun<'a> {
         if self.is_late() {
             return Ok(());
         }
-        let (backend, mut supervisor) = (&*self.compiler.backend, self.supervisor());
+        // No lock may be held meanwhile: a thread that waits in the parser of logs takes other jobs.
+        let (backend, mut supervisor) = (&*self.compiler.backend, self.supervisor().take());
         supervisor.deadline = self.deadline.get().copied();
         next.into_iter().try_for_each(|next| backend.queue(next, &mut supervisor))?;
         let Attempt { mut finished, again } = attempt(backend, batch, &mut supervisor)?;
@@ -173,7 +174,7 @@ impl<'a> SideRun<'a> {
         let mut printed = std::mem::take(&mut supervisor.printed);
         let process_seconds =
             std::mem::take(&mut supervisor.cpu_time).as_secs_f64() / finished.len() as f64;
-        drop(supervisor);
+        *self.supervisor() = supervisor;
         let times = finished.iter().map(|&(nth, _)| (batch[nth].job.name().into_owned(), time));
         self.times.lock().expect("no thread panicked").extend(times);
         if self.is_late() {
