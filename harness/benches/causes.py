@@ -49,7 +49,7 @@ EDITS = {
 def plant(mesa: Path) -> None:
     for name, old, new in PLANTS:
         path = mesa / "src" / name
-        if new not in (text := path.read_text()):
+        if "PLANT_" not in (text := path.read_text()):
             assert old in text, f"{path} has no {old}"
             path.write_text(text.replace(old, new, 1))
 

@@ -27,7 +27,7 @@ fn the_pass_that_differs_is_named_and_explains_the_report() {
 
     checkout.shell("git checkout compiler.c; sed -i s/repeat/reprise/ gl.c");
     assert_says(
-        &checkout.inside(COMPARE, 0).stdout,
+        &checkout.inside(&format!("{COMPARE} --style brief"), 0).stdout,
         "The code of 1 shader changed, but no count did.",
     );
     assert_says(
@@ -40,7 +40,7 @@ fn the_pass_that_differs_is_named_and_explains_the_report() {
     checkout.shell("git checkout gl.c");
     checkout.edit("50 + 50");
     assert_says(
-        &checkout.inside(&format!("{COMPARE} --expect-same-code"), 0).stdout,
+        &checkout.inside(&format!("{COMPARE} --expect-same-code --style brief"), 0).stdout,
         "No changes.",
     );
 }
