@@ -49,7 +49,12 @@ impl Folder {
     /// Compiles the shaders, and gives their rows and the program's stderr.
     #[track_caller]
     pub fn run(&self, flags: &str) -> (Rows, String) {
-        let (_, stderr) = self.shaderstat(&format!("run shaders {RADV} -o a.jsonl {flags}"), 0);
+        self.run_on(RADV, flags)
+    }
+
+    #[track_caller]
+    pub fn run_on(&self, target: &str, flags: &str) -> (Rows, String) {
+        let (_, stderr) = self.shaderstat(&format!("run shaders {target} -o a.jsonl {flags}"), 0);
         let table = Table::read(&self.path("a.jsonl"), &Catalogue::builtin()).unwrap();
         (Rows(table.rows().collect()), stderr)
     }

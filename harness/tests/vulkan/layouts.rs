@@ -96,7 +96,7 @@ fn what_the_device_lacks_is_named_and_costs_one_shader() {
     }
     compute(&folder, "plain.comp", "", "result * 2");
     // This GPU has no 16-bit arithmetic.
-    let (rows, _) = folder.run("--set target=pitcairn");
+    let (rows, _) = folder.run_on("--target radv:pitcairn", "");
     for (name, _, _, reason) in shaders {
         let row = rows.of(name);
         assert_eq!(row.outcome, Outcome::Unsupported, "{name}");
