@@ -1,7 +1,5 @@
 //! Finds the step after which two compiles first differ.
 
-use std::collections::HashMap;
-
 use anyhow::{Context, Result, ensure};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -18,24 +16,8 @@ pub struct Difference {
     pub only_on: Option<usize>,
 }
 
-/// The first difference that lasts, or else the first of all. One may be undone by a later step, or be
-/// in an attempt that the compiler gives up.
-pub fn first_difference(steps: Steps) -> Option<Difference> {
-    let places: HashMap<_, usize> = steps[0].iter().zip(0..).collect();
-    let mut shared =
-        steps[1].iter().enumerate().filter_map(|(at, step)| Some([*places.get(step)?, at]));
-    let lasting = shared.next_back().and_then(|starts| {
-        let found = first_of([0, 1].map(|side| &steps[side][starts[side]..]))?;
-        Some(Difference {
-            positions: [0, 1].map(|side| starts[side] + found.positions[side]),
-            ..found
-        })
-    });
-    lasting.or_else(|| first_of(steps))
-}
-
 /// Lines the steps up by name, since a revision may add or drop a pass.
-fn first_of(steps: Steps) -> Option<Difference> {
+pub fn first_difference(steps: Steps) -> Option<Difference> {
     let names = steps.map(|steps| steps.iter().map(|(name, _)| name).collect::<Vec<_>>());
     // Compilers that do not start alike have nothing to line up.
     if names[0].first()? != names[1].first()? {
@@ -122,7 +104,6 @@ mod tests {
             ("read0 fold1 new7 dce8 fold8 emit9", Some(("new", 1, Some(1)))),
             ("read0 fold1 fold7 emit9", Some(("dce", 1, Some(0)))),
             ("read0 fold1 renamed2 fold3 emit9", Some(("emit", 1, None))),
-            ("read0 fold7 dce8 fold1 dce2 fold9 emit9", Some(("fold", 2, None))),
             ("nir5 asm6", None),
             ("", None),
         ] {
