@@ -5,7 +5,7 @@ use crate::read::csv::layout::{DATABASE, EXECUTABLE, PIPELINE_HASH, PIPELINE_TYP
 use crate::read::marks;
 use crate::spreadsheet::escape_cell;
 use crate::stage::{self, StageKey};
-use crate::table::{CONTENT_HASH, CPU_NS, FIXED_COLUMNS};
+use crate::table::{CODE_HASH, CONTENT_HASH, CPU_NS, FIXED_COLUMNS};
 use crate::{Table, Value, fossil};
 use std::io::{self, Write};
 
@@ -17,7 +17,11 @@ const SUBGROUP_SIZE: &str = "Subgroup size";
 pub fn write(table: &Table, to: &mut impl Write) -> io::Result<()> {
     let has_values =
         |metric: &&str| table.column(metric).is_some_and(|c| c.cells().next().is_some());
+    // RADV's own hash is the hash of the code, and the replayer has no second column for it.
+    let is_repeated =
+        table.column("Hash").is_some_and(|it| it.cells().eq(table.columns[CODE_HASH].cells()));
     let own = FIXED_COLUMNS.into_iter().filter(|metric| *metric != FIXED_COLUMNS[CONTENT_HASH]);
+    let own = own.filter(|metric| !is_repeated || *metric != FIXED_COLUMNS[CODE_HASH]);
     let others = table.metrics.iter().skip(FIXED_COLUMNS.len()).chain(own).filter(has_values);
     let others = others.filter(|metric| !DURATIONS.contains(metric) && *metric != SUBGROUP_SIZE);
     let marks = marks::of(table);
